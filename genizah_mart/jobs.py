@@ -4,13 +4,17 @@ import json
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import msgspec
+from filelock import FileLock, Timeout
 
 from genizah_mart.errors import GenizahError, as_reason
 from genizah_mart.mart import store
-from genizah_mart.mart.layout import beside
+from genizah_mart.mart.layout import DamagedError, beside
+from genizah_mart.mart.logs import settle_jobs
 from genizah_mart.mart.provenance import input_checksums, versions
+from genizah_mart.mart.publish import upgrade
 from genizah_mart.mart.reading import connect
 from genizah_mart.progress import log
 from genizah_mart.resources import query_text
@@ -29,9 +33,12 @@ def run_job(settings: Settings) -> list[str]:
     """Bring the mart and its results up to date, and return the steps that this took."""
     mart = settings.mart
     with sole_job(mart):
+        with suppress(DamagedError):  # The job's first step reports that, into the log.
+            upgrade(mart)
+        settle_jobs(mart)
         with store.writing(mart) as entries:
-            entries.execute(query_text("jobs/settle"))
-            job_id = entries.execute(query_text("jobs/start"), [store.now()]).lastrowid
+            start = "insert into jobs (started_at, status, steps) values (?, 'running', '')"
+            job_id = entries.execute(start, [store.now()]).lastrowid
         steps: list[str] = []
         try:
             for name, step in _due_steps(settings):
@@ -49,8 +56,6 @@ def run_job(settings: Settings) -> list[str]:
 @contextmanager
 def sole_job(mart: Path) -> Iterator[None]:
     """Be the mart's only job, or raise BusyError at once."""
-    from filelock import FileLock, Timeout
-
     path = beside(mart, "job.lock")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
@@ -80,26 +85,57 @@ def _due_steps(settings: Settings) -> Iterator[tuple[str, Callable[[Settings], o
             yield kind, step
 
 
+class _Refresh(NamedTuple):
+    refresh_id: int
+    inputs: str
+    settings: str
+    seed: int
+    versions: str
+
+
 def _refresh_is_due(settings: Settings) -> bool:
     if not settings.mart.exists():
         return True
     with connect(settings.mart) as connection:
         earlier = connection.execute(query_text("jobs/settled_refreshes")).fetchall()
+    if not earlier:
+        return True
+    in_force, *undone = (_Refresh(*row) for row in earlier)
     present = input_checksums(settings)
-    for refresh_id, status, inputs, recorded, seed, made_with in earlier:
-        if inputs != present or not _same_settings(settings, recorded, seed):
-            continue
-        if status == "undone":
+
+    def is_repeat(refresh: _Refresh) -> bool:
+        return refresh.inputs == present and _same_settings(
+            settings, refresh.settings, refresh.seed
+        )
+
+    if is_repeat(in_force) and in_force.versions == versions():
+        log.info("Skipping refresh: nothing has changed since refresh %d", in_force.refresh_id)
+        return False
+    for refresh in undone:
+        if suspects := _still_present(refresh, in_force, settings, present) or is_repeat(refresh):
             log.warning(
-                "Skipping refresh: these inputs gave refresh %d, which was undone. Mend them, or "
-                "publish them again with `genizah-mart refresh`.",
-                refresh_id,
+                "Skipping refresh: %s gave refresh %d, which was undone. Mend that, or publish it "
+                "again with `genizah-mart refresh`.",
+                "these inputs" if suspects is True else f"the present {suspects}",
+                refresh.refresh_id,
             )
             return False
-        if made_with == versions():
-            log.info("Skipping refresh: nothing has changed since refresh %d", refresh_id)
-            return False
     return True
+
+
+def _still_present(undone: _Refresh, in_force: _Refresh, settings: Settings, present: str) -> str:
+    """The files and settings that an undone refresh brought in, and that are as they were then.
+
+    Any of them may be what was wrong with it, whatever else has changed since.
+    """
+
+    def made_of(inputs: str | None, recorded: str) -> dict[str, Any]:
+        return json.loads(recorded) | json.loads(inputs or "{}")
+
+    then, kept = (made_of(each.inputs, each.settings) for each in (undone, in_force))
+    now = made_of(present, settings.as_json(*then.keys() & set(Settings.__struct_fields__)))
+    names = then.keys() - {"verdicts"}
+    return " and ".join(sorted(n for n in names if kept.get(n) != then[n] == now.get(n)))
 
 
 def _analysis_is_due(settings: Settings, kind: str) -> bool:
@@ -123,12 +159,15 @@ def _same_settings(settings: Settings, recorded: str, seed: int) -> bool:
 def _log(
     mart: Path, job_id: int | None, status: str, steps: list[str], error: str | None = None
 ) -> None:
-    entry = {"job_id": job_id, "status": status, "steps": ", ".join(steps), "error": error}
     finished_at = None if status == "running" else store.now()
     with store.writing(mart) as entries:
-        entries.execute(query_text("jobs/update"), entry | {"finished_at": finished_at})
+        entries.execute(
+            "update jobs set status = ?, steps = ?, error = ?, finished_at = ? where job_id = ?",
+            [status, ", ".join(steps), error, finished_at, job_id],
+        )
         if status == "idle":
-            entries.execute(query_text("jobs/forget_idle"), [job_id])
+            # Only the newest is kept, so that a frequent schedule leaves a short log.
+            entries.execute("delete from jobs where status = 'idle' and job_id < ?", [job_id])
 
 
 # Each step imports its work when it runs, so that a job with nothing to do is quick.

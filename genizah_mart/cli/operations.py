@@ -76,6 +76,7 @@ def status(
             sections = {
                 "refreshes_in_brief": "\nRefreshes",
                 "results": "\nResults",
+                "verdict_problems": "\nVerdicts that need a second look",
                 "confirmed": "\nCandidates that have since been confirmed",
                 "jobs": "\nCalls of run",
             }
@@ -93,5 +94,5 @@ def restore(mart: Mart = None, output: Format = "table") -> None:
     from genizah_mart.mart.restore import restore as run_restore
 
     path = load_settings(mart=mart).mart
-    log.info("Restored refresh %d. Restoring again undoes this.", run_restore(path))
+    log.info("Restored refresh %d.", run_restore(path))
     print_contents(path, output)

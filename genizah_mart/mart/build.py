@@ -7,6 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.frames import append
 from genizah_mart.mart.models import (
     BLOCKS,
     BLOCKS_UNLESS_SAS,
@@ -15,7 +16,6 @@ from genizah_mart.mart.models import (
     load_audits,
     load_models,
 )
-from genizah_mart.mart.results import append
 from genizah_mart.progress import log, track
 from genizah_mart.resources import query_text
 
@@ -25,14 +25,14 @@ _WITH_EXTRAS = ("pairs", "pairs_by_derivation")
 
 def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], derivation: str) -> None:
     """Derive every table from `raw`. Results, and whatever users made, stay as they are."""
-    existing = dict(connection.execute(query_text("mart/objects")).fetchall())
-    _drop_derived(connection, existing)
+    _drop_derived(connection)
+    existing, shadowed = objects(connection), shadowed_functions(connection)
     audits = [(audit, audit.reads | _AUDITS_NEED) for audit in load_audits()]
     pending = set(load_models())
     connection.execute(query_text("mart/begin_build"))
     for model in track(load_models().values(), "Deriving tables"):
-        if not (model.is_declaration and model.is_published and model.name in existing):
-            _create(connection, model)
+        if not (model.is_published and model.name in existing):
+            connection.execute(model.creation(shadowed))
         if model.name in raw:
             append(connection, model.name, raw[model.name])
         # An audit runs as soon as it can, so that hopeless input is refused before the long steps.
@@ -40,38 +40,45 @@ def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], deriv
         for audit, needs in audits:
             if model.name in needs and not needs & pending:
                 _audit(connection, audit, derivation)
-    _describe(connection)
+    describe(connection)
     connection.execute("commit")
 
 
 def copy_previous(connection: DuckDBPyConnection, previous: Path) -> None:
-    """Replace the derived tables with those of an earlier mart."""
+    """Replace the derived tables with those of an earlier mart of the same format."""
     connection.execute("attach ? as previous (read_only, type duckdb)", [str(previous)])
-    copied = {
-        name for (name,) in connection.execute(query_text("restore/previous_tables")).fetchall()
-    }
-    _drop_derived(connection, dict(connection.execute(query_text("mart/objects")).fetchall()))
+    _drop_derived(connection)
+    shadowed = shadowed_functions(connection)
     connection.execute(query_text("mart/begin_build"))
     for name, model in load_models().items():
-        if not model.is_published or model.is_declaration:
-            continue
-        if model.kind == "view":
-            _create(connection, model)
-        elif name in copied:
-            connection.execute(f"create table {name} as from previous.{name}")
-        else:
-            raise GenizahError(
-                f"{previous} is from a version without the table {name}, and cannot be restored. "
-                "Refresh from the earlier source files instead."
-            )
-    _describe(connection)
+        if model.is_published and model.kind == "view":
+            connection.execute(model.creation(shadowed))
+        elif model.is_published and not model.is_declaration:
+            connection.execute(f"create table mart.main.{name} as from previous.main.{name}")
+    describe(connection)
     connection.execute("commit; detach previous")
 
 
-def _drop_derived(connection: DuckDBPyConnection, existing: dict[str, str]) -> None:
-    ours = {}
-    if "data_dictionary" in existing:
-        ours = dict(connection.execute(query_text("mart/owned_objects")).fetchall())
+def objects(connection: DuckDBPyConnection) -> dict[str, str]:
+    """Whether each name in the mart is a table or a view."""
+    return dict(connection.execute(query_text("mart/objects")).fetchall())
+
+
+def our_objects(connection: DuckDBPyConnection) -> dict[str, bool]:
+    """The objects that the last refresh made, and whether a refresh makes each anew."""
+    if "data_dictionary" not in objects(connection):
+        return {}
+    return dict(connection.execute("select table_name, is_derived from data_dictionary").fetchall())
+
+
+def shadowed_functions(connection: DuckDBPyConnection) -> set[str]:
+    return {
+        name for (name,) in connection.execute(query_text("mart/shadowed_functions")).fetchall()
+    }
+
+
+def _drop_derived(connection: DuckDBPyConnection) -> None:
+    existing, ours = objects(connection), our_objects(connection)
     for name, model in load_models().items():
         if name in existing and name not in ours and model.layer in ("marts", "results"):
             raise GenizahError(
@@ -82,34 +89,26 @@ def _drop_derived(connection: DuckDBPyConnection, existing: dict[str, str]) -> N
         if is_derived and name in existing:
             connection.execute(f"drop {existing[name]} {name}")
     # Only a checkpoint frees their space for the new tables.
-    connection.execute("checkpoint")
-
-
-def _create(connection: DuckDBPyConnection, model: Model) -> None:
-    create = "create" if model.is_published else "create temp"
-    if model.is_declaration:
-        connection.execute(model.sql.replace("\ncreate table", f"\n{create} table", 1))
-    else:
-        connection.execute(f"{create} {model.kind} {model.name} as\n{model.sql}")
+    connection.execute("checkpoint mart")
 
 
 def _audit(connection: DuckDBPyConnection, audit: Model, derivation: str) -> None:
-    """Record what an audit finds, or stop if it finds a row and blocks."""
+    """Record what an audit finds, and stop if it finds a row and blocks."""
     blocks = audit.marker == BLOCKS or (audit.marker == BLOCKS_UNLESS_SAS and derivation != "sas")
     connection.execute(f"create or replace temp table bad_rows as\n{audit.sql}")
     count, examples = connection.execute(query_text("mart/bad_rows")).fetchall()[0]
+    connection.execute(
+        "insert into audit_history select refresh_id, $1, $2, $3, $4, $5 from build_settings",
+        [audit.name, audit.description, blocks, count, examples],
+    )
     if count:
         message = f"{audit.description} Audit {audit.name} found {count:,}: {examples}"
         if blocks:
             raise GenizahError(f"{message}\nNothing was published.")
         log.warning(message)
-    connection.execute(
-        query_text("mart/record_audit"),
-        [audit.name, audit.description, blocks, count, examples],
-    )
 
 
-def _describe(connection: DuckDBPyConnection) -> None:
+def describe(connection: DuckDBPyConnection) -> None:
     """Copy the SQL files' comments into `data_dictionary` and the objects' own comments."""
     rows, statements = [], []
     extras = dict(connection.execute(query_text("mart/extra_features")).fetchall())

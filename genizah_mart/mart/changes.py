@@ -6,16 +6,19 @@ from contextlib import contextmanager
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.build import objects
+from genizah_mart.progress import log
 from genizah_mart.resources import query_text
 
 
 @contextmanager
 def comparing(connection: DuckDBPyConnection, *, allow_shrink: bool) -> Iterator[None]:
     """Record how the derived tables after the block differ from those before it."""
-    objects = dict(connection.execute(query_text("mart/objects")).fetchall())
-    if "source_sizes" not in objects:
+    if "source_sizes" not in objects(connection):
         yield
         connection.execute(query_text("changes/record_first"))
+        connection.execute("create temp table previous_rejects as from rejected_rows limit 0")
+        _warn_of_new_problems(connection)
         return
     connection.execute(query_text("changes/remember"))
     yield
@@ -27,3 +30,9 @@ def comparing(connection: DuckDBPyConnection, *, allow_shrink: bool) -> Iterator
             "loss is meant, run `genizah-mart refresh` with --allow-shrink. Nothing was published."
         )
     connection.execute(query_text("changes/record"))
+    _warn_of_new_problems(connection)
+
+
+def _warn_of_new_problems(connection: DuckDBPyConnection) -> None:
+    for row in connection.execute(query_text("changes/more_problems")).fetchall():
+        log.warning("The rejected_rows of %s grew from %d to %d. The first new one is %s", *row)

@@ -38,7 +38,7 @@ def _limit_process(limits: Limits) -> None:
 
 def _answer(request: Request) -> Answer:
     limits = request.limits
-    with connect(Path(request.mart)) as connection:
+    with connect(Path(request.mart), users_macros=True) as connection:
         connection.execute("set threads = ?", [_THREADS])
         connection.execute("set memory_limit = ?", [f"{limits.memory_mb // 2}MiB"])
         lock_down(connection)

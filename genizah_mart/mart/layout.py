@@ -1,10 +1,14 @@
-"""The files that make up a mart, and the version of their format."""
+"""The files that make up a mart, the version of their format, and what can be wrong with them."""
 
 from pathlib import Path
 
 from genizah_mart.errors import GenizahError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+
+
+class DamagedError(GenizahError):
+    """A mart's file is cut short, corrupt, or no mart at all."""
 
 
 def beside(mart: Path, suffix: str) -> Path:
@@ -15,9 +19,20 @@ def beside(mart: Path, suffix: str) -> Path:
 
 def require_mart(mart: Path) -> None:
     if not mart.is_file():
+        refuse_if_lost(mart)
         raise GenizahError(
             f"There is no mart at {mart}. Build one with `genizah-mart refresh`, try "
             "`genizah-mart demo`, or name another with --mart."
+        )
+
+
+def refuse_if_lost(mart: Path) -> None:
+    """A new mart would displace the last copy of the results and tables of one that is gone."""
+    previous = beside(mart, "previous")
+    if not mart.exists() and previous.exists():
+        raise GenizahError(
+            f"{mart} is gone, but the mart from before its last refresh is there. Bring that back "
+            f"with `genizah-mart restore`, or delete {previous} to start afresh."
         )
 
 
@@ -27,6 +42,15 @@ def check_version(path: Path, version: int) -> None:
             f"{path} has format {version}, from a newer Genizah Mart; this one reads format "
             f"{FORMAT_VERSION}. Upgrade Genizah Mart. The file was not changed."
         )
+
+
+def damaged(mart: Path, cause: object) -> DamagedError:
+    remedy = "Put back a backup, or move it away and refresh."
+    if beside(mart, "previous").exists():
+        remedy = "`genizah-mart restore` brings back the mart from before its last refresh."
+    return DamagedError(
+        f"{mart} is damaged, or is not a Genizah mart ({str(cause).splitlines()[0]}). {remedy}"
+    )
 
 
 def open_elsewhere(mart: Path) -> GenizahError:

@@ -1,12 +1,14 @@
 """The SQL files as a graph: what each one makes, what it says of itself, and what it reads."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import TokenType, exp
 
 from genizah_mart.resources import SQL_FOLDER
 
@@ -43,6 +45,21 @@ class Model:
     def kind(self) -> str:
         return "view" if self.marker == VIEW else "table"
 
+    def creation(self, shadowed: Collection[str] = ()) -> str:
+        """The statement that makes it: in the mart, or for the length of the build.
+
+        A view looks for its functions among the mart's macros first, so those that are
+        `shadowed` get their full names.
+        """
+        name = f"mart.main.{self.name}" if self.is_published else self.name
+        create = f"create {'' if self.is_published else 'temp'} {self.kind} {name}"
+        if self.is_declaration:
+            columns = (
+                column.sql("duckdb", comments=False) for column in self.tree.this.expressions
+            )
+            return f"{create} ({', '.join(columns)})"
+        return f"{create} as\n{_qualified(self.sql, shadowed) if shadowed else self.sql}"
+
     @property
     def reads(self) -> set[str]:
         """The names of the tables in the file, less its own and its CTEs'."""
@@ -63,6 +80,13 @@ class Model:
             else:
                 comments[column.alias_or_name] = _comment(column)
         return comments
+
+
+def _qualified(sql: str, functions: Collection[str]) -> str:
+    for token, following in reversed(list(pairwise(sqlglot.tokenize(sql, read="duckdb")))):
+        if token.text.lower() in functions and following.token_type == TokenType.L_PAREN:
+            sql = f"{sql[: token.start]}system.main.{sql[token.start :]}"
+    return sql
 
 
 def _expand_star(star: exp.Expr) -> list[str]:

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from genizah_mart.mart import store
-from genizah_mart.resources import SQL_FOLDER, query_text
+from genizah_mart.resources import SQL_FOLDER
 from genizah_mart.settings import SOURCE_SETTINGS, Settings
 
 _LIBRARIES = ("genizah-mart", "duckdb", "polars", "numpy", "numba", "scikit-learn")
@@ -22,12 +22,11 @@ def versions() -> str:
 
 
 def input_checksums(settings: Settings) -> str:
-    """What a refresh would read, as JSON: each file's checksum, and the newest verdict's id."""
+    """What a refresh would read, as JSON: each file's checksum, and the number of verdicts."""
     paths = {name: getattr(settings, name) for name in SOURCE_SETTINGS}
     inputs = {name: checksum(path) for name, path in paths.items() if path and path.exists()}
-    with store.writing(settings.mart) as log:
-        (verdict_id,) = log.execute(query_text("mart/last_verdict")).fetchone()
-    return json.dumps(inputs | {"verdicts": verdict_id} if verdict_id else inputs)
+    n_verdicts = store.count_verdicts(settings.mart)
+    return json.dumps(inputs | {"verdicts": n_verdicts} if n_verdicts else inputs)
 
 
 def checksum(path: Path) -> str:

@@ -1,22 +1,27 @@
-"""Change a mart atomically: work on a copy, then swap it in."""
+"""Change a mart atomically: take its lock, work on a copy, then swap that in."""
 
-import fcntl
-import os
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import BinaryIO
 
 import duckdb
 from duckdb import DuckDBPyConnection
 from filelock import FileLock, Timeout
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart import store
-from genizah_mart.mart.layout import beside, open_elsewhere
-from genizah_mart.mart.snapshot import SAFE_CONFIG, open_snapshot
+from genizah_mart.mart import history, store, swap
+from genizah_mart.mart.layout import FORMAT_VERSION, beside
+from genizah_mart.mart.snapshot import (
+    OUR_SEARCH_PATH,
+    SAFE_CONFIG,
+    format_of,
+    naming_damage,
+    open_snapshot,
+    verify,
+)
 from genizah_mart.progress import log
 from genizah_mart.resources import query_text
 
@@ -27,101 +32,141 @@ def _lock(path: Path) -> FileLock:
 
 
 @contextmanager
-def locked(mart: Path) -> Iterator[None]:
-    """Be the mart's only writer, after waiting for any other. It may be nested."""
+def locked(mart: Path, *, wait: bool = True) -> Iterator[None]:
+    """Be the mart's only writer, after waiting for any other, or else raise filelock's Timeout.
+
+    It may be nested. Verdicts that were given meanwhile are published as it ends.
+    """
     path = beside(mart, "lock")
     path.parent.mkdir(parents=True, exist_ok=True)
     lock = _lock(path)
+    if lock.is_locked:
+        yield
+        return
+    n_verdicts = store.count_verdicts(mart)
     try:
         lock.acquire(timeout=0)
     except Timeout:
+        if not wait:
+            raise
         log.info("Waiting for another process to finish writing %s", mart)
         lock.acquire()
     try:
+        swap.tidy(mart)
         yield
     finally:
         lock.release()
+        with suppress(GenizahError, OSError):
+            if store.count_verdicts(mart) != n_verdicts:
+                publish_verdicts(mart)
+
+
+def publish_verdicts(mart: Path) -> bool:
+    """Copy new verdicts into the mart, for other clients, and return True.
+
+    If another writer is at work, return False at once: it will do so as it ends.
+    """
+    from genizah_mart.mart.reading import connect
+
+    writers = _lock(beside(mart, "lock"))
+    if writers.is_locked:
+        return False
+    # Those who only publish verdicts are quick, so they wait for each other.
+    with _lock(beside(mart, "verdicts.lock")):
+        with connect(mart) as connection:
+            if not connection.execute(query_text("store/unpublished_verdicts")).fetchall()[0][0]:
+                return True
+        try:
+            writers.acquire(timeout=0)
+        except Timeout:
+            return False
+        try:
+            swap.tidy(mart)
+            with editing(mart):
+                return True
+        finally:
+            writers.release()
 
 
 @contextmanager
-def editing(mart: Path, *, keep_previous: bool = False) -> Iterator[DuckDBPyConnection]:
+def editing(
+    mart: Path, *, keep_previous: bool = False, start_from: Path | None = None
+) -> Iterator[DuckDBPyConnection]:
     """A connection to a copy of the mart, which replaces it if the block ends without error.
 
-    With `keep_previous`, the file that it replaces stays beside it, for `restore`.
-    Within the block, do not open the mart itself: closing any handle on a file drops the
-    process's lock on it.
+    With `keep_previous`, the file that it replaces stays beside it, for `restore`. With
+    `start_from`, that file is copied instead, and the mart is set aside as damaged.
     """
-    mart = mart.resolve()
-    folder = beside(mart, "build")
-    # Its name is the catalogue's name, and must not collide with a schema or keyword.
-    draft = folder / "mart.duckdb"
-    with locked(mart), ExitStack() as stack:
-        shutil.rmtree(folder, ignore_errors=True)
-        stack.callback(shutil.rmtree, folder, ignore_errors=True)
-        try:
-            folder.mkdir()
-            live = None
-            if mart.exists():
-                live = stack.enter_context(_held_against_writers(mart))
-                with draft.open("wb") as copy:
-                    shutil.copyfileobj(live, copy, 1 << 22)
-                shutil.copymode(mart, draft)
-            config = SAFE_CONFIG | {"storage_compatibility_version": "v1.0.0"}
-            with duckdb.connect(draft, config=config) as connection:
-                connection.execute(query_text("mart/writer_settings"))
-                store.copy_into(connection, mart, temporary=False)
-                yield connection
-                connection.execute("checkpoint")
-            _sync(draft)
-            if keep_previous and live:
-                _keep(mart, live, folder / "previous")
-            draft.replace(mart)
-            if keep_previous and live:
-                (folder / "previous").replace(beside(mart, "previous"))
-            _sync(mart.parent)
-        except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
-            raise GenizahError(
-                f"{mart} could not be written: {error}. Check that its folder is writable and has "
-                "room for a second copy. The mart was not changed."
-            ) from error
+    try:
+        with (
+            locked(mart),
+            naming_damage(mart),
+            swap.drafting(mart, keep_previous=keep_previous, start_from=start_from) as draft,
+            _opened(draft) as connection,
+        ):
+            if keep_previous and mart.exists():
+                verify(connection, derived_too=False)
+            history.unite(connection, mart)
+            _copy_loaded(connection, store.DECLARATIONS)
+            yield connection
+            with store.reading(beside(mart, "sqlite")) as latest:
+                store.load(connection, latest)
+            _copy_loaded(connection, ["verdict_history"])
+    except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
+        raise GenizahError(
+            f"{mart} could not be written: {error}. Check that its folder is writable and has "
+            "room for a second copy. The mart was not changed."
+        ) from error
+
+
+def upgrade(mart: Path) -> None:
+    """Bring the mart to today's format, if it is there and older. A failure changes nothing."""
+    if _is_old(mart):
+        with locked(mart):
+            if _is_old(mart):
+                with editing(mart):
+                    log.info("Brought %s to format %d", mart, FORMAT_VERSION)
 
 
 @contextmanager
-def _held_against_writers(mart: Path) -> Iterator[BinaryIO]:
-    """The live file under a shared lock, which DuckDB's own write lock conflicts with."""
-    open_snapshot(mart).close()
-    log_file = beside(mart, "wal")
-    if log_file.exists():
-        # A client died with committed writes in its log. Let DuckDB fold them into the file.
-        try:
-            with duckdb.connect(mart) as connection:
-                connection.execute("checkpoint")
-        except duckdb.Error as error:
-            raise open_elsewhere(mart) from error
-    with mart.open("rb") as live:
-        try:
-            fcntl.lockf(live, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            raise open_elsewhere(mart) from error
-        if log_file.exists():
-            raise open_elsewhere(mart)
-        yield live
+def migrated_copy(mart: Path) -> Iterator[Path]:
+    """A mart's file in today's format: the file itself, or a temporary copy of an older one."""
+    if not _is_old(mart):
+        yield mart
+        return
+    with tempfile.TemporaryDirectory(prefix="genizah-") as folder:
+        copy = Path(folder) / swap.DRAFT
+        shutil.copyfile(mart, copy)
+        with naming_damage(mart), _opened(copy):
+            pass
+        yield copy
 
 
-def _keep(mart: Path, live: BinaryIO, path: Path) -> None:
-    """Give the live file a second name, or copy it where the file system has no hard links."""
-    try:
-        path.hardlink_to(mart)
-    except OSError:
-        live.seek(0)
-        with path.open("wb") as copy:
-            shutil.copyfileobj(live, copy, 1 << 22)
-        _sync(path)
+def _is_old(mart: Path) -> bool:
+    if not mart.exists():
+        return False
+    with open_snapshot(mart) as connection:
+        return format_of(connection) < FORMAT_VERSION
 
 
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)
+@contextmanager
+def _opened(draft: Path) -> Iterator[DuckDBPyConnection]:
+    """A connection that writes a new file, or an existing one in today's format."""
+    is_new = not draft.exists()
+    config = SAFE_CONFIG | {"storage_compatibility_version": "v1.0.0"}
+    with duckdb.connect(draft, config=config) as connection:
+        connection.execute(query_text("mart/writer_settings"))
+        for declaration in store.DECLARATIONS.values() if is_new else ():
+            connection.execute(declaration)
+        connection.execute(OUR_SEARCH_PATH)
+        if not is_new and format_of(connection) < FORMAT_VERSION:
+            from genizah_mart.mart.migrations import migrate_mart
+
+            migrate_mart(connection)
+        yield connection
+        connection.execute("checkpoint mart")
+
+
+def _copy_loaded(connection: DuckDBPyConnection, tables: Iterable[str]) -> None:
+    for name in tables:
+        connection.execute(f"delete from {name}; insert into {name} from genizah_store.main.{name}")

@@ -1,18 +1,42 @@
 """Read-only connections for queries, analyses and the dashboard."""
 
+import os
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.mart import store
-from genizah_mart.mart.snapshot import open_snapshot
+from genizah_mart.mart import history, store
+from genizah_mart.mart.layout import FORMAT_VERSION, beside
+from genizah_mart.mart.snapshot import format_of, open_snapshot
 
 
-def connect(mart: Path) -> DuckDBPyConnection:
-    """A snapshot of the mart, with verdicts and the refresh log as they are at this moment.
+@contextmanager
+def connect(mart: Path, *, users_macros: bool = False) -> Iterator[DuckDBPyConnection]:
+    """A snapshot of the mart, with verdicts and the logs as they are at this moment.
 
-    Use it in a `with` block. Do not call `cursor()` on it: a cursor sees neither.
+    With `users_macros`, for a user's own queries, their macros take precedence over DuckDB's
+    functions. Do not call `cursor()` on the connection: a cursor sees none of this.
     """
-    connection = open_snapshot(mart)
-    store.copy_into(connection, mart, temporary=True)
-    return connection
+    with ExitStack() as stack:
+        connection = stack.enter_context(open_snapshot(mart))
+        if format_of(connection) < FORMAT_VERSION:
+            stack.close()
+            connection = stack.enter_context(open_snapshot(_migrated(mart, stack)))
+        if beside(mart, "sqlite").exists():
+            history.unite(connection, mart)
+            store.show_loaded(connection)
+        if users_macros:
+            connection.execute("use mart")
+        yield connection
+
+
+def _migrated(mart: Path, stack: ExitStack) -> Path:
+    """The mart in today's format, or a copy that lasts as long as `stack` if it is read-only."""
+    from genizah_mart.mart.publish import migrated_copy, upgrade
+
+    if not os.access(mart.resolve().parent, os.W_OK) or not os.access(mart, os.W_OK):
+        return stack.enter_context(migrated_copy(mart))
+    upgrade(mart)
+    return mart

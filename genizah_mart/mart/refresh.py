@@ -5,12 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 
 import polars as pl
+from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError, as_reason
 from genizah_mart.mart import store
-from genizah_mart.mart.build import build
+from genizah_mart.mart.build import build, objects
 from genizah_mart.mart.changes import comparing
-from genizah_mart.mart.layout import FORMAT_VERSION, beside
+from genizah_mart.mart.exchange import gather
+from genizah_mart.mart.layout import FORMAT_VERSION, beside, refuse_if_lost
+from genizah_mart.mart.logs import settle_refreshes
 from genizah_mart.mart.models import load_models
 from genizah_mart.mart.provenance import input_checksums, versions
 from genizah_mart.mart.publish import editing, locked
@@ -19,6 +22,8 @@ from genizah_mart.resources import query_text
 from genizah_mart.settings import MAPPING_SETTINGS, SOURCE_SETTINGS, Settings
 from genizah_mart.sources.choice import read_source
 
+_UNKNOWN: dict[str, object] = dict.fromkeys(["inputs", "failed_audits", "failed_rows"])
+
 
 def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bool = False) -> int:
     """Rebuild the mart from the sources in `settings`, and return the refresh's id."""
@@ -26,7 +31,7 @@ def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bo
     with locked(mart):
         before = _settle(settings)
         refresh_id = _log_start(settings)
-        outcome: dict[str, object] = {"refresh_id": refresh_id, "inputs": None}
+        outcome: dict[str, object] = _UNKNOWN | {"refresh_id": refresh_id}
         try:
             with ThreadPoolExecutor() as meanwhile:
                 meanwhile.submit(load_models)
@@ -42,8 +47,12 @@ def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bo
                 )
             raw["build_settings"] = _build_settings(settings, source_kind, refresh_id)
             with editing(mart, keep_previous=True) as connection:
-                with comparing(connection, allow_shrink=allow_shrink or is_new_kind):
-                    build(connection, raw, settings.derivation)
+                try:
+                    with comparing(connection, allow_shrink=allow_shrink or is_new_kind):
+                        build(connection, raw, settings.derivation)
+                except GenizahError:
+                    outcome |= _findings(connection, refresh_id)
+                    raise
                 outcome |= {"status": "published", "finished_at": store.now(), "error": None}
                 connection.execute(query_text("mart/finish_refresh"), outcome)
         except BaseException as error:
@@ -56,6 +65,7 @@ def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bo
 def ensure_mart(mart: Path) -> None:
     """Make a mart without a source if there is none, for results that need no fragments."""
     with locked(mart):
+        refuse_if_lost(mart)
         if not mart.exists():
             with editing(mart) as connection:
                 raw = {"build_settings": _build_settings(Settings(), "none", 0)}
@@ -65,15 +75,29 @@ def ensure_mart(mart: Path) -> None:
 def _settle(settings: Settings) -> MartInfo | None:
     """Close the log entries of killed refreshes, and return what the mart holds."""
     mart = settings.mart
+    refuse_if_lost(mart)
     try:
         before = published_info(mart)
     except GenizahError as error:
         if beside(mart, "sqlite").exists():
-            _log_failure(mart, {"refresh_id": _log_start(settings), "inputs": None}, error)
+            _log_failure(mart, _UNKNOWN | {"refresh_id": _log_start(settings)}, error)
         raise
-    with store.writing(mart) as log:
-        log.execute(query_text("mart/settle_refreshes"), [before.refresh_id if before else None])
+    gather(mart)
+    settle_refreshes(mart)
     return before
+
+
+def _findings(connection: DuckDBPyConnection, refresh_id: int) -> dict[str, object]:
+    """What a refused build had found, to be kept with its log entry."""
+    found: dict[str, object] = {}
+    made = objects(connection)
+    if "audit_history" in made:
+        audits = connection.execute(query_text("mart/failed_audits"), [refresh_id])
+        found["failed_audits"] = audits.fetchall()[0][0]
+    if "rejected_rows" in made:
+        rows = connection.execute("select to_json(list(r)) from (from rejected_rows limit 200) r")
+        found["failed_rows"] = rows.fetchall()[0][0]
+    return found
 
 
 def _build_settings(settings: Settings, source_kind: str, refresh_id: int) -> pl.DataFrame:
@@ -94,7 +118,9 @@ def _log_start(settings: Settings) -> int:
     recorded = settings.as_json(*SOURCE_SETTINGS, *mapping, "derivation", "non_join_ratio")
     with store.writing(settings.mart) as log:
         row = log.execute(
-            query_text("mart/start_refresh"), [store.now(), recorded, settings.seed, versions()]
+            "insert into refreshes (started_at, status, settings, seed, versions)"
+            " values (?, 'running', ?, ?, ?)",
+            [store.now(), recorded, settings.seed, versions()],
         )
         return row.lastrowid or 0
 

@@ -1,32 +1,53 @@
-"""Bring back the derived tables as they were before the last refresh."""
+"""Bring back the mart as it was before the last refresh."""
 
 from pathlib import Path
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart import store
 from genizah_mart.mart.build import copy_previous
-from genizah_mart.mart.layout import beside, require_mart
-from genizah_mart.mart.publish import editing, locked
-from genizah_mart.mart.snapshot import open_snapshot, read_info
+from genizah_mart.mart.exchange import gather
+from genizah_mart.mart.layout import DamagedError, beside, require_mart
+from genizah_mart.mart.publish import editing, locked, migrated_copy
+from genizah_mart.mart.reading import connect
+from genizah_mart.mart.snapshot import open_snapshot, read_info, verify
+from genizah_mart.progress import log
 from genizah_mart.resources import query_text
 
 
 def restore(mart: Path) -> int:
     """Swap the derived tables with the previous ones, and return the refresh now in force.
 
-    Results, verdicts and users' tables stay as they are. A second restore undoes the first.
+    Results, verdicts and users' tables stay as they are, and a second restore undoes the first.
+    A mart that is gone or damaged is replaced by the previous one whole.
     """
-    require_mart(mart)
     previous = beside(mart, "previous")
+    if not previous.exists():
+        require_mart(mart)
     with locked(mart):
         if not previous.exists():
             raise GenizahError(f"There is no earlier mart to restore: {previous} does not exist.")
         with open_snapshot(previous) as earlier:
+            verify(earlier, derived_too=True)
             restored = read_info(earlier).refresh_id
-        with editing(mart, keep_previous=True) as connection:
+        if not (mart.exists() and _swap_derived(mart, previous, restored)):
+            with editing(mart, start_from=previous):
+                log.warning(
+                    "%s was gone or damaged, so it is the earlier mart whole. Every verdict is "
+                    "kept, but not the results and tables that were added since.",
+                    mart,
+                )
+        # Connecting tells the store which refresh is now in force.
+        with connect(mart):
+            return restored
+
+
+def _swap_derived(mart: Path, previous: Path, restored: int) -> bool:
+    """Whether the mart was sound enough for that."""
+    try:
+        gather(mart)
+        with migrated_copy(previous) as earlier, editing(mart, keep_previous=True) as connection:
             ids = {"undone": read_info(connection).refresh_id, "restored": restored}
-            copy_previous(connection, previous)
+            copy_previous(connection, earlier)
             connection.execute(query_text("restore/mark"), ids)
-        with store.writing(mart) as log:
-            log.execute(query_text("restore/mark"), ids)
-    return restored
+    except DamagedError:
+        return False
+    return True

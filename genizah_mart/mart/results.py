@@ -8,6 +8,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.mart import store
+from genizah_mart.mart.frames import append
 from genizah_mart.mart.provenance import versions
 from genizah_mart.mart.publish import editing
 from genizah_mart.resources import query_text
@@ -22,15 +23,6 @@ class Run:
     settings: str
     seed: int
     started_at: str = field(default_factory=store.now)
-
-
-def append(connection: DuckDBPyConnection, table: str, rows: pl.DataFrame) -> None:
-    """Insert a frame's rows into one of our tables. Columns match by name."""
-    if rows.height:
-        # As a bare Arrow stream, which spares a quarter of a second of importing pyarrow.
-        connection.register("appended_rows", rows.__arrow_c_stream__())
-        connection.execute(f"insert into {table} by name from appended_rows")
-        connection.unregister("appended_rows")
 
 
 def add_run(connection: DuckDBPyConnection, run: Run, tables: Mapping[str, pl.DataFrame]) -> int:

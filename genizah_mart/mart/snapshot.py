@@ -1,5 +1,8 @@
 """Open a mart's file as it is now. Later publications do not disturb the connection."""
 
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -7,8 +10,7 @@ from typing import NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.errors import GenizahError
-from genizah_mart.mart.layout import check_version, open_elsewhere, require_mart
+from genizah_mart.mart.layout import check_version, damaged, open_elsewhere, require_mart
 from genizah_mart.resources import query_text
 
 # Queries never download code, and never see Python's variables as tables.
@@ -16,6 +18,11 @@ SAFE_CONFIG: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "python_enable_replacements": False,
 }
+# DuckDB's own functions come first, or a user's macro named `round` would stand in for one.
+OUR_SEARCH_PATH = "set search_path = 'system.main,mart.main'"
+
+_DAMAGE = re.compile(r"(?:[\w ]*Error: )?(?:Corrupt database file|Could not read enough bytes)")
+_HEADER_BYTES = 3 * 4096
 
 
 class MartInfo(NamedTuple):
@@ -30,7 +37,13 @@ class MartInfo(NamedTuple):
 
 
 def read_info(connection: DuckDBPyConnection) -> MartInfo:
-    return MartInfo(*connection.execute(query_text("mart/info")).fetchall()[0])
+    query = f"select {', '.join(MartInfo._fields)} from mart_info"
+    return MartInfo(*connection.execute(query).fetchall()[0])
+
+
+def format_of(connection: DuckDBPyConnection) -> int:
+    """The one column that every format has."""
+    return connection.execute("select format_version from mart_info").fetchall()[0][0]
 
 
 def published_info(mart: Path) -> MartInfo | None:
@@ -41,25 +54,48 @@ def published_info(mart: Path) -> MartInfo | None:
         return read_info(connection)
 
 
-def open_snapshot(mart: Path) -> DuckDBPyConnection:
-    """A read-only connection to the file alone.
+@contextmanager
+def open_snapshot(mart: Path) -> Iterator[DuckDBPyConnection]:
+    """A read-only connection to the file alone, in whatever format it has.
 
     It attaches the file to a database in memory, because `duckdb.connect(path)` keeps serving
     the old file for as long as the process has any connection to that path.
     """
     require_mart(mart)
-    connection = duckdb.connect(config=SAFE_CONFIG)
-    try:
-        connection.execute("attach ? as mart (read_only, type duckdb)", [str(mart.resolve())])
-        connection.execute("use mart; set enable_progress_bar = false")
-        (version,) = connection.execute(query_text("mart/format_version")).fetchall()[0]
+    size = mart.stat().st_size
+    with duckdb.connect(config=SAFE_CONFIG) as connection, naming_damage(mart):
+        try:
+            connection.execute("attach ? as mart (read_only, type duckdb)", [str(mart.resolve())])
+            connection.execute(f"{OUR_SEARCH_PATH}; set enable_progress_bar = false")
+            version = format_of(connection)
+            (expected,) = connection.execute(query_text("mart/file_size")).fetchall()[0]
+        except (duckdb.Error, IndexError) as error:
+            words = str(error).replace(str(mart.resolve()), "").lower()
+            if "lock" in words.split():
+                raise open_elsewhere(mart) from error
+            if "permission denied" in words:
+                raise PermissionError(f"{mart} may not be read. Check its permissions.") from error
+            raise damaged(mart, error) from error
         check_version(mart, version)
-    except duckdb.Error as error:
-        connection.close()
-        if "lock" in str(error).replace(str(mart.resolve()), "").lower().split():
-            raise open_elsewhere(mart) from error
-        raise GenizahError(
-            f"{mart} is not a Genizah mart, or is damaged ({str(error).splitlines()[0]}). "
-            "Name another file with --mart."
-        ) from error
-    return connection
+        # A publication may have replaced the file in between, so either size will do.
+        if max(size, mart.stat().st_size) < _HEADER_BYTES + expected:
+            raise damaged(mart, f"it is cut short, at {size:,} of {expected:,} bytes")
+        yield connection
+
+
+@contextmanager
+def naming_damage(mart: Path) -> Iterator[None]:
+    """A bad block shows only when it is read. Say so, whatever the reader made of it."""
+    try:
+        yield
+    except Exception as error:
+        for cause in error, error.__cause__:
+            if isinstance(cause, duckdb.Error) and _DAMAGE.match(str(cause)):
+                raise damaged(mart, cause) from None
+        raise
+
+
+def verify(connection: DuckDBPyConnection, *, derived_too: bool) -> None:
+    """Read every value of the tables that a refresh keeps, which checks their checksums."""
+    for (table,) in connection.execute(query_text("mart/stored_tables"), [derived_too]).fetchall():
+        connection.execute("select max(hash(columns(*))) from query_table(?)", [table]).fetchall()

@@ -1,4 +1,4 @@
-"""The SQLite file beside a mart: verdicts and the refresh log.
+"""The SQLite file beside a mart: verdicts and the logs.
 
 They are small writes that must outlive a failed build and never wait for one. The files in
 sql/store/ declare their tables for SQLite and DuckDB alike.
@@ -14,11 +14,11 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.layout import FORMAT_VERSION, beside, check_version
-from genizah_mart.mart.snapshot import open_snapshot
 from genizah_mart.resources import SQL_FOLDER
 
-_DECLARATIONS = {
-    path.stem: path.read_text(encoding="utf-8") for path in (SQL_FOLDER / "store").glob("*.sql")
+DECLARATIONS = {
+    path.stem: path.read_text(encoding="utf-8")
+    for path in sorted((SQL_FOLDER / "store").glob("*.sql"))
 }
 
 
@@ -28,8 +28,7 @@ def now() -> str:
 
 
 @contextmanager
-def _transaction(mart: Path, begin: str) -> Iterator[tuple[sqlite3.Connection, int]]:
-    path = beside(mart, "sqlite")
+def _transaction(path: Path, begin: str) -> Iterator[tuple[sqlite3.Connection, int]]:
     try:
         with closing(sqlite3.connect(path, timeout=60)) as store, store:
             store.execute(begin)
@@ -39,52 +38,67 @@ def _transaction(mart: Path, begin: str) -> Iterator[tuple[sqlite3.Connection, i
     except sqlite3.Error as error:
         raise GenizahError(
             f"{path}, which holds verdicts and the refresh log, cannot be used: {error}. Check the "
-            "disk and its permissions. If it is damaged, move it away: the mart has a copy as of "
-            "its last publication."
+            "disk and its permissions. If it is damaged, move it away: the mart has a copy."
         ) from error
 
 
 @contextmanager
 def writing(mart: Path) -> Iterator[sqlite3.Connection]:
-    """One transaction on the store, which is made on first use."""
-    with _transaction(mart, "begin immediate") as (store, version):
-        for declaration in _DECLARATIONS.values():
-            # The first column numbers the rows. Only here is it a key, because DuckDB 1.0 cannot
-            # open a file that holds one of DuckDB 2's indexes.
-            keyed = declaration.replace(" integer,", " integer primary key,", 1)
-            store.execute(keyed.replace("create table", "create table if not exists", 1))
-        if version == 0:
-            store.execute(f"pragma user_version = {FORMAT_VERSION}")
-            if mart.exists():
-                _recover(store, mart)
+    """One transaction on the store, which is made or brought up to date first."""
+    with _transaction(beside(mart, "sqlite"), "begin immediate") as (store, version):
+        _bring_up_to_date(store, version)
         yield store
 
 
-def _recover(store: sqlite3.Connection, mart: Path) -> None:
-    """Fill a new store from the copy in a mart that was moved without its own."""
-    with open_snapshot(mart) as snapshot:
-        for name in _DECLARATIONS:
-            copy = snapshot.table(name).select("columns(*)::varchar")
-            marks = ", ".join("?" * len(copy.columns))
-            store.executemany(f"insert into {name} values ({marks})", copy.fetchall())
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A store's file in today's format. An older one is migrated in memory, and left as it is."""
+    with _transaction(path, "begin") as (store, version):
+        if version == FORMAT_VERSION:
+            yield store
+            return
+        with closing(sqlite3.connect(":memory:")) as copy:
+            store.backup(copy)
+            _bring_up_to_date(copy, version)
+            yield copy
 
 
-def copy_into(connection: DuckDBPyConnection, mart: Path, *, temporary: bool) -> None:
-    """Give a connection the store's present rows. Temporary tables hide the mart's own copy."""
-    if not beside(mart, "sqlite").exists():
-        return
-    create = "create or replace temp table" if temporary else "create or replace table"
-    with _transaction(mart, "begin") as (store, version):
-        stored = {name for (name,) in store.execute("select name from sqlite_master")}
-        for name, declaration in _DECLARATIONS.items() if version else ():
-            if temporary or not _exists(connection, name):
-                connection.execute(declaration.replace("create table", create, 1))
-            connection.execute(f"delete from {name}")
-            rows = store.execute(f"select * from {name}") if name in stored else ()
-            if columns := list(zip(*rows, strict=True)):
-                values = ", ".join(["unnest(?)"] * len(columns))
-                connection.execute(f"insert into {name} select {values}", list(map(list, columns)))
+def _bring_up_to_date(store: sqlite3.Connection, version: int) -> None:
+    if version < FORMAT_VERSION:
+        from genizah_mart.mart.migrations import migrate_store
+
+        migrate_store(store, version)
 
 
-def _exists(connection: DuckDBPyConnection, name: str) -> bool:
-    return bool(connection.execute("from duckdb_tables where table_name = ?", [name]).fetchall())
+def count_verdicts(mart: Path) -> int:
+    """The history only grows, so its length changes whenever it does."""
+    if not (path := beside(mart, "sqlite")).exists():
+        return 0
+    with reading(path) as store:
+        return store.execute("select count(*) from verdict_history").fetchone()[0]
+
+
+def load(connection: DuckDBPyConnection, store: sqlite3.Connection) -> None:
+    """Copy the store's rows into the connection's database `genizah_store`, in memory."""
+    (search_path,) = connection.execute("select current_setting('search_path')").fetchall()[0]
+    connection.execute("detach database if exists genizah_store")
+    connection.execute("attach ':memory:' as genizah_store; use genizah_store")
+    for name, declaration in DECLARATIONS.items():
+        connection.execute(declaration)
+        columns = [row[1] for row in store.execute(f"pragma table_info({name})")]
+        # As one text, which is many times quicker than binding each value.
+        (rows,) = store.execute(
+            f"select json_group_array(json_array({', '.join(columns)})) from {name}"
+        ).fetchone()
+        if rows != "[]":
+            values = ", ".join(f"row[{place}] as {c}" for place, c in enumerate(columns, 1))
+            unpacked = "(select unnest(?::json::varchar[][]) as row)"
+            insert = f"insert into genizah_store.main.{name} by name"
+            connection.execute(f"{insert} select {values} from {unpacked}", [rows])
+    connection.execute("set search_path = ?", [search_path or "memory.main"])
+
+
+def show_loaded(connection: DuckDBPyConnection) -> None:
+    """Hide the mart's own copy behind the loaded rows. As views, they refuse an `insert`."""
+    for name in DECLARATIONS:
+        connection.execute(f"create or replace temp view {name} as from genizah_store.main.{name}")

@@ -1,35 +1,113 @@
-"""Record and withdraw scholars' verdicts. They show at once in `verdicts`, for our connections."""
+"""Record, withdraw and import scholars' verdicts, and say where they disagree."""
 
+import subprocess
+import sys
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Literal
+from typing import Literal, NamedTuple, get_args
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart import store
+from genizah_mart.mart import history, store
+from genizah_mart.mart.history import Entry
+from genizah_mart.mart.layout import beside, require_mart
+from genizah_mart.mart.publish import publish_verdicts
 from genizah_mart.mart.reading import connect
+from genizah_mart.progress import log
 from genizah_mart.resources import query_text
-from genizah_mart.sources.classmarks import resolve
+from genizah_mart.sources.classmarks import normalise, resolve
 
 Verdict = Literal["join", "not_join", "unsure", "withdrawn"]
 
+VERDICTS = get_args(Verdict)
 MAX_TEXT_LENGTH = 20_000
+
+
+class Imported(NamedTuple):
+    """How many decisions a file held, and the `verdict_id`s of those that were new."""
+
+    n_read: int
+    added: list[int]
 
 
 def record_verdict(
     mart: Path, first: str, second: str, verdict: Verdict, who: str, note: str = ""
 ) -> int:
-    """Add a decision on two classmarks, however typed, to the history. Return its `verdict_id`."""
-    if not who.strip():
+    """Store a person's decision on two classmarks, however typed. Return its `verdict_id`.
+
+    Our own connections see it at once, and other clients after `share`.
+    """
+    who = who.strip()
+    if verdict not in VERDICTS:
+        raise GenizahError(f"A verdict is one of {', '.join(VERDICTS)}, and not '{verdict}'.")
+    if not who:
         raise GenizahError("A verdict needs the name of the person who gives it.")
     if len(who) + len(note) > MAX_TEXT_LENGTH:
         raise GenizahError(f"The note is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
+    _require_store(mart)
     with connect(mart) as connection:
         classmarks = dict(connection.execute(query_text("mart/classmarks")).fetchall())
-    pair = sorted(resolve(text, classmarks) for text in (first, second))
-    if pair[0] == pair[1]:
-        raise GenizahError(f"Both classmarks are {pair[0]}. A verdict is on two fragments.")
-    with store.writing(mart) as history:
-        standing = history.execute(query_text("mart/standing_verdict"), pair).fetchone()
-        if verdict == "withdrawn" and standing in (None, ("withdrawn",)):
-            raise GenizahError(f"There is no verdict on {pair[0]} and {pair[1]} to withdraw.")
-        row = [*pair, verdict, who.strip(), store.now(), note.strip() or None]
-        return history.execute(query_text("mart/record_verdict"), row).lastrowid or 0
+        one, other = sorted(resolve(text, classmarks) for text in (first, second))
+        if one == other:
+            raise GenizahError(f"Both classmarks are {one}. A verdict is on two fragments.")
+        standing = connection.execute(query_text("verdicts/standing"), [one, other, who])
+        has_own, holders, latest = standing.fetchall()[0]
+        if verdict == "withdrawn" and not has_own:
+            others = f" Each withdraws their own, and it stands from {holders}." if holders else ""
+            raise GenizahError(f"{who} has no verdict on {one} and {other} to withdraw.{others}")
+    entry = Entry(one, other, verdict, who, _after(latest), note.strip() or None)
+    marks = {
+        field: mark
+        for field, id_ in (("classmark_1", one), ("classmark_2", other))
+        if id_ not in (classmarks[id_], mark := normalise(classmarks[id_]))
+    }
+    with store.writing(mart) as rows:
+        return history.append(rows, entry._replace(**marks))
+
+
+def _require_store(mart: Path) -> None:
+    """Give a mart that was moved alone an empty store, which connecting fills from its copy."""
+    require_mart(mart)
+    if not beside(mart, "sqlite").exists():
+        beside(mart, "sqlite").touch()
+
+
+def _after(latest: str | None) -> str:
+    """Now, or just after the person's last decision if that came from a clock that runs ahead."""
+    moment = datetime.now(UTC)
+    if latest:
+        moment = max(moment, datetime.fromisoformat(latest) + timedelta(microseconds=1))
+    return moment.astimezone(UTC).isoformat()
+
+
+def import_verdicts(mart: Path, path: Path) -> Imported:
+    """Add the decisions in a colleague's file that the mart lacks: all of them, or none."""
+    from genizah_mart.mart.exchange import read_history
+
+    entries = read_history(path)
+    _require_store(mart)
+    with connect(mart), store.writing(mart) as rows:
+        return Imported(len(entries), history.add_missing(rows, entries))
+
+
+def share(mart: Path) -> None:
+    """Let other DuckDB clients see the stored verdicts. It never waits for a build."""
+    try:
+        if not publish_verdicts(mart):
+            log.info("The mart is being written. Other programs will see this when that ends.")
+    except GenizahError as error:
+        log.warning("This is stored, but other programs do not see it yet. %s", error)
+
+
+def share_soon(mart: Path) -> None:
+    """`share` in a process of its own, for a server that must go on reading the mart."""
+    code = (
+        "import sys, pathlib, genizah_mart.mart.verdicts as v; v.share(pathlib.Path(sys.argv[1]))"
+    )
+    subprocess.Popen([sys.executable, "-c", code, mart], stdin=subprocess.DEVNULL)
+
+
+def disagreements(mart: Path, verdict_ids: list[int]) -> list[str]:
+    """A sentence on each dispute, contradiction and missing fragment that these decisions touch."""
+    with connect(mart) as connection:
+        found = connection.execute(query_text("verdicts/disagreements"), [verdict_ids]).fetchall()
+    return [sentence for (sentence,) in found]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, Verdict, record_verdict
+from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, Verdict, record_verdict, share_soon
 from genizah_mart.settings import load_settings
 from genizah_mart.web import data, show, words
 from genizah_mart.web.data import Row
@@ -38,9 +38,19 @@ class _Decision(NamedTuple):
     place: dict[str, str]
 
 
-def _standing(pair: tuple[str, str]) -> _Given | None:
-    rows = data.load_live("standing_verdict", first=pair[0], second=pair[1]).rows()
-    return _Given(*rows[0]) if rows else None
+def _opinions(pair: tuple[str, str]) -> list[_Given]:
+    rows = data.load_live("opinions", first=pair[0], second=pair[1]).rows()
+    return [_Given(*row) for row in rows]
+
+
+def _own(pair: tuple[str, str], who: str) -> _Given | None:
+    with data.visit():
+        return next((each for each in _opinions(pair) if each.who.lower() == who.lower()), None)
+
+
+def _record(pair: tuple[str, str], given: _Given) -> None:
+    record_verdict(data.mart_path(), pair[0], pair[1], *given)
+    share_soon(data.mart_path())
 
 
 def form(first: Row, second: Row, afterwards: Mapping[str, str]) -> None:
@@ -49,12 +59,14 @@ def form(first: Row, second: Row, afterwards: Mapping[str, str]) -> None:
     names = f"{first['classmark']} and {second['classmark']}"
     # Each pair has its own widgets, so a late second click cannot judge the next pair.
     key = f"verdict-{hash(pair)}"
-    standing = _standing(pair)
+    standing = _opinions(pair)
     with st.form(key, enter_to_submit=False):
         st.markdown("#### Your verdict", anchors=False)
-        if standing:
-            said = f"So far: {words.VERDICTS[standing.verdict].lower()}, by {standing.who}."
-            st.html(show.directed(f"{said}\n{standing.note}"))
+        if {"join", "not_join"} <= {opinion.verdict for opinion in standing}:
+            st.warning("Disputed, so it counts as uncertain.")
+        for opinion in standing:
+            said = f"So far: {words.VERDICTS[opinion.verdict].lower()}, by {opinion.who}."
+            st.html(show.directed(f"{said}\n{opinion.note}"))
         st.text_area("Note", key=f"{key}-note", height=68, max_chars=MAX_TEXT_LENGTH)
         name = st.session_state.get("name") or load_settings().who or getpass.getuser()
         st.text_input("Your name", name, key=f"{key}-who")
@@ -81,9 +93,8 @@ def _decide(
     state = st.session_state
     given = _Given(verdict, state[f"{key}-who"].strip(), state[f"{key}-note"].strip())
     try:
-        with data.visit():
-            before = _standing(pair)
-        record_verdict(data.mart_path(), pair[0], pair[1], *given)
+        before = _own(pair, given.who)
+        _record(pair, given)
     except GenizahError as error:
         state["refusal"] = str(error)
         return
@@ -116,12 +127,10 @@ def _undo() -> None:
     decision: _Decision = st.session_state["decisions"].pop()
     given = decision.given
     try:
-        with data.visit():
-            standing = _standing(decision.pair)
-        if standing != (None if given.verdict == "withdrawn" else given):
+        if _own(decision.pair, given.who) != (None if given.verdict == "withdrawn" else given):
             raise GenizahError(f"{decision.names} have had another verdict since, which stands.")
         restored = decision.before or _Given("withdrawn", given.who, "")
-        record_verdict(data.mart_path(), decision.pair[0], decision.pair[1], *restored)
+        _record(decision.pair, restored)
     except GenizahError as error:
         st.session_state["refusal"] = str(error)
         return

@@ -5,8 +5,10 @@ create table refreshes (
     finished_at timestamptz,  -- When it ended; NULL if it was killed or is running.
     status varchar,           -- running, published, failed, interrupted, or undone by restore.
     error varchar,            -- Why it failed.
-    inputs json,              -- The SHA-256 of each input, and the newest verdict's id.
+    inputs json,              -- The SHA-256 of each input, and the length of verdict_history.
     settings json,            -- The settings that shaped it.
     seed bigint,              -- The seed of its random draws.
-    versions json             -- The versions of Python and the main libraries, and a checksum of the code.
+    versions json,            -- The versions of Python and the main libraries, and a checksum of the code.
+    failed_audits json,       -- If it failed, the audits that had found something, as in audit_history.
+    failed_rows json          -- If it failed, the first 200 of its rejected_rows.
 )

@@ -1,10 +1,14 @@
--- Every verdict and withdrawal. One row per decision; rows are never changed or deleted.
+-- Every verdict and withdrawal. One row per decision. Rows are never changed or deleted, and a row
+-- that you insert is kept.
 create table verdict_history (
-    verdict_id integer,      -- Counts from 1, in order of time.
-    fragment_id_1 varchar,   -- The fragment with the lower id.
-    fragment_id_2 varchar,   -- The fragment with the higher id.
-    verdict varchar,         -- join, not_join, unsure or withdrawn.
-    who varchar,             -- Who decided.
-    decided_at timestamptz,  -- When.
-    note varchar             -- Their reasons.
+    verdict_id integer,              -- Counts from 1, in the order in which this mart learnt of them.
+    fragment_id_1 varchar not null,  -- The fragment with the lower id, as the id was then.
+    fragment_id_2 varchar not null,  -- The fragment with the higher id, likewise.
+    verdict varchar not null check (verdict in ('join', 'not_join', 'unsure', 'withdrawn')),  -- join, not_join, unsure or withdrawn.
+    who varchar not null,            -- Who decided.
+    decided_at timestamptz not null default current_timestamp,  -- When.
+    note varchar,                    -- Their reasons.
+    on_behalf_of varchar,            -- Whose verdict was withdrawn, if not their own, which only format 1 allowed.
+    classmark_1 varchar,             -- The first one's normalised classmark, if that is not its id.
+    classmark_2 varchar              -- The second one's, likewise.
 )

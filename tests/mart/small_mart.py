@@ -2,7 +2,6 @@
 
 import duckdb
 
-from genizah_mart.mart import store
 from tests.support import cli, image, write_fgp
 
 JOINS = {1: ["F0", "F1"], 2: ["F2", "F3"]}
@@ -19,15 +18,12 @@ def refresh(folder, *flags, **changes):
     return folder / "mart.duckdb"
 
 
-def add_verdict(mart, first, second, verdict="unsure"):
-    with store.writing(mart) as log:
-        log.execute(
-            "insert into verdict_history (fragment_id_1, fragment_id_2, verdict, who, decided_at)"
-            " values (?, ?, ?, 'a test', ?)",
-            [first, second, verdict, store.now()],
-        )
+def add_verdict(mart, first, second, verdict="unsure", who="a test", note=""):
+    decision = verdict.replace("_", "-")
+    cli("verdict", first, second, decision, "--who", who, f"--note={note}", "--mart", mart)
 
 
 def execute(mart, statements):
+    """Act as any other DuckDB client would."""
     with duckdb.connect(mart) as connection:
-        connection.execute(statements)
+        return connection.execute(statements).fetchall()

@@ -95,11 +95,10 @@ def test_a_full_disk_is_a_message_while_copying_and_while_building(mart, spare_b
 
 def test_two_refreshes_readers_and_verdict_writers_at_once(mart):
     writer = (
-        "import sys, pathlib, time; from genizah_mart.mart import store\n"
-        "for n in range(25):\n"
-        "    with store.writing(pathlib.Path(sys.argv[1])) as log:\n"
-        "        log.execute('insert into verdict_history (who) values (?)', sys.argv[2:])\n"
-        "    time.sleep(0.05)"
+        "import sys, pathlib; from genizah_mart.mart.verdicts import record_verdict, share\n"
+        "for n in range(4):\n"
+        "    record_verdict(mart := pathlib.Path(sys.argv[1]), 'F6', 'F7', 'unsure', sys.argv[2])\n"
+        "    share(mart)"
     )
     flags = source(mart.parent, 24)
     running = [start("refresh", *flags), start("refresh", *flags)]
@@ -111,7 +110,7 @@ def test_two_refreshes_readers_and_verdict_writers_at_once(mart):
     assert [each.returncode for each in running] == [0] * 5
     assert seen | set(rows(mart, SIZES)) == {(20, 20, 20), (24, 24, 24)}
     assert statuses(mart) == ["published"] * 3
-    assert rows(mart, "select count(*) from verdict_history") == [(76,)]
+    assert execute(mart, "select count(*) from verdict_history") == [(13,)]
 
 
 def test_an_open_connection_is_refused_and_its_writes_outlive_its_death(mart):

@@ -1,4 +1,4 @@
 -- The mart's tables and views, ours and users'. One row per object.
-select lower(table_name), if(table_type = 'VIEW', 'view', 'table')
-from information_schema.tables
-where table_catalog = current_database() and table_schema = 'main'
+select lower(table_name), 'table' from duckdb_tables() where database_name = 'mart' and schema_name = 'main'
+union all
+select lower(view_name), 'view' from duckdb_views() where database_name = 'mart' and schema_name = 'main'

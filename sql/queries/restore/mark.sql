@@ -1,4 +1,4 @@
--- Log which refresh a restore undid, and which it brought back (SQLite, and the mart's copy).
+-- Log which refresh a restore undid, and which it brought back.
 update refreshes
-set status = case when refresh_id = $undone then 'undone' else 'published' end
+set status = case when refresh_id = $restored then 'published' else 'undone' end
 where refresh_id in ($undone, $restored)

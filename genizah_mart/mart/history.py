@@ -1,0 +1,96 @@
+"""Unite histories of verdicts. A history is a set that only grows, so any two can be merged."""
+
+import sqlite3
+from collections.abc import Iterable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.mart import store
+from genizah_mart.mart.layout import beside
+from genizah_mart.resources import query_text
+
+
+class Entry(NamedTuple):
+    """A row of `verdict_history`, less the number that it has in one store."""
+
+    fragment_id_1: str
+    fragment_id_2: str
+    verdict: str
+    who: str
+    decided_at: str
+    note: str | None = None
+    on_behalf_of: str | None = None
+    classmark_1: str | None = None
+    classmark_2: str | None = None
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """What makes it the same decision in every copy."""
+        moment = datetime.fromisoformat(self.decided_at).astimezone(UTC)
+        return *sorted(self[:2]), self.verdict, self.who, moment, self.note or None
+
+
+_COLUMNS = ", ".join(Entry._fields)
+
+
+def stored_entries(log: sqlite3.Connection) -> list[Entry]:
+    rows = log.execute(f"select {_COLUMNS} from verdict_history order by verdict_id")
+    return [Entry(*row) for row in rows]
+
+
+def append(log: sqlite3.Connection, entry: Entry) -> int:
+    """Store a decision, and return its `verdict_id`."""
+    marks = ", ".join("?" * len(entry))
+    added = log.execute(f"insert into verdict_history ({_COLUMNS}) values ({marks})", entry)
+    return added.lastrowid or 0
+
+
+def add_missing(log: sqlite3.Connection, entries: Iterable[Entry]) -> list[int]:
+    """Store the decisions that the store lacks, and return their `verdict_id`s."""
+    known = {entry.identity for entry in stored_entries(log)}
+    added = []
+    for entry in entries:
+        if (identity := entry.identity) not in known:
+            known.add(identity)
+            added.append(append(log, entry))
+    return added
+
+
+def unite(connection: DuckDBPyConnection, mart: Path) -> None:
+    """Load the store, after giving it whatever only the connection's mart has.
+
+    That is something when the store is new, an older one or another mart's, when a user has
+    inserted verdicts by SQL, and when a writer was killed just after its swap.
+    """
+    if (path := beside(mart, "sqlite")).exists():
+        with store.reading(path) as log:
+            store.load(connection, log)
+        if not any(_unstored(connection, table) for table in store.DECLARATIONS):
+            return
+    with store.writing(mart) as log:
+        store.load(connection, log)
+        add_missing(log, [Entry(*row) for row in _unstored(connection, "verdict_history")])
+        _take_refreshes(log, _unstored(connection, "refreshes"))
+        log.executemany(
+            "insert into jobs values (null, ?, ?, ?, ?, ?)", _unstored(connection, "jobs")
+        )
+        store.load(connection, log)
+
+
+def _unstored(connection: DuckDBPyConnection, table: str) -> list[tuple[Any, ...]]:
+    return connection.execute(query_text(f"store/unstored_{table}")).fetchall()
+
+
+def _take_refreshes(log: sqlite3.Connection, rows: list[tuple[Any, ...]]) -> None:
+    """The mart's results refer to its refreshes by id, so another mart's refresh gives way."""
+    displaced = []
+    for is_taken, refresh_id, *fields in rows:
+        if is_taken:
+            displaced += log.execute("select * from refreshes where refresh_id = ?", [refresh_id])
+        marks = ", ".join("?" * len(fields))
+        log.execute(f"replace into refreshes values (?, {marks})", [refresh_id, *fields])
+    for _, *fields in displaced:
+        log.execute(f"insert into refreshes values (null, {marks})", fields)

@@ -1,0 +1,111 @@
+"""Replace a mart's file in one step with a changed copy. Only the holder of its lock does so."""
+
+import fcntl
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+import duckdb
+
+from genizah_mart.mart.layout import beside, open_elsewhere
+from genizah_mart.mart.snapshot import open_snapshot
+
+# Its name is the catalogue's name, and must not collide with a schema or keyword.
+DRAFT = "mart.duckdb"
+_OUTGOING = "outgoing"
+
+
+@contextmanager
+def drafting(mart: Path, *, keep_previous: bool, start_from: Path | None) -> Iterator[Path]:
+    """The path of a copy of the mart, which replaces it if the block ends without error.
+
+    Within the block, do not open the mart itself: closing any handle on a file drops the
+    process's lock on it.
+    """
+    mart, folder = mart.resolve(), beside(mart, "build")
+    draft, original = folder / DRAFT, start_from or mart
+    with ExitStack() as stack:
+        stack.callback(tidy, mart)
+        folder.mkdir()
+        if exists := original.exists():
+            live = stack.enter_context(_held_against_writers(original))
+            _copy(live, draft)
+            shutil.copymode(original, draft)
+        yield draft
+        _sync(draft)
+        if start_from:
+            _set_aside(mart)
+        elif keep_previous and exists:
+            _keep(mart, live, folder / _OUTGOING)
+        draft.replace(mart)
+    _sync(mart.parent)
+
+
+def tidy(mart: Path) -> None:
+    """Finish or clear away a swap, at whatever point it stopped."""
+    folder = beside(mart, "build")
+    outgoing = folder / _OUTGOING
+    if outgoing.exists():
+        if (folder / DRAFT).exists():
+            outgoing.unlink()
+        else:
+            outgoing.replace(beside(mart, "previous"))
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@contextmanager
+def _held_against_writers(mart: Path) -> Iterator[BinaryIO]:
+    """The live file under a shared lock, which DuckDB's own write lock conflicts with."""
+    with open_snapshot(mart):
+        log_file = beside(mart, "wal")
+    if log_file.exists():
+        # A client died with committed writes in its log. Let DuckDB fold them into the file.
+        try:
+            with duckdb.connect(mart) as connection:
+                connection.execute("checkpoint")
+        except duckdb.Error as error:
+            raise open_elsewhere(mart) from error
+    with mart.open("rb") as live:
+        try:
+            fcntl.lockf(live, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError as error:
+            raise open_elsewhere(mart) from error
+        if log_file.exists():
+            raise open_elsewhere(mart)
+        yield live
+
+
+def _set_aside(mart: Path) -> None:
+    """Keep a damaged mart and its log, from which an expert may yet recover something."""
+    number = 1
+    while (kept := beside(mart, f"damaged-{number}")).exists():
+        number += 1
+    for path, target in (beside(mart, "wal"), beside(kept, "wal")), (mart, kept):
+        if path.exists():
+            path.replace(target)
+
+
+def _keep(mart: Path, live: BinaryIO, path: Path) -> None:
+    """Give the live file a second name, or copy it where the file system has no hard links."""
+    try:
+        path.hardlink_to(mart)
+    except OSError:
+        _copy(live, path)
+        _sync(path)
+
+
+def _copy(live: BinaryIO, path: Path) -> None:
+    live.seek(0)
+    with path.open("wb") as copy:
+        shutil.copyfileobj(live, copy, 1 << 22)
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

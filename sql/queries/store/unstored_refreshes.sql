@@ -1,0 +1,10 @@
+-- The refreshes that the mart knows better than its store does. One row per refresh.
+-- Which is in force and which was undone changes with the swap, so the mart's word on that holds.
+select
+    coalesce(copied.started_at <> stored.started_at, false) as is_taken,
+    copied.* replace (copied.started_at::varchar as started_at, copied.finished_at::varchar as finished_at)
+from mart.main.refreshes as copied
+left join genizah_store.main.refreshes as stored on copied.refresh_id = stored.refresh_id
+where copied.started_at is distinct from stored.started_at
+    or (copied.status in ('published', 'undone') and copied.status <> stored.status)
+order by copied.refresh_id
