@@ -13,7 +13,7 @@ from genizah_mart.errors import GenizahError
 SETTINGS_FILE = Path("genizah.toml")
 SOURCE_SETTINGS = ("images", "joins", "tei", "pgp", "table")
 STUDY_SETTINGS = ("preset", "split", "exhaustive", "false_positive_cost")
-MAPPING_SETTINGS = ("columns", "unit", "units", "extra_numbers", "extra_categories")
+MAPPING_SETTINGS = ("columns", "unit", "units", "extra_numbers", "extra_categories", "encoding")
 
 # What [columns] can map in a user's own table.
 IDS = ("fragment_id", "classmark", "image_id", "join_id")
@@ -48,6 +48,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     joins: Path | None = None
     tei: Path | None = None
     pgp: Path | None = None
+    encoding: str | None = None
     derivation: Derivation = "corrected"
     non_join_ratio: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 9.0
 
@@ -70,6 +71,15 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     top: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 20
     who: str | None = None
     cluster: str | None = None
+
+    def __post_init__(self) -> None:
+        try:
+            "".encode(self.encoding or "utf-8")
+        except LookupError as error:
+            raise GenizahError(
+                f"The encoding '{self.encoding}' is unknown. Name a code page such as cp1255 for "
+                "Hebrew, cp1256 for Arabic or cp1252 for Western."
+            ) from error
 
     def as_json(self, *names: str) -> str:
         """The named settings, as `refreshes` and `runs` record them."""

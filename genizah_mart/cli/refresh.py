@@ -26,6 +26,9 @@ def refresh(
     table: Annotated[
         Path | None, Option(help="FGP's workbook, or any table that genizah.toml maps.")
     ] = None,
+    encoding: Annotated[
+        str | None, Option(help="The code page of tables that are not Unicode, such as cp1255.")
+    ] = None,
     derivation: Annotated[
         Derivation | None,
         Option(help="Follow the thesis's prose, or its SAS listing.", show_default="corrected"),
@@ -53,6 +56,7 @@ def refresh(
         tei=tei,
         pgp=pgp,
         table=table,
+        encoding=encoding,
         derivation=derivation,
         non_join_ratio=non_join_ratio,
         seed=seed,

@@ -41,7 +41,7 @@ class _Entry(NamedTuple):
 
 
 def load_labelled(
-    source: Path, label: str | None = None, book: str | None = None
+    source: Path, label: str | None = None, book: str | None = None, encoding: str | None = None
 ) -> LabelledImages:
     """Read a set in whichever form it has. `label` and `book` name columns of a table."""
     if not source.exists():
@@ -50,7 +50,7 @@ def load_labelled(
     if source.is_file() and source in find_idx(source.parent):
         raise GenizahError(f"{source} is one IDX file. Give the folder that holds them all.")
     if table.exists():
-        return _read(source, _list_table(table, label, book))
+        return _read(source, _list_table(table, label, book, encoding))
     if label or book:
         raise GenizahError(f"--label and --book name columns of {table}, which does not exist.")
     if idx_files := find_idx(source):
@@ -102,11 +102,13 @@ def _label(folder_name: str) -> str:
     return unicodedata.normalize("NFC", as_text(folder_name))
 
 
-def _list_table(path: Path, label: str | None, book: str | None) -> dict[Path, _Entry]:
+def _list_table(
+    path: Path, label: str | None, book: str | None, encoding: str | None
+) -> dict[Path, _Entry]:
     labels, books = ([label] if label else LABEL_COLUMNS), ([book] if book else BOOK_COLUMNS)
     names = list(dict.fromkeys(["file", *labels, *books]))
     optional = set(names) - {"file", label, book}
-    rows, unreadable = read_table(path, "labels", text=names, optional=optional)
+    rows, unreadable = read_table(path, "labels", text=names, optional=optional, encoding=encoding)
     for line, reason in unreadable.select("line", "reason").iter_rows():
         log.warning("Skipped: %s, line %d: %s", path, line, reason)
     filled = {name for name in names if rows[name].count()}

@@ -24,7 +24,7 @@ def read_source(settings: Settings) -> tuple[str, RawTables]:
         from genizah_mart.sources.fgp import read_fgp
 
         log.info("Reading %s and %s", settings.images, settings.joins)
-        raw = read_fgp(settings.images, settings.joins)
+        raw = read_fgp(settings.images, settings.joins, settings.encoding)
         is_synthetic = raw["raw_fgp_images"]["img_name"].str.starts_with("synthetic").any()
         return "synthetic" if is_synthetic else "fgp", raw
     if settings.tei and named <= {"tei", "pgp"}:

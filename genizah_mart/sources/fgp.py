@@ -21,7 +21,8 @@ _IMAGE_NUMBERS = (
     "BOTTOM_MRGN", "COMPLETENESS",
 )
 # fmt: on
-_IMAGE_TEXT = ("INV_ID", "IMG_NAME", "FGPI_IMG_NUM", "FRAG_QTY")
+_IMAGE_IDS = ("INV_ID", "FGPI_IMG_NUM")
+_IMAGE_TEXT = ("IMG_NAME", "FRAG_QTY")
 _JOIN_FIELDS = ("JOIN_ID", "INV_ID")
 
 # The thesis's listing reads AVG_LINE_H twice.
@@ -29,26 +30,30 @@ _REPEATED = IMAGE_FIELDS.index("AVG_LINE_H")
 _LISTING_FIELDS = IMAGE_FIELDS[: _REPEATED + 1] + IMAGE_FIELDS[_REPEATED:]
 
 
-def read_fgp(images: Path, joins: Path) -> RawTables:
+def read_fgp(images: Path, joins: Path, encoding: str | None = None) -> RawTables:
     """Read both files into `raw_fgp_images`, `raw_fgp_joins` and `raw_unreadable_rows`."""
     image_table = read_table(
         images,
         "images",
         text=_IMAGE_TEXT,
+        ids=_IMAGE_IDS,
+        encoding=encoding,
         numbers=_IMAGE_NUMBERS,
         optional=["IMG_NAME"],
         layouts=[IMAGE_FIELDS, _LISTING_FIELDS],
     )
     _refuse_split_completeness(images, image_table.rows)
-    join_table = read_table(joins, "joins", text=_JOIN_FIELDS, layouts=[_JOIN_FIELDS])
+    join_table = read_table(
+        joins, "joins", ids=_JOIN_FIELDS, layouts=[_JOIN_FIELDS], encoding=encoding
+    )
     return {
         "raw_fgp_images": _as_raw(images, image_table.rows, _IMAGE_TEXT),
-        "raw_fgp_joins": _as_raw(joins, join_table.rows.drop("bad_number"), _JOIN_FIELDS),
+        "raw_fgp_joins": _as_raw(joins, join_table.rows),
         "raw_unreadable_rows": pl.concat([image_table.unreadable, join_table.unreadable]),
     }
 
 
-def _as_raw(path: Path, rows: pl.DataFrame, text: tuple[str, ...]) -> pl.DataFrame:
+def _as_raw(path: Path, rows: pl.DataFrame, text: tuple[str, ...] = ()) -> pl.DataFrame:
     """To SAS, a lone point is a missing value in a text field too."""
     return rows.with_columns(
         *(pl.when(pl.col(name) != ".").then(name) for name in text), file=pl.lit(path.name)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import partial
 from pathlib import Path
 
 import polars as pl
@@ -10,7 +11,9 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.progress import track
 from genizah_mart.settings import IDS, LENGTHS, Settings
 from genizah_mart.sources.catalogue import MAX_CLASSMARK_LENGTH, read_pgp
+from genizah_mart.sources.cells import Prose, without_placeholders
 from genizah_mart.sources.classmarks import normalise, shelf, sort_key
+from genizah_mart.sources.measures import find_size, length_cm, line_count
 from genizah_mart.sources.raw import RawTables
 from genizah_mart.sources.tables import Table, read_table
 
@@ -30,34 +33,36 @@ FGP_WORKBOOK = {
 _NUMBERS = (*LENGTHS, "n_lines", "completeness")
 _PER_INCH = {"in": 1.0, "cm": 2.54, "mm": 25.4}
 _UNIT_IN_HEADING = re.compile(r"(?i)[\W_](cm|mm|in)(?:ch|ches)?\W*$")
+_NO_JOIN = r"(?i)^(?:no|none|nil|false|not? ?join(?:s|ed)?|unjoined|single|tbd|אין|לא)\.?$"
+# Each of these may name a join, or say only that the fragment has one, or that it has none.
+_UNCLEAR_JOIN = r"(?i)^(?:0+(?:[.,]0+)?|-\d+(?:[.,]0+)?|[xyn✓✔]|yes|true|maybe|joined|כן)$"
 
 
 def read_mapped(path: Path, settings: Settings) -> RawTables:
     """Read the table at `path`, and the joins that its `join_id`, a joins file or PGP states."""
     columns = settings.columns or FGP_WORKBOOK
     _check_mapping(columns, settings)
-    units = {name: _per_inch(name, columns[name], settings) for name in LENGTHS if name in columns}
+    units = {name: _unit(name, columns[name], settings) for name in LENGTHS if name in columns}
     extras = _extra_columns(settings)
-    headings = columns | {f"extra {name}": heading for name, heading, _ in extras.rows()}
-    numbers = [name for name in _NUMBERS if name in columns]
-    numbers += [f"extra {name}" for name in extras.filter("is_numeric")["name"]]
-    text = [name for name in headings if name not in numbers]
-    rows, unreadable = read_table(path, "table", text, numbers, headings=headings)
+    rows, unreadable = _read_rows(path, columns, units, extras, settings.encoding)
     rows = rows.with_columns(file=pl.lit(path.name))
     if "classmark" in columns:
         rows = _with_shelves(rows)
 
     raw = {
         "raw_table_rows": rows.drop("join_id", pl.selectors.starts_with("extra "), strict=False),
-        "raw_table_units": pl.DataFrame(dict.fromkeys(LENGTHS, 1.0) | units),
+        "raw_table_units": pl.DataFrame(
+            {name: _PER_INCH[units.get(name, "in")] for name in LENGTHS}
+        ),
         "raw_extra_columns": extras,
         "raw_extra_values": _extra_values(rows, extras),
         "raw_unreadable_rows": unreadable,
     }
     if settings.joins:
-        raw["raw_fgp_joins"], misfits = _read_joins(settings.joins, columns)
+        raw["raw_fgp_joins"], misfits = _read_joins(settings.joins, columns, settings.encoding)
         raw["raw_unreadable_rows"] = pl.concat([unreadable, misfits])
     elif "join_id" in columns:
+        rows = _stated_joins(path, rows, "join_id", columns["join_id"])
         members = rows.select("file", "line", "join_id", inv_id="fragment_id").drop_nulls()
         raw["raw_fgp_joins"] = members.unique(["join_id", "inv_id"], keep="first")
     if settings.pgp:
@@ -65,6 +70,52 @@ def read_mapped(path: Path, settings: Settings) -> RawTables:
         misfits = pl.concat([raw["raw_unreadable_rows"], links["raw_unreadable_rows"]])
         raw |= links | {"raw_unreadable_rows": misfits}
     return raw
+
+
+def _read_rows(
+    path: Path,
+    columns: dict[str, str],
+    units: dict[str, str],
+    extras: pl.DataFrame,
+    encoding: str | None,
+) -> Table:
+    headings = columns | {f"extra {name}": heading for name, heading, _ in extras.rows()}
+    ids = [name for name in IDS if name in columns]
+    numbers = [name for name in _NUMBERS if name in columns]
+    numbers += [f"extra {name}" for name in extras.filter("is_numeric")["name"]]
+    labels = [name for name in headings if name not in ids + numbers]
+    prose: dict[str, Prose] = {name: partial(_length, unit=unit) for name, unit in units.items()}
+    rows, unreadable = read_table(
+        path,
+        "table",
+        text=labels,
+        ids=ids,
+        numbers=numbers,
+        prose=prose | {"n_lines": line_count},
+        headings=headings,
+        encoding=encoding,
+    )
+    return Table(rows.with_columns(without_placeholders(rows[name]) for name in labels), unreadable)
+
+
+def _length(text: str, unit: str) -> float | None:
+    """A length written in words, in its column's unit. `18 x 12` is two, and so is not read."""
+    cm = None if find_size(text.partition("(")[0]) else length_cm(text, unit)
+    return None if cm is None else round(cm * _PER_INCH[unit] / _PER_INCH["cm"], 9)
+
+
+def _stated_joins(path: Path, rows: pl.DataFrame, name: str, heading: str) -> pl.DataFrame:
+    """The rows, less those whose column `name` says in words that there is no join."""
+    unclear = rows.filter(pl.col(name).str.contains(_UNCLEAR_JOIN))
+    if len(unclear):
+        line, value = unclear.select("line", name).row(0)
+        raise GenizahError(
+            f"{path}, line {line}: {heading} is '{value}', which is ambiguous: it may name a join, "
+            f"or only say whether there is one. Rows with this value: "
+            f"{(unclear[name] == value).sum():,}. Empty those cells, or if the fragments do join "
+            "each other, give their join a name such as J0."
+        )
+    return rows.filter(~pl.col(name).str.contains(_NO_JOIN).fill_null(False))
 
 
 def _check_mapping(columns: dict[str, str], settings: Settings) -> None:
@@ -86,7 +137,7 @@ def _check_mapping(columns: dict[str, str], settings: Settings) -> None:
         )
 
 
-def _per_inch(name: str, heading: str, settings: Settings) -> float:
+def _unit(name: str, heading: str, settings: Settings) -> str:
     """A column's own entry in `units` comes first, then a unit in its heading, then `unit`."""
     stated = _UNIT_IN_HEADING.search(heading)
     unit = settings.units.get(name) or (stated[1].lower() if stated else settings.unit)
@@ -95,7 +146,7 @@ def _per_inch(name: str, heading: str, settings: Settings) -> float:
             f"genizah.toml: the unit of column {heading} is unknown. Add unit = 'cm', 'mm' or 'in' "
             "above [columns]."
         )
-    return _PER_INCH[unit]
+    return unit
 
 
 def _extra_columns(settings: Settings) -> pl.DataFrame:
@@ -144,17 +195,19 @@ def _with_shelves(rows: pl.DataFrame) -> pl.DataFrame:
     return rows.rename({"spelling": "fragment_id"})
 
 
-def _read_joins(path: Path, columns: dict[str, str]) -> Table:
+def _read_joins(path: Path, columns: dict[str, str], encoding: str | None) -> Table:
     """Members are under FGP's INV_ID or under the table's own heading, and are read alike."""
     key = "fragment_id" if "fragment_id" in columns else "classmark"
     rows, unreadable = read_table(
         path,
         "joins",
-        text=["JOIN_ID", "INV_ID", key],
+        ids=["JOIN_ID", "INV_ID", key],
         optional=["INV_ID", key],
         layouts=[["JOIN_ID", "INV_ID"]],
         headings={key: columns[key]},
+        encoding=encoding,
     )
+    rows = _stated_joins(path, rows, "JOIN_ID", "JOIN_ID")
     members = rows[key].fill_null(rows["INV_ID"])
     if members.is_null().all():
         raise GenizahError(

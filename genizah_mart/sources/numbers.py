@@ -7,42 +7,25 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 
-_MISSING = [".", "NA", "N/A", "n/a", "NULL", "null"]
 _OTHER = {".": ",", ",": "."}
 
 
-def parse_numbers(path: Path, rows: pl.DataFrame, names: Mapping[str, str]) -> pl.DataFrame:
-    """Turn text columns into floats, and say in `bad_number` where that failed.
+def plain_numbers(path: Path, rows: pl.DataFrame, name: str, names: Mapping[str, str]) -> pl.Series:
+    """Column `name` as floats: null where a cell is anything but a finite number.
 
-    `names` gives each column's heading in the file, for messages.
+    `names` gives the heading in the file of each column of numbers.
     """
-    numbers, faults = [], [pl.lit(None, pl.String)]
-    for name in names:
-        text = rows[name]
-        number = _in_points(path, rows, name, names).cast(pl.Float64, strict=False)
-        is_bad = ~number.is_finite().fill_null(False) & text.is_not_null()
-        if is_bad.any():
-            is_bad &= ~text.is_in(_MISSING).fill_null(False)
-            reason = pl.lit(f"{names[name]} is not a finite number: ") + pl.col(name).str.head(40)
-            faults.append(pl.when(is_bad).then(reason))
-            number = number.set(is_bad, None)
-        numbers.append(number)
-    return rows.with_columns(*numbers, bad_number=pl.coalesce(faults))
-
-
-def _in_points(path: Path, rows: pl.DataFrame, name: str, names: Mapping[str, str]) -> pl.Series:
-    """The column with decimal points, and with no marks between thousands."""
     text = rows[name]
-    if not text.str.contains(r"[^0-9-]").any():
-        return text
-    if text.str.contains(r"[^0-9.,-]").any():
-        text = text.str.normalize("NFKC").str.replace("−", "-", literal=True)
-        text = text.str.replace_all(r"[ '](\d{3})\b", "$1")
-    for mark in _OTHER:
-        is_grouped = text.str.contains(_grouped(mark))
-        if is_grouped.any() and _marks_thousands(path, rows, name, names, mark):
-            text = text.str.replace_all(mark, "", literal=True).zip_with(is_grouped, text)
-    return text.str.replace(",", ".", literal=True)
+    if text.str.contains(r"[^0-9-]").any():
+        if text.str.contains(r"[ ']").any():
+            text = text.str.replace_all(r"[ '](\d{3})\b", "$1")
+        for mark in _OTHER:
+            is_grouped = text.str.contains(_grouped(mark))
+            if is_grouped.any() and _marks_thousands(path, rows, name, names, mark):
+                text = text.str.replace_all(mark, "", literal=True).zip_with(is_grouped, text)
+        text = text.str.replace(",", ".", literal=True)
+    numbers = text.cast(pl.Float64, strict=False)
+    return numbers.set(~numbers.is_finite().fill_null(True), None)
 
 
 def _grouped(mark: str) -> str:

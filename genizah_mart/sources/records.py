@@ -1,28 +1,22 @@
 """Turn a file into numbered records of text fields, whatever it was saved as."""
 
-import csv
 import gzip
 import io
-import math
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import charset_normalizer
 import polars as pl
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.sources.delimited import SEPARATORS, all_records, decode, first_records
 
 MOST_BYTES = 2**30
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 2_000
-MOST_LINES_IN_A_RECORD = 1_000
 SAMPLE_ROWS = 500
-
-SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
-_ENCODINGS = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1255", "cp1256"]
 
 
 class Reading(NamedTuple):
@@ -31,22 +25,20 @@ class Reading(NamedTuple):
     name: str
     # The first records that are not blank, as (line, fields).
     sample: list[tuple[int, list[str]]]
-    # Given the table's width, all records, as `line`, `fields` and `content`.
-    records: Callable[[int], pl.LazyFrame]
+    # All records, as `line`, `fields` and `content`.
+    records: Callable[[], pl.LazyFrame]
+    # Given a column's place, the lines on which the file stores it as a number and not as text.
+    number_lines: Callable[[int], list[int]] = lambda place: []
 
 
-def readings(path: Path) -> list[Reading]:
+def readings(path: Path, encoding: str | None) -> list[Reading]:
     """The ways to read `path`. Its content tells its format; its name is not consulted."""
     data = _content(path)
     if data.startswith(b"PAR1"):
         return [_parquet(path, data)]
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return list(_sheets(path, data))
-    lines = _lines(path, data)
-    return [
-        Reading(name, _sample(_split(lines.head(SAMPLE_ROWS), mark)), partial(_split, lines, mark))
-        for mark, name in SEPARATORS.items()
-    ]
+    return list(_delimited(path, decode(path, data, encoding)))
 
 
 def _content(path: Path) -> bytes:
@@ -72,75 +64,25 @@ def _check_size(path: Path, size: int, limit: int, unit: str) -> None:
         )
 
 
-def _sample(records: pl.LazyFrame) -> list[tuple[int, list[str]]]:
-    rows = records.head(SAMPLE_ROWS).select("line", "fields").collect().rows()
-    trimmed = ((line, [(field or "").strip() for field in fields]) for line, fields in rows)
+def _sample(records: Iterable[tuple[int, list[str]]]) -> list[tuple[int, list[str]]]:
+    trimmed = ((line, [(field or "").strip() for field in fields]) for line, fields in records)
     return [(line, fields) for line, fields in trimmed if any(fields)]
 
 
-def _lines(path: Path, data: bytes) -> pl.DataFrame:
-    # A table of codes looks like noise to the library, hence no threshold, and UTF-8 first.
-    matches = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-    if not matches:
-        raise GenizahError(f"{path} is not text, xlsx or Parquet. Save it as UTF-8 text.")
-    text = str(max(matches, key=lambda m: m.encoding == "utf_8" and m.multi_byte_usage > 0))
-    if "\r" in text:
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
+def _delimited(path: Path, text: str) -> Iterator[Reading]:
     _check_size(path, text.count("\n"), MOST_ROWS, "lines")
-    lines = pl.read_lines(text.encode() or b"\n", name="content")
-    for mark in SEPARATORS:
-        fields = lines["content"].head(SAMPLE_ROWS).str.count_matches(mark, literal=True) + 1
-        _check_size(path, fields.sort()[len(fields) // 2], MOST_COLUMNS, "columns")
-    return lines.with_columns(line=pl.int_range(1, pl.len() + 1))
+    lines = pl.read_lines(text.encode() or b"\n").to_series()
+    first = lines.head(SAMPLE_ROWS)
+    for mark, name in SEPARATORS.items():
+        widths = first.str.count_matches(mark, literal=True) + 1
+        _check_size(path, widths.sort()[len(widths) // 2], MOST_COLUMNS, "columns")
+        sample = _sample(first_records(first.to_list(), mark))
+        yield Reading(name, sample, partial(all_records, path, lines, mark))
 
 
-def _split(lines: pl.DataFrame, separator: str, width: int | None = None) -> pl.LazyFrame:
-    """Split lines into fields. A quote that does not enclose a whole field is a character."""
-    content = pl.col("content")
-    if not lines["content"].str.contains('"', literal=True).any():
-        return lines.lazy().with_columns(fields=content.str.split(separator))
-    quoted = ' *"(?:[^"]|"")*" *'
-    closed = f'(?:{quoted}|(?:[^"{separator}][^{separator}]*)?)'
-    is_open = ~lines["content"].str.contains(f"^{closed}(?:{separator}{closed})*$")
-    if is_open.any():
-        lines = _join_spans(lines, is_open.arg_true().to_list(), separator, width)
-    field = pl.element().str.strip_suffix(separator).str.strip_chars(" ")
-    inner = field.str.strip_prefix('"').str.strip_suffix('"')
-    is_quoted = field.str.starts_with('"') & field.str.ends_with('"')
-    unquoted = pl.when(is_quoted).then(inner.str.replace_all('""', '"', literal=True))
-    fields = (content + separator).str.extract_all(f"(?:{quoted}|[^{separator}]*){separator}")
-    return lines.lazy().with_columns(fields=fields.list.eval(unquoted.otherwise(field)))
-
-
-def _join_spans(
-    lines: pl.DataFrame, starts: list[int], separator: str, width: int | None
-) -> pl.DataFrame:
-    """Put together the records whose quoted fields run over several lines."""
-    texts = lines["content"].to_list()
-    end = 0
-    for start in starts:
-        if start >= end:
-            span = _span(texts[start : start + MOST_LINES_IN_A_RECORD], separator, width)
-            end = start + len(span)
-            texts[start:end] = ["\n".join(span)] + [None] * (len(span) - 1)
-    return lines.with_columns(content=pl.Series(texts, dtype=pl.String)).drop_nulls("content")
-
-
-def _span(lines: list[str], separator: str, width: int | None) -> list[str]:
-    """The lines of the record that starts at the first: that alone, if its quote is a stray."""
-    reader = csv.reader(lines, delimiter=separator, strict=True)
-    try:
-        fields = next(reader)
-    except csv.Error:
-        return lines[:1]
-    span = lines[: reader.line_num]
-    # Two stray quotes in one column enclose rows that are whole without them.
-    whole = [line.count(separator) + 1 == len(fields) for line in span if line.strip()]
-    swallows_rows = whole[0] and whole[-1] and 2 * sum(whole) > len(whole)
-    return lines[:1] if swallows_rows or width not in (None, len(fields)) else span
-
-
-def _grid(name: str, cells: pl.DataFrame, first_line: int) -> Reading:
+def _grid(
+    name: str, cells: pl.DataFrame, first_line: int, number_lines: Callable[[int], list[int]]
+) -> Reading:
     fields = pl.exclude("line")
     filled = cells.with_row_index("line", first_line).filter(
         pl.any_horizontal(fields.is_not_null())
@@ -150,15 +92,16 @@ def _grid(name: str, cells: pl.DataFrame, first_line: int) -> Reading:
         fields=pl.concat_list(fields),
         content=pl.concat_str(fields.fill_null(""), separator="\t"),
     )
-    return Reading(name, _sample(records), lambda width: records)
+    first = records.head(SAMPLE_ROWS).select("line", "fields").collect()
+    return Reading(name, _sample(first.rows()), lambda: records, number_lines)
 
 
 def _sheets(path: Path, data: bytes) -> Iterator[Reading]:
-    from genizah_mart.sources.workbooks import sheets
+    from genizah_mart.sources.workbooks import number_rows, sheets
 
     for name, cells in sheets(path, data, MOST_BYTES):
         _check_size(path, cells.width, MOST_COLUMNS, "columns")
-        yield _grid(f"sheet {name!r}", cells, first_line=1)
+        yield _grid(f"sheet {name!r}", cells, 1, partial(number_rows, data, name))
 
 
 def _parquet(path: Path, data: bytes) -> Reading:
@@ -175,7 +118,11 @@ def _parquet(path: Path, data: bytes) -> Reading:
     except pl.exceptions.PolarsError as error:
         raise GenizahError(f"{path} is cut off or damaged ({error}). Copy it again.") from error
     names = pl.DataFrame([schema.names()], schema=cells.schema, orient="row")
-    return _grid("Parquet", pl.concat([names, cells]), first_line=0)
+
+    def number_lines(place: int) -> list[int]:
+        return list(range(1, len(cells) + 1)) if schema.dtypes()[place].is_float() else []
+
+    return _grid("Parquet", pl.concat([names, cells]), 0, number_lines)
 
 
 def _as_text(column: pl.Expr, kind: pl.DataType) -> pl.Expr:

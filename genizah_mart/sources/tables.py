@@ -1,180 +1,75 @@
-"""The one reader of tabular files: it finds the columns, and accounts for every line."""
+"""The one reader of tabular files: given the columns, it returns the rows and their problems."""
 
-import difflib
-import re
-import unicodedata
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.sources.numbers import parse_numbers
-from genizah_mart.sources.records import SEPARATORS, Reading, readings
-
-MOST_ROWS_ABOVE_HEADER = 50
+from genizah_mart.sources.cells import Prose, cleaned, damaged_ids, read_prose
+from genizah_mart.sources.delimited import SEPARATORS
+from genizah_mart.sources.numbers import plain_numbers
+from genizah_mart.sources.shapes import Shape, find_columns, find_shape
 
 
 class Table(NamedTuple):
-    """Each line that is not blank or the header is in one of these two frames."""
+    """Each line is in one or both of these frames, unless it is blank, a title or the header."""
 
-    # `line`, the columns asked for, and `bad_number`: why one of the row's numbers is null.
+    # `line`, and the columns asked for. A cell that cannot be read is null.
     rows: pl.DataFrame
-    # Rows for `raw_unreadable_rows`.
+    # For `raw_unreadable_rows`: one row per line that is lost, or that has lost a cell.
     unreadable: pl.DataFrame
-
-
-class _Shape(NamedTuple):
-    """Where a table lies in a file."""
-
-    reading: Reading
-    names: Sequence[str]
-    header_line: int
-    width: int
 
 
 def read_table(
     path: Path,
     source: str,
-    text: Sequence[str],
+    text: Sequence[str] = (),
+    *,
+    ids: Sequence[str] = (),
     numbers: Sequence[str] = (),
+    prose: Mapping[str, Prose] | None = None,
     optional: Collection[str] = (),
     layouts: Sequence[Sequence[str]] = (),
     headings: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> Table:
-    """Read the columns `text` and `numbers` from delimited text, a workbook or Parquet.
+    """Read the columns `ids`, `text` and `numbers` from delimited text, a workbook or Parquet.
+
+    Text is kept as written. Ids and numbers are cleaned, and checked for a spreadsheet's damage.
+    `prose` gives a column of numbers a reader for its cells that are not plain numbers.
 
     Names match whatever their case, blanks and punctuation. Those in `optional` may be absent.
     A file without a header must follow one of `layouts`. `headings` gives the file's names for
-    columns that are asked for under other names. `source` labels the unreadable rows.
+    columns that are asked for under other names. `encoding` is the code page of a file that is
+    not Unicode. `source` labels the problems.
     """
-    wanted = {name: (headings or {}).get(name, name) for name in (*text, *numbers)}
+    wanted = {name: (headings or {}).get(name, name) for name in (*ids, *text, *numbers)}
     required = list(dict.fromkeys(wanted[name] for name in wanted if name not in optional))
-    shape = _find_shape(path, required, layouts)
-    records = _records(shape, _positions(path, shape, wanted, layouts))
-    unreadable = records.filter(pl.col("reason").is_not_null()).select(
-        source=pl.lit(source),
-        file=pl.lit(path.name),
-        line="line",
-        reason="reason",
-        content=pl.col("content").str.head(200),
-    )
-    rows = records.select("line", *wanted, "reason").filter(pl.col("reason").is_null())
-    rows = rows.drop("reason").with_columns(_tidy(name) for name in text)
-    table = Table(parse_numbers(path, rows, {name: wanted[name] for name in numbers}), unreadable)
-    _refuse_mostly_unreadable(path, table, shape.header_line)
-    return table
+    shape = find_shape(path, required, layouts, encoding)
+    places = find_columns(path, shape, wanted, layouts)
+    records = _records(shape, places)
+    rows = records.filter(pl.col("misfit").is_null()).select("line", *wanted)
+    rows = rows.with_columns(*(cleaned(rows[name]) for name in (*ids, *numbers)), *map(_tidy, text))
+    rows, bad_ids = _read_ids(rows, {name: wanted[name] for name in ids}, shape, places)
+    rows, bad_numbers = _read_numbers(path, rows, {n: wanted[n] for n in numbers}, prose or {})
 
-
-def _key(name: str) -> str:
-    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+    lost = pl.concat([records.select("line", reason="misfit").drop_nulls(), *bad_ids])
+    problems = pl.concat([lost, *bad_numbers])
+    _refuse_unreadable(path, _by_line(problems, records), lost["line"].unique(), len(records))
+    problems = _by_line(pl.concat([problems, _swallowed(records, shape)]), records)
+    origin = pl.lit(source).alias("source"), pl.lit(path.name).alias("file")
+    return Table(rows, problems.select(*origin, pl.all()))
 
 
 def _tidy(name: str) -> pl.Expr:
     return pl.col(name).str.normalize("NFC").str.replace_all("\xa0", " ", literal=True)
 
 
-def _find_shape(path: Path, required: list[str], layouts: Sequence[Sequence[str]]) -> _Shape:
-    """Look for a header under each reading of the file, and failing that for a known layout."""
-    options = [reading for reading in readings(path) if reading.sample]
-    if not options:
-        raise GenizahError(f"{path} is empty. Export it again.")
-    keys = {_key(name) for name in required}
-    headers = [
-        (len(keys & set(map(_key, fields))), reading, line, fields)
-        for reading in options
-        for line, fields in reading.sample[: MOST_ROWS_ABOVE_HEADER + 1]
-    ]
-    n_found, reading, line, fields = max(headers, key=lambda header: header[0])
-    if n_found == len(keys):
-        rivals = {other.name for found, other, _, _ in headers if found == n_found}
-        if len(rivals) > 1 and reading.name not in SEPARATORS.values():
-            raise GenizahError(
-                f"{path} is ambiguous: {' and '.join(sorted(rivals))} each have the columns. "
-                "Save the one that you mean as a file of its own."
-            )
-        return _Shape(reading, fields, line, _width_under(reading, line, fields))
-    if layouts and 2 * n_found < len(keys):
-        return _headerless_shape(path, options, layouts)
-    if not n_found:
-        _, _, line, fields = max(headers, key=lambda header: (-header[2], len(header[3])))
-    raise GenizahError(_missing_columns(path, line, fields, required))
-
-
-def _missing_columns(path: Path, line: int, header: list[str], required: list[str]) -> str:
-    spare = {_key(name): name for name in header}
-    missing = [name for name in required if spare.pop(_key(name), None) is None]
-    described = [
-        f"{name} (is it {spare[close[0]]!r}?)"
-        if (close := difflib.get_close_matches(_key(name), spare, n=1))
-        else name
-        for name in missing
-    ]
-    return (
-        f"{path}, line {line}: the header has no column {', '.join(described)}. "
-        f"It has {', '.join(header)[:400]}. Add or rename the column."
-    )
-
-
-def _width_under(reading: Reading, line: int, header: list[str]) -> int:
-    """The header's width, unless the header or the rows alone end in separators."""
-    rows = [fields for number, fields in reading.sample if number > line]
-    usual = Counter(map(len, rows or [header])).most_common(1)[0][0]
-    surplus = [header[usual:], *(row[len(header) :] for row in rows if len(row) == usual)]
-    return len(header) if any(map(any, surplus)) else usual
-
-
-def _headerless_shape(
-    path: Path, options: list[Reading], layouts: Sequence[Sequence[str]]
-) -> _Shape:
-    fits = []
-    for reading in options:
-        rows = [fields for line, fields in reading.sample if line > 0]
-        for width, count in Counter(map(len, rows)).items():
-            filled = [
-                index for row in rows if len(row) == width for index in range(width) if row[index]
-            ]
-            possible = [names for names in layouts if max(filled) < len(names) <= width]
-            if possible:
-                fits.append((count, _Shape(reading, min(possible, key=len), 0, width)))
-    if not fits:
-        line, fields = max((option.sample[0] for option in options), key=lambda row: len(row[1]))
-        widths = " or ".join(str(len(names)) for names in layouts)
-        raise GenizahError(
-            f"{path}, line {line}: found no header, and {len(fields)} fields where a file without "
-            f"one has {widths}: {' '.join(layouts[0])}. Check that it is the right file, and "
-            "that tabs, commas or semicolons separate its fields."
-        )
-    most, shape = max(fits, key=lambda fit: fit[0])
-    rivals = {other.reading.name for count, other in fits if count == most}
-    # Classmarks hold commas, but never tabs.
-    if len(rivals) > 1 and shape.reading.name != SEPARATORS["\t"]:
-        raise GenizahError(
-            f"{path} is ambiguous: {' and '.join(sorted(rivals))} fit its rows equally well. "
-            f"Add a header: {' '.join(layouts[0])}."
-        )
-    return shape
-
-
-def _positions(
-    path: Path, shape: _Shape, wanted: dict[str, str], layouts: Sequence[Sequence[str]]
-) -> dict[str, int | None]:
-    """Each wanted column's place. Where a layout names a column twice, the second one wins."""
-    keys = [_key(name) for name in shape.names]
-    for name in wanted.values():
-        if keys.count(_key(name)) > max([1, *(names.count(name) for names in layouts)]):
-            raise GenizahError(
-                f"{path}, line {shape.header_line}: the header is ambiguous, since it names "
-                f"{name} more than once. Rename or remove the column that you do not mean."
-            )
-    places = {key: index for index, key in enumerate(keys)}
-    return {name: places.get(_key(heading)) for name, heading in wanted.items()}
-
-
-def _records(shape: _Shape, positions: dict[str, int | None]) -> pl.DataFrame:
-    """The wanted fields of each record, and the `reason` if it is no row of the table."""
+def _records(shape: Shape, places: dict[str, int | None]) -> pl.DataFrame:
+    """The wanted fields of each record, and in `misfit` why it cannot be a row of the table."""
     line, fields = pl.col("line"), pl.col("fields")
 
     def field(index: int | None) -> pl.Expr:
@@ -182,44 +77,106 @@ def _records(shape: _Shape, positions: dict[str, int | None]) -> pl.DataFrame:
             return pl.lit(None, pl.String)
         return fields.list.get(index, null_on_oob=True).str.strip_chars().replace("", None)
 
-    is_header = pl.all_horizontal(
-        field(index) == shape.names[index]
-        for index in [index for index in positions.values() if index is not None][:2]
+    present = [index for index in places.values() if index is not None]
+    is_header = pl.all_horizontal(field(at).eq_missing(shape.names[at]) for at in present[:2])
+    n_filled = fields.list.eval(pl.element().str.strip_chars() != "").list.sum()
+    records = shape.reading.records().filter(
+        line != shape.header_line, pl.col("content").str.contains(r'[^\s,;"\x1a\p{Cf}]')
     )
-    misfit = pl.format(
-        f"has {{}} fields instead of {shape.width}: look for a missing or unquoted separator",
-        fields.list.len(),
-    )
-    reason = (
+    # Above the header, a line is a title unless it is about as full as a row.
+    above = records.head(shape.header_line).filter(line < shape.header_line)
+    strays = above.filter(n_filled > max(shape.width // 2, 2))
+    misfit = (
         pl.when(line < shape.header_line)
         .then(pl.lit("stands above the header"))
         .when(fields.list.len() != shape.width)
-        .then(misfit)
-        .when(is_header)
-        .then(pl.lit("repeats the header"))
+        .then(_wrong_width(shape))
     )
     return (
-        shape.reading.records(shape.width)
-        .filter(line != shape.header_line, pl.col("content").str.contains(r'[^\s,;"\x1a]'))
-        .select(
-            "line",
-            "content",
-            *(field(index).alias(name) for name, index in positions.items()),
-            reason=reason,
-        )
+        pl.concat([strays, records.filter(line > shape.header_line, ~is_header)])
+        .select("line", "content", *(field(at).alias(n) for n, at in places.items()), misfit=misfit)
         .collect(engine="streaming")
     )
 
 
-def _refuse_mostly_unreadable(path: Path, table: Table, header_line: int) -> None:
-    misfits = table.unreadable.filter(pl.col("line") > header_line).select("line", "reason")
-    faults = pl.concat([misfits, table.rows.select("line", reason="bad_number").drop_nulls()])
-    total = len(table.rows) + len(misfits)
+def _wrong_width(shape: Shape) -> pl.Expr:
+    found = pl.col("fields").list.len()
+    reason = pl.format(
+        f"has {{}} fields instead of {shape.width}: look for a missing or unquoted separator", found
+    )
+    for mark, name in SEPARATORS.items():
+        fits = pl.col("content").str.count_matches(mark, literal=True) + 1 >= shape.width
+        if name != shape.reading.name:
+            other = pl.lit(f"is separated by {name}, and the table by {shape.reading.name}")
+            reason = pl.when(found < shape.width, fits).then(other).otherwise(reason)
+    return reason
+
+
+def _swallowed(records: pl.DataFrame, shape: Shape) -> pl.DataFrame:
+    """Two ditto marks in a column are valid quoting, and make one row of those between them."""
+    mark = next((mark for mark, name in SEPARATORS.items() if name == shape.reading.name), None)
+    spans = records.filter(pl.col("content").str.contains("\n", literal=True), mark is not None)
+    is_whole = pl.element().str.count_matches(mark or "\t", literal=True) + 1 == shape.width
+    lines = pl.col("content").str.split("\n")
+    reason = "quotes make one row of this and the next {} lines, though each looks like a row"
+    return spans.filter(lines.list.eval(is_whole).list.all(), shape.width > 1).select(
+        "line", reason=pl.format(reason, lines.list.len() - 1)
+    )
+
+
+def _read_ids(
+    rows: pl.DataFrame, headings: dict[str, str], shape: Shape, places: dict[str, int | None]
+) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
+    problems = []
+    for name, heading in headings.items():
+        if (place := places[name]) is not None:
+            cells = rows.select("line", cell=name)
+            damaged = damaged_ids(cells, partial(shape.reading.number_lines, place))
+            is_sound = ~pl.col("line").is_in(damaged["line"].implode())
+            rows = rows.with_columns(pl.when(is_sound).then(pl.col(name)).alias(name))
+            problems.append(_reasons(damaged, heading))
+    return rows, problems
+
+
+def _read_numbers(
+    path: Path, rows: pl.DataFrame, headings: dict[str, str], prose: Mapping[str, Prose]
+) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
+    columns, problems = [], []
+    for name, heading in headings.items():
+        numbers = plain_numbers(path, rows, name, headings)
+        others = (numbers.is_null() & rows[name].is_not_null()).arg_true()
+        if len(others):
+            read = read_prose(rows.select("line", cell=name)[others], prose.get(name))
+            numbers = numbers.scatter(others, read.sort("line")["number"])
+            problems.append(_reasons(read.drop_nulls("why"), heading))
+        columns.append(numbers)
+    return rows.with_columns(columns), problems
+
+
+def _reasons(cells: pl.DataFrame, heading: str) -> pl.DataFrame:
+    reason = pl.format("{} '{}' {}", pl.lit(heading), pl.col("cell").str.head(40), "why")
+    return cells.select("line", reason=reason)
+
+
+def _by_line(problems: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+    reasons = problems.group_by("line").agg(pl.col("reason").str.join("; "))
+    found = reasons.join(records.select("line", "content"), on="line").sort("line")
+    return found.with_columns(pl.col("content").str.head(200))
+
+
+def _refuse_unreadable(path: Path, problems: pl.DataFrame, lost: pl.Series, total: int) -> None:
+    """Refuse a file that loses a fifth of its rows, or has a problem in most."""
     if not total:
         raise GenizahError(f"{path} has a header and no rows. Export it again.")
-    if 2 * len(faults) > total:
-        line, reason = faults.sort("line").row(0)
-        raise GenizahError(
-            f"{path}: {len(faults):,} of its {total:,} rows cannot be read. The first, line "
-            f"{line}: {reason}. Check that it is the right file, and how it was saved."
-        )
+    if len(lost) > 2 and 5 * len(lost) >= total:
+        problems = problems.filter(pl.col("line").is_in(lost.implode()))
+    elif 2 * len(problems) <= total:
+        return
+    first = "".join(
+        f"\n  line {line}: {reason}: {content[:80]!r}"
+        for line, reason, content in problems.head(3).rows()
+    )
+    raise GenizahError(
+        f"{path}: {len(problems):,} of its {total:,} rows cannot be read. Check that it is the "
+        f"right file, and how it was saved. The first are:{first}"
+    )

@@ -3,11 +3,13 @@
 import io
 import re
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import fastexcel
 import polars as pl
+from python_calamine import CalamineError, CalamineWorkbook
 
 from genizah_mart.errors import GenizahError
 
@@ -21,18 +23,49 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>/]*>')
 def sheets(path: Path, data: bytes, most_bytes: int) -> Iterator[tuple[str, pl.DataFrame]]:
     """Each sheet that has values, from its first row on."""
     try:
+        may_merge = True
         if data.startswith(b"PK"):
-            _check_extent(path, zipfile.ZipFile(io.BytesIO(data)), most_bytes)
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            _check_extent(path, archive, most_bytes)
+            may_merge = any(b"mergeCell" in archive.read(name) for name in _sheet_files(archive))
         workbook = fastexcel.read_excel(data)
         for name in workbook.sheet_names:
             cells = _cells(workbook, name)
             if cells.width:
-                yield name, cells
-    except (fastexcel.FastExcelError, zipfile.BadZipFile) as error:
+                yield name, _fill_merged(cells, data, name) if may_merge else cells
+    except (fastexcel.FastExcelError, CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise GenizahError(
             f"{path} is not a workbook that can be read. If it is a zip archive, unpack it; "
             "otherwise save it again as xlsx, without a password."
         ) from error
+
+
+def number_rows(data: bytes, name: str, column: int) -> list[int]:
+    """The rows, from 1, in which a sheet's column holds a number and not text."""
+    # Numbers convert to booleans, and text never does.
+    sheet = fastexcel.read_excel(data).load_sheet(
+        name, header_row=None, skip_rows=0, dtypes="boolean"
+    )
+    return (sheet.to_polars().to_series(column).is_not_null().arg_true() + 1).to_list()
+
+
+def _fill_merged(cells: pl.DataFrame, data: bytes, name: str) -> pl.DataFrame:
+    """Give a merged cell's value to each of its rows. fastexcel does not report merges."""
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=True)
+    first_column = sheet.start[1] if sheet.start else 0
+    origins: dict[int, list[int]] = {}
+    for (top, left), (bottom, _) in sheet.merged_cell_ranges or ():
+        if 0 <= (column := left - first_column) < cells.width:
+            if column not in origins:
+                origins[column] = list(range(cells.height))
+            for row in range(top, min(bottom + 1, cells.height)):
+                origins[column][row] = top
+    return cells.with_columns(cells.to_series(at).gather(rows) for at, rows in origins.items())
+
+
+def _sheet_files(archive: zipfile.ZipFile) -> list[str]:
+    return [name for name in archive.namelist() if re.fullmatch(r"xl/worksheets/[^/]+\.xml", name)]
 
 
 def _check_extent(path: Path, archive: zipfile.ZipFile, most_bytes: int) -> None:
@@ -41,9 +74,7 @@ def _check_extent(path: Path, archive: zipfile.ZipFile, most_bytes: int) -> None
             f"{path} holds more than {most_bytes:,} bytes, the limit for one table. Save the "
             "sheet that you need as CSV."
         )
-    for name in archive.namelist():
-        if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
-            continue
+    for name in _sheet_files(archive):
         with archive.open(name) as sheet:
             stated = _DIMENSION.findall(sheet.read(4096))
         # The stated extent also counts cells that are only formatted.

@@ -1,4 +1,4 @@
--- Input that a reader could not split into fields. One row per line or record.
+-- Input that a reader could not read, in whole or in part. One row per line or record.
 create table raw_unreadable_rows (
     source varchar,  -- The kind of input: images, joins, tei, pgp or table.
     file varchar,    -- The file, or the member of an archive.

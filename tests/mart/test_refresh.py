@@ -94,3 +94,7 @@ def test_lineage_reaches_the_source_columns():
     sources = origins("pairs", "height_diff")
     assert {("raw_fgp_images", "height"), ("raw_fgp_images", "dpi_grid")} <= sources
     assert ("raw_fgp_images", "width") not in sources
+
+
+def test_healthy_files_have_no_rejected_rows(synthetic_mart):
+    assert rows(synthetic_mart, "from rejected_rows") == []

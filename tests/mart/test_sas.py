@@ -84,23 +84,20 @@ def test_corrected_rejects_each_faulty_line_with_its_reason(tmp_path):
     assert rows(mart, REJECTS) == [
         ("images", 3, "duplicate image id: line 2 has it too"),
         ("images", 4, "a margin is negative"),
-        ("images", 5, "HEIGHT is not a finite number: inf"),
-        ("images", 6, "DPI is 700 or more"),
-        ("images", 7, "neither DPI nor DPI_GRID is positive"),
+        ("images", 5, "HEIGHT 'inf' cannot be read as a number, and counts as missing"),
         ("joins", 3, "unknown classmark: no image has this INV_ID"),
         ("joins", 4, "repeats line 2"),
-        ("joins", 6, "every image of this classmark was left out"),
     ]
-    assert sorted(rows(mart, "select fragment_id from images")) == [("A",), ("B",), ("H",)]
+    assert sorted(rows(mart, "select fragment_id from images")) == [(each,) for each in "ABEH"]
     assert rows(mart, FIRST) == [(4, True)]
 
 
 def test_sas_keeps_faulty_lines_and_warns(tmp_path):
     mart = refresh(tmp_path, FAULTY, FAULTY_JOINS, "sas")
-    lines = [("images", 6), ("images", 7), ("images", 8), ("joins", 4)]
+    lines = [("images", 5), ("joins", 4)]
     assert [row[:2] for row in rows(mart, REJECTS)] == lines
     assert rows(mart, "select count(*) from images") == [(5,)]
     assert rows(mart, FIRST) == [(0.04, False)]
     warnings = dict(rows(mart, "select audit, n_bad_rows from audit_history"))
-    assert warnings["sas_keeps_faulty_images"] == 3
+    assert warnings["sas_keeps_faulty_images"] == 2
     assert warnings["sas_keeps_joins_without_images"] == 2

@@ -53,10 +53,12 @@ def test_a_mapping_gives_features_in_inches_and_extra_columns_give_more():
         ("007#1", "7#2", 5, 5, 0, None, None, 0, 0),
     ]
     assert rows(MART, "select line, reason from rejected_rows") == [
-        (5, "a size, count or score is negative"),
+        (5, "a size is not positive, and counts as missing"),
         (6, "bifolio is neither yes nor no: maybe"),
-        (8, "the row sums up the others"),
     ]
+    kept = "select fragment_id, height_in is null, width_in from images where width_in = 10"
+    assert {("8", True, 10), ("9", False, 10)} < set(rows(MART, kept))
+    assert rows(MART, "from fragments where fragment_id = 'Total'") == []
     described = "select description from data_dictionary where column_name = 'extra_כתב_same'"
     assert rows(MART, described)[0] == ("1 if both have the same כתב, else 0.",)
 
@@ -91,7 +93,7 @@ def test_fgps_workbook_needs_no_mapping():
 
 
 def test_the_study_ranks_an_extra_column_that_tells_books_apart_first():
-    lines = [f"{n},{n // 2},{n * 7 % 13},{n // 2}" for n in range(400)]
+    lines = [f"{n},J{n // 2},{n * 7 % 13},{n // 2}" for n in range(400)]
     Path("leaves.csv").write_text("\n".join(["id,book,height,hand", *lines]))
     refresh(
         "table = 'leaves.csv'\nunit = 'cm'\nextra_numbers = ['hand']\n"
@@ -118,3 +120,88 @@ def test_the_study_ranks_an_extra_column_that_tells_books_apart_first():
 def test_a_faulty_mapping_is_named(old, new, message):
     with pytest.raises(GenizahError, match=message):
         refresh(MAPPING.replace(old, new))
+
+
+SHELVES = """
+table = 'leaves.csv'
+unit = 'cm'
+columns = {classmark = 'Shelf', height = 'H', width = 'W', n_lines = 'Lines', join_id = 'Join'}
+"""
+
+
+def shelves(*lines, sound="20;15;9;", encoding="utf-8"):
+    """Refresh from one join, then `lines` as T-S 2.1 and on, then twenty sound fragments."""
+    table = ["Shelf;H;W;Lines;Join", "T-S 1.1;20;15;9;J", "T-S 1.2;20;15;9;J"]
+    table += [f"T-S 2.{n};{line}" for n, line in enumerate(lines, 1)]
+    table += [f"T-S 3.{n};{sound}" for n in range(1, 21)]
+    Path("leaves.csv").write_text("\n".join(table), encoding=encoding)
+    refresh(SHELVES)
+
+
+def test_cells_are_read_as_the_catalogues_are_and_a_bad_one_costs_only_itself(caplog):
+    shelves(
+        "18.2 cm;182 mm;17-20;",
+        "7½ in;c. 18;9 lines (recto), 12 lines (verso);",
+        "18,2;17-20;?;",
+        "torn;18 x 12;7;",
+        "0;11;10-Dec;",
+    )
+    sizes = """select round(height_in * 2.54, 6), round(width_in * 2.54, 6), n_lines
+        from images where fragment_id like 'T-S 2.%' order by fragment_id"""
+    assert rows(MART, sizes) == [
+        (18.2, 18.2, 18.5),
+        (19.05, 18, 12),
+        (18.2, 20, None),
+        (None, None, 7),
+        (None, 11, None),
+    ]
+    (line_7, both), (line_8, others) = rows(MART, "select line, reason from rejected_rows")
+    assert (line_7, line_8) == (7, 8)
+    assert "H 'torn'" in both and "W '18 x 12'" in both
+    assert "a date" in others and "not positive" in others
+    assert "faulty_lines found 2" in caplog.text
+
+
+def test_a_placeholder_is_no_join():
+    words = ["NA", "n/a", "#N/A", "-", "—", "?", "none", "No", "NULL", "nan", "unknown", "אין"]
+    shelves(*[f"20;15;9;{word}" for word in words * 2])
+    assert rows(MART, "select count(*) from joined_pairs") == [(1,)]
+    assert rows(MART, "from rejected_rows") == []
+
+
+@pytest.mark.parametrize("value", ["0", "0.0", "-1", "yes", "X"])
+def test_a_join_that_may_be_a_placeholder_is_refused_by_name(value):
+    with pytest.raises(GenizahError, match=f"line 4: Join is '{value}', which is ambiguous"):
+        shelves(*[f"20;15;9;{value}"] * 2)
+
+
+def test_an_audit_names_millimetres_among_centimetres():
+    shelves("182;120;9;", "60;48;9;", "60;20;9;", "182 mm;120 mm;9;")
+    audit = "select n_bad_rows, examples from audit_history where audit = 'sizes_in_another_unit'"
+    ((count, examples),) = rows(MART, audit)
+    assert count == 2 and "T-S 2.1" in examples and "T-S 2.2" in examples
+
+
+def test_a_table_that_has_lost_its_sizes_has_shrunk():
+    shelves()
+    with pytest.raises(GenizahError, match="heights fell from 22 to 2; measured widths fell"):
+        shelves(sound=";;9;")
+
+
+def test_the_log_keeps_the_lines_that_a_failed_refresh_could_not_read():
+    shelves()
+    with Path("leaves.csv").open("a") as file:
+        file.write("\nT-S 4.1,20,15,9," * 22)
+    with pytest.raises(GenizahError):
+        cli("refresh")
+    ((error,),) = rows(MART, "select error from refreshes where status = 'failed'")
+    assert "22 of its 44 rows" in error and "line 24: is separated by commas" in error
+
+
+def test_a_flag_names_the_code_page():
+    Path("leaves.csv").write_text(LEAVES, encoding="cp862")
+    Path("genizah.toml").write_text(MAPPING, encoding="utf-8")
+    cli("refresh", "--encoding", "cp862")
+    assert ("כתב",) in rows(MART, "select heading from extra_columns")
+    with pytest.raises(GenizahError, match="encoding 'hebrw' is unknown"):
+        cli("refresh", "--encoding", "hebrw")

@@ -1,11 +1,12 @@
 import csv
 import gzip
 import io
+from datetime import datetime
 
 import polars as pl
 import pytest
 import xlsxwriter
-from hypothesis import assume, given
+from hypothesis import given
 from hypothesis import strategies as st
 
 from genizah_mart.errors import GenizahError
@@ -32,7 +33,9 @@ def delimited(rows, separator="\t", encoding="utf-8", end="\n", **options):
 
 def workbook(*sheets):
     data = io.BytesIO()
-    with xlsxwriter.Workbook(data, {"nan_inf_to_errors": True}) as book:
+    with xlsxwriter.Workbook(
+        data, {"nan_inf_to_errors": True, "default_date_format": "d-mmm"}
+    ) as book:
         for rows in sheets:
             sheet = book.add_worksheet()
             for index, row in enumerate(rows):
@@ -134,10 +137,6 @@ def test_text_survives_its_encoding(tmp_path, text, encoding):
 )
 def test_it_reads_what_the_csv_module_writes(tmp_path_factory, fields, separator):
     rows = [[str(number), *pair] for number, pair in enumerate(fields)]
-    for row in rows:
-        # Lines that are whole rows without their quotes are read as such.
-        first, *others = delimited([row], separator).decode().splitlines()
-        assume(not others or {first.count(separator), others[-1].count(separator)} != {2})
     content = delimited([["id", "a", "b"], *rows], separator)
     found = table(tmp_path_factory.mktemp("csv"), content, text=["id", "a", "b"]).rows
     assert found.select("id", "a", "b").rows() == [
@@ -146,26 +145,96 @@ def test_it_reads_what_the_csv_module_writes(tmp_path_factory, fields, separator
 
 
 def test_every_line_is_accounted_for(tmp_path):
-    lines = ["Title", "id,x", '"two', 'lines",1', '"stray,2', "c,3", 'stray",4', "short", "id,x"]
-    rows, unreadable = table(tmp_path, "\n".join([*lines, "d,five", "", "e,6"]))
+    lines = ["Title", "id,x", '"two', 'lines",1', '"Moses" to his son,2', '5" wide,3', "short"]
+    rows, unreadable = table(tmp_path, "\n".join([*lines, "id,x", "d,five", "", '"e" ,6']))
     assert rows.rows() == [
-        (3, "two\nlines", 1, None),
-        (5, '"stray', 2, None),
-        (6, "c", 3, None),
-        (7, 'stray"', 4, None),
-        (10, "d", None, "x is not a finite number: five"),
-        (12, "e", 6, None),
+        (3, "two\nlines", 1),
+        (5, "Moses to his son", 2),
+        (6, '5" wide', 3),
+        (9, "d", None),
+        (11, "e", 6),
     ]
-    assert unreadable.select("line", "content").rows() == [(1, "Title"), (8, "short"), (9, "id,x")]
+    assert unreadable.select("line", "content").rows() == [(7, "short"), (9, "d,five")]
+
+
+def test_a_row_that_was_sorted_above_the_header_is_a_problem_and_a_title_is_none(tmp_path):
+    _, unreadable = table(tmp_path, "Export,2011,\na,1,z\nid,x,y\nj,2,z\nk,3,z\n")
+    assert unreadable.select("line", "reason").rows() == [(2, "stands above the header")]
+
+
+@pytest.mark.parametrize("rest", ["", "\n", "\nc,3\n", '\nc,3\n"d",4\n', "\nc,3" * 50_000], ids=len)
+def test_an_unclosed_quote_is_an_error_that_names_its_line(tmp_path, rest):
+    with pytest.raises(GenizahError, match=r'line 4: a quote opens .* starts: "b,2'):
+        table(tmp_path, 'id,x\n"a\nz",1\n"b,2' + rest)
+
+
+def test_ditto_marks_that_swallow_rows_are_named(tmp_path):
+    _, unreadable = table(tmp_path, 'id,y,x\na,paper,1\nb,",2\nc,",3\nd,vellum,4\n')
+    assert unreadable.select("line", "content").rows() == [(3, 'b,",2\nc,",3')]
+
+
+@pytest.mark.parametrize("n_others", [5, 10, 15])
+@pytest.mark.parametrize("other", ["b;2\n", '"b";"2"\n'])
+def test_a_file_that_changes_its_separator_is_refused(tmp_path, other, n_others):
+    first = 22 - n_others
+    message = (
+        f"(?s){n_others} of its 20 rows.*line {first}: is separated by semicolons.*{first + 2}"
+    )
+    with pytest.raises(GenizahError, match=message):
+        table(tmp_path, "id,x\n" + "a,1\n" * (20 - n_others) + other * n_others)
+
+
+def test_a_code_page_is_reported_and_can_be_named(tmp_path, caplog):
+    content = "id,x\nT-S 12.1 נייר,1\n"
+    table(tmp_path, content)
+    assert not caplog.text
+    table(tmp_path, content.encode("cp1255"))
+    assert "is not Unicode, and is read as cp125" in caplog.text
+    for saved, named in [("cp1255", "windows-1255"), ("cp862",) * 2, ("utf-8", "cp1255")]:
+        rows, _ = table(tmp_path, content.encode(saved), text=["id"], encoding=named)
+        assert rows["id"].to_list() == ["T-S 12.1 נייר"]
+
+
+def test_ids_and_numbers_are_cleaned_and_text_is_not(tmp_path):
+    content = "id;x;y\n\u200fNS 1\u200e20.2\u202c;\u200e١٨٫٢;٣.png\n۱۲.۴;\u200f;NA\nn/a;?;-\n"
+    rows, unreadable = table(tmp_path, content, ids=["id"], numbers=["x"], text=["y"])
+    assert rows.drop("line").rows() == [
+        ("NS 120.2", "٣.png", 18.2),
+        ("12.4", "NA", None),
+        (None, "-", None),
+    ]
+    assert unreadable.is_empty()
+
+
+@pytest.mark.parametrize(
+    "damaged",
+    [datetime(2024, 12, 3), 12.1, 990001746800205171, "03-Dec", "12/3/2024", "9.9E+17", "#REF!"],
+)
+def test_an_id_that_a_spreadsheet_has_changed_is_named_as_damaged(tmp_path, damaged):
+    content = workbook([[], [None, "x", "id"], *([None, 1, id_] for id_ in ("12.10", damaged, 7))])
+    rows, unreadable = table(tmp_path, content, ids=["id"])
+    assert rows["id"].to_list() == ["12.10", None, "7"]
+    ((line, reason),) = unreadable.select("line", "reason").rows()
+    assert line == 4 and "is damaged" in reason
+
+
+def test_a_merged_cell_gives_its_value_to_each_of_its_rows(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "merged.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.merge_range("B2:C2", "Title")
+        sheet.write_column("B3", ["id", *"abcde"])
+        sheet.write("C3", "join")
+        sheet.merge_range("C4:C5", "J1")
+        sheet.merge_range("C7:C12", "J2")
+    rows, _ = read_table(tmp_path / "merged.xlsx", "test", ["id", "join"])
+    assert rows["join"].to_list() == ["J1", "J1", None, "J2", "J2"]
 
 
 def test_a_sheet_keeps_its_row_numbers_digits_and_errors(tmp_path):
     content = workbook([[], [], ["id", "x"], ["a", 1 / 3], [], [12, 2], ["b", float("inf")]])
-    assert table(tmp_path, content).rows.rows() == [
-        (4, "a", 1 / 3, None),
-        (6, "12", 2, None),
-        (7, "b", None, "x is not a finite number: #ERROR"),
-    ]
+    rows, unreadable = table(tmp_path, content)
+    assert rows.rows() == [(4, "a", 1 / 3), (6, "12", 2), (7, "b", None)]
+    assert unreadable["reason"].item().startswith("x '#ERROR' cannot be read")
 
 
 def test_a_stray_value_in_the_far_corner_of_a_sheet_is_named(tmp_path):
@@ -189,9 +258,9 @@ def test_a_stray_value_in_the_far_corner_of_a_sheet_is_named(tmp_path):
     ],
 )
 def test_numbers_as_people_write_them(tmp_path, written, numbers):
-    rows = table(tmp_path, "id;x\n" + "".join(f"a;{each}\n" for each in written)).rows
+    rows, unreadable = table(tmp_path, "id;x\n" + "".join(f"a;{each}\n" for each in written))
     assert rows["x"].to_list() == numbers
-    assert rows["bad_number"].is_null().all()
+    assert unreadable.is_empty()
 
 
 @pytest.mark.parametrize(
@@ -202,7 +271,7 @@ def test_numbers_as_people_write_them(tmp_path, written, numbers):
         ("id;x\na;1,234\nb;7\n", "line 2: x is 1,234, which is ambiguous"),
         ("id,x,X\na,1,2\n", "names x more than once"),
         ("idd,x\na,1\n", r"no column id \(is it 'idd'\?\)"),
-        ("id,x\na,1,5\nb,2,5\nc,3\n", "2 of its 3 rows cannot be read. The first, line 2"),
+        ("id,x\na,1,5\nb,2,5\nc,3\n", "2 of its 3 rows cannot be read.*\n  line 2: has 3"),
         (gzip.compress(b"id,x\na,1\n")[:-9], "cut off"),
         (parquet(["id", "x"], [["a", 1]])[:-9], "cut off"),
         (workbook([["id", "x"]])[:-99], "not a workbook"),

@@ -1,4 +1,4 @@
--- Images with a duplicate id, a negative size or a bad number, which sas keeps.
+-- Images with a missing or duplicate id or a negative size, which sas keeps.
 -- Warns.
 select
     problems.line,  -- The line of the images file.

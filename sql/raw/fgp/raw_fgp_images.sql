@@ -21,6 +21,5 @@ create table raw_fgp_images (
     right_mrgn double,     -- The right margin, in pixels.
     top_mrgn double,       -- The top margin, in pixels.
     bottom_mrgn double,    -- The bottom margin, in pixels.
-    completeness double,   -- How much of the leaf is left; 1 is intact.
-    bad_number varchar     -- Which field was not a finite number, and so is NULL here.
+    completeness double    -- How much of the leaf is left; 1 is intact.
 )

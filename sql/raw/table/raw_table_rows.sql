@@ -22,6 +22,5 @@ create table raw_table_rows (
     n_lines double,            -- Lines of text.
     completeness double,       -- How much of the leaf is left; 1 is intact.
     bifolio varchar,           -- Whether it is a bifolio, as written.
-    quality varchar,           -- A label for the quality of the measurement.
-    bad_number varchar         -- Which field was not a finite number, and so is NULL here.
+    quality varchar            -- A label for the quality of the measurement.
 )

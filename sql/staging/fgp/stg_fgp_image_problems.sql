@@ -11,7 +11,6 @@ with checked as (
                 then 'neither DPI nor DPI_GRID is positive'
         end as exclusion,
         case
-            when bad_number is not null then bad_number
             when inv_id is null then 'INV_ID is missing'
             when fgpi_img_num is null then 'FGPI_IMG_NUM is missing'
             when least(left_mrgn, right_mrgn, top_mrgn, bottom_mrgn) < 0

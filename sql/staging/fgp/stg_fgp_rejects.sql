@@ -1,17 +1,15 @@
--- Lines of FGP's files that the chosen derivation does not use. One row per line.
+-- Faulty lines of FGP's files that the chosen derivation does not use. One row per line.
+-- What the thesis's filter leaves out is no fault.
 with image_reasons as (
     select
         raw.file,
         raw.line,
-        case
-            when build_settings.derivation <> 'sas' then coalesce(problems.fault, problems.exclusion)
-            when raw.completeness >= 1 then 'COMPLETENESS is 1 or more'
-            else problems.exclusion
-        end as reason,
+        problems.fault as reason,
         concat_ws(' ', raw.inv_id, raw.img_name, raw.fgpi_img_num) as content
     from raw_fgp_images as raw
-    left join stg_fgp_image_problems as problems on raw.line = problems.line
-    cross join build_settings
+    join stg_fgp_image_problems as problems on raw.line = problems.line
+    join build_settings on build_settings.derivation <> 'sas'
+    where problems.exclusion is null
 ),
 
 join_reasons as (
@@ -22,7 +20,8 @@ join_reasons as (
             when raw.join_id is null then 'JOIN_ID is missing'
             when raw.inv_id is null then 'INV_ID is missing'
             when raw.line > members.line then 'repeats line ' || members.line
-            when build_settings.derivation <> 'sas' then without_images.reason
+            when build_settings.derivation <> 'sas' and without_images.is_unknown
+                then without_images.reason
         end as reason,
         concat_ws(' ', raw.join_id, raw.inv_id) as content
     from raw_fgp_joins as raw

@@ -1,4 +1,24 @@
 -- A mapped table's measurements, in inches. One row per usable line.
+with possible as (
+    select
+        line,
+        fragment_id,
+        quality,
+        if(height > 0, height, null) as height,
+        if(width > 0, width, null) as width,
+        if(avg_line_height >= 0, avg_line_height, null) as avg_line_height,
+        if(avg_line_spacing >= 0, avg_line_spacing, null) as avg_line_spacing,
+        if(left_margin >= 0, left_margin, null) as left_margin,
+        if(right_margin >= 0, right_margin, null) as right_margin,
+        if(top_margin >= 0, top_margin, null) as top_margin,
+        if(bottom_margin >= 0, bottom_margin, null) as bottom_margin,
+        if(written_height >= 0, written_height, null) as written_height,
+        if(written_width >= 0, written_width, null) as written_width,
+        if(n_lines >= 0, n_lines, null) as n_lines,
+        if(completeness >= 0, completeness, null) as completeness
+    from raw_table_rows
+)
+
 select
     'corrected' as derivation,
     raw.line as image_key,
@@ -26,7 +46,7 @@ select
             then replace(coalesce(raw.quality, ''), ' ', '')
     end as quality,
     true as in_pairs
-from raw_table_rows as raw
+from possible as raw
 join stg_table_rows as checked on raw.line = checked.line
 cross join raw_table_units as per_inch
 where checked.fault is null

@@ -1,24 +1,25 @@
 -- Each line of a mapped table with its image's id, and what is wrong with it. One row per line.
+-- A row of totals is left out.
 with checked as (
     select
         line,
         fragment_id,
         image_id,
         try_cast(bifolio as boolean) as is_bifolio,
-        case
-            when bad_number is not null then bad_number
-            when fragment_id is null then 'the fragment has no id or usable classmark'
-            when upper(fragment_id) in ('TOTAL', 'TOTALS', 'SUM', 'AVERAGE', 'MEAN')
-                then 'the row sums up the others'
-            when least(left_margin, right_margin, top_margin, bottom_margin) < 0
-                then 'a margin is negative'
-            when least(
-                height, width, written_height, written_width, n_lines, avg_line_height,
-                avg_line_spacing, completeness
-            ) < 0 then 'a size, count or score is negative'
-            when bifolio is not null and is_bifolio is null
-                then 'bifolio is neither yes nor no: ' || bifolio
-        end as fault
+        coalesce(upper(fragment_id) in ('TOTAL', 'TOTALS', 'SUM', 'AVERAGE', 'MEAN'), false)
+            as is_total,
+        case when fragment_id is null then 'the fragment has no id or usable classmark' end as fault,
+        nullif(concat_ws(
+            '; ',
+            case when least(height, width) <= 0 then 'a size is not positive, and counts as missing' end,
+            case
+                when least(
+                    left_margin, right_margin, top_margin, bottom_margin, written_height,
+                    written_width, n_lines, avg_line_height, avg_line_spacing, completeness
+                ) < 0 then 'a length, count or score is negative, and counts as missing'
+            end,
+            case when is_bifolio is null then 'bifolio is neither yes nor no: ' || bifolio end
+        ), '') as lost_values
     from raw_table_rows
 ),
 
@@ -27,10 +28,12 @@ named as (
         line,
         is_bifolio,
         fault,
+        lost_values,
         coalesce(
             image_id, fragment_id || '#' || row_number() over (partition by fragment_id order by line)
         ) as image_id
     from checked
+    where not is_total
 ),
 
 first_uses as (
@@ -41,6 +44,7 @@ select
     named.line,        -- The line of the table.
     named.image_id,    -- As given, or else the fragment's id, "#" and the row's number within it.
     named.is_bifolio,  -- Whether it is a bifolio.
+    named.lost_values,  -- Which of its values are impossible.
     coalesce(
         named.fault,
         case

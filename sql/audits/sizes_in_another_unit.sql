@@ -1,0 +1,10 @@
+-- Some sizes are too large for a leaf, and may be millimetres among centimetres. Correct them, or
+-- write the unit in the cell, as in "182 mm".
+-- Warns.
+select
+    image_key as line,                        -- The line of the table.
+    fragment_id,                              -- The fragment.
+    round(height_in * 2.54, 1) as height_cm,  -- Its height as read.
+    round(width_in * 2.54, 1) as width_cm     -- Its width as read.
+from stg_table_images
+where greatest(height_cm, width_cm) > 80 or (height_cm > 45 and width_cm > 45)
