@@ -35,7 +35,7 @@ _MADE_A_DATE = f"is damaged: a spreadsheet has made a date of it. {_RETYPE}"
 
 def cleaned(cells: pl.Series) -> pl.Series:
     """Ids or numbers with no invisible marks, with ASCII digits, and with placeholders as null."""
-    if not cells.str.contains(r"[^0-9]").any():
+    if cells.str.contains(r"^[0-9A-Za-z.,]*[0-9]$").all():
         return cells
     foreign = cells.filter(cells.str.contains(r"[^ -~]")).unique()
     if len(foreign):
@@ -55,6 +55,8 @@ def _clean(cell: str) -> str:
 def damaged_ids(cells: pl.DataFrame, number_lines: Callable[[], list[int]]) -> pl.DataFrame:
     """The rows of (`line`, `cell`) that a spreadsheet has turned into something else, and `why`."""
     cell = pl.col("cell")
+    # Most ids show by their first letters that they need no closer look.
+    cells = cells.filter(cell.str.contains(f"(?i)^(?:[0-9#]|{_MONTH})"))
     is_lossy = cell.str.contains(_LOSSY_AS_NUMBER)
     as_numbers = number_lines() if cells.select(is_lossy.any()).item() else []
     why = (

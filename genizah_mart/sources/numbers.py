@@ -16,15 +16,16 @@ def plain_numbers(path: Path, rows: pl.DataFrame, name: str, names: Mapping[str,
     `names` gives the heading in the file of each column of numbers.
     """
     text = rows[name]
-    if text.str.contains(r"[^0-9-]").any():
-        if text.str.contains(r"[ ']").any():
-            text = text.str.replace_all(r"[ '](\d{3})\b", "$1")
-        for mark in _OTHER:
-            is_grouped = text.str.contains(_grouped(mark))
-            if is_grouped.any() and _marks_thousands(path, rows, name, names, mark):
-                text = text.str.replace_all(mark, "", literal=True).zip_with(is_grouped, text)
-        text = text.str.replace(",", ".", literal=True)
+    if text.str.contains(r"[ ']").any():
+        text = text.str.replace_all(r"[ '](\d{3})\b", "$1")
+    for mark in _OTHER:
+        is_grouped = text.str.contains(_grouped(mark))
+        if is_grouped.any() and _marks_thousands(path, rows, name, names, mark):
+            text = text.str.replace_all(mark, "", literal=True).zip_with(is_grouped, text)
+    text = text.str.replace(",", ".", literal=True)
     numbers = text.cast(pl.Float64, strict=False)
+    if numbers.is_finite().all():
+        return numbers
     return numbers.set(~numbers.is_finite().fill_null(True), None)
 
 

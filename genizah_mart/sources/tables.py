@@ -52,7 +52,7 @@ def read_table(
     places = find_columns(path, shape, wanted, layouts)
     records = _records(shape, places)
     rows = records.filter(pl.col("misfit").is_null()).select("line", *wanted)
-    rows = rows.with_columns(*(cleaned(rows[name]) for name in (*ids, *numbers)), *map(_tidy, text))
+    rows = rows.with_columns(*(cleaned(rows[name]) for name in ids), *map(_tidy, text))
     rows, bad_ids = _read_ids(rows, {name: wanted[name] for name in ids}, shape, places)
     rows, bad_numbers = _read_numbers(path, rows, {n: wanted[n] for n in numbers}, prose or {})
 
@@ -132,6 +132,8 @@ def _read_ids(
         if (place := places[name]) is not None:
             cells = rows.select("line", cell=name)
             damaged = damaged_ids(cells, partial(shape.reading.number_lines, place))
+            if damaged.is_empty():
+                continue
             is_sound = ~pl.col("line").is_in(damaged["line"].implode())
             rows = rows.with_columns(pl.when(is_sound).then(pl.col(name)).alias(name))
             problems.append(_reasons(damaged, heading))
@@ -141,9 +143,14 @@ def _read_ids(
 def _read_numbers(
     path: Path, rows: pl.DataFrame, headings: dict[str, str], prose: Mapping[str, Prose]
 ) -> tuple[pl.DataFrame, list[pl.DataFrame]]:
-    columns, problems = [], []
-    for name, heading in headings.items():
-        numbers = plain_numbers(path, rows, name, headings)
+    # Columns of whole numbers, as most of FGP's are, need none of the slower steps.
+    whole = rows.select(pl.col(name).cast(pl.Int64, strict=False) for name in headings)
+    columns = [each.cast(pl.Float64) for each in whole if each.count() == rows[each.name].count()]
+    rest = {name: headings[name] for name in headings if whole[name].count() < rows[name].count()}
+    rows = rows.with_columns(cleaned(rows[name]) for name in rest)
+    problems = []
+    for name, heading in rest.items():
+        numbers = plain_numbers(path, rows, name, rest)
         others = (numbers.is_null() & rows[name].is_not_null()).arg_true()
         if len(others):
             read = read_prose(rows.select("line", cell=name)[others], prose.get(name))
