@@ -9,7 +9,6 @@ from pathlib import Path
 
 import charset_normalizer
 import polars as pl
-import pyarrow as pa
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.progress import log
@@ -69,8 +68,10 @@ def all_records(path: Path, lines: pl.Series, separator: str) -> pl.LazyFrame:
 
 
 def _frame(records: list[tuple[int, list[str], str]]) -> pl.DataFrame:
+    import pyarrow as pa
+
     lines, fields, contents = zip(*records, strict=True)
-    # Arrow converts nested lists many times as fast as polars does.
+    # Arrow converts nested lists many times as fast as polars does, but is slow to import.
     nested = pl.Series(pa.array(fields, pa.list_(pa.large_string())))
     return pl.DataFrame({"line": lines, "fields": nested, "content": contents})
 
