@@ -2,50 +2,33 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args, get_type_hints
 
 import polars as pl
 from lxml import etree
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.progress import log
-from genizah_mart.sources.citations import expand, other_libraries
-from genizah_mart.sources.classmarks import normalise, shelf, sort_key
+from genizah_mart.sources.catalogue_links import (
+    Holdings,
+    Link,
+    Problem,
+    document_links,
+    fragment_links,
+    stated_links,
+)
+from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, normalise, shelf, sort_key
 from genizah_mart.sources.raw import RawTables, unreadable_rows
-from genizah_mart.sources.statements import find_statements
 from genizah_mart.sources.tables import read_table
-from genizah_mart.sources.tei import FIELDS, Record, read_records
+from genizah_mart.sources.tei import Fields, Record, read_records
 from genizah_mart.sources.tei_files import MAX_FILE_BYTES, xml_files, xml_parser
 
-MAX_CLASSMARK_LENGTH = 200
+MAX_RECORD_LENGTH = 100_000
+MAX_LINKS = 500_000
 
 _BAG = re.compile(r"(?i)(\S+ ){0,2}minute fragments")
-_RANGE = re.compile(r"\d[a-z]?[-–]\w+$")
-# T-S 12.34 is in the 12-inch glass. Another number there means that the series was left out.
-_WITHOUT_SERIES = re.compile(r"T-S (?!(?:6|8|10|12|13|16|18|20|24|28|32)\.)(\d+\..*)")
-
-
-class Link(NamedTuple):
-    """A row of `raw_catalogue_links`."""
-
-    source: str
-    file: str
-    line: int
-    fragment_id: str
-    other_fragment_id: str
-    kind: str
-    sentence: str
-
-
-class Problem(NamedTuple):
-    """A row of `raw_unreadable_rows` or `raw_catalogue_unused`."""
-
-    source: str
-    file: str
-    line: int | None
-    reason: str
-    content: str | None
 
 
 class _Entry(NamedTuple):
@@ -60,30 +43,50 @@ def read_catalogue(tei: Path, pgp: Path | None = None) -> RawTables:
     documents = read_table(pgp, "pgp", text=["shelfmark"]) if pgp else None
     log.info("Reading TEI records from %s", tei)
     entries, unreadable = _read_tei(tei)
-    entries, duplicates = _first_of_each(entries)
-    bags = {id_ for _, id_, record in entries if _BAG.match(record.fields.get("summary", ""))}
-    holdings = _Holdings((entry.fragment_id for entry in entries), bags)
-    found = [*duplicates, *_stated_links(entries, holdings)]
+    used, duplicates = _first_of_each(entries)
+    bags = (id_ for _, id_, record in used if _BAG.match(record.fields.summary or ""))
+    holdings = Holdings((entry.fragment_id for entry in used), bags)
+    found: list[Iterable[Link | Problem]] = [
+        duplicates,
+        (row for file, _, record in entries for row in fragment_links(file, record, holdings)),
+        (row for entry in used for row in stated_links(*entry, holdings)),
+    ]
     unreadable_frames = [unreadable_rows(unreadable)]
     if pgp and documents:
-        found += _document_links(pgp, documents.rows, holdings)
+        found.append(_pgp_links(pgp, documents.rows, holdings))
         unreadable_frames.append(documents.unreadable)
-    return {"raw_tei_records": _records_frame(entries), **_link_tables(found, unreadable_frames)}
+    links = _link_tables(chain.from_iterable(found), unreadable_frames)
+    return {"raw_tei_records": _records_frame(used), **links}
 
 
 def read_pgp(pgp: Path, fragment_ids: Iterable[str]) -> RawTables:
     """The raw tables of PGP's documents.csv alone, for a source with these normalised ids."""
     documents = read_table(pgp, "pgp", text=["shelfmark"])
-    found = list(_document_links(pgp, documents.rows, _Holdings(fragment_ids, set())))
+    found = _pgp_links(pgp, documents.rows, Holdings(fragment_ids))
     return _link_tables(found, [documents.unreadable])
 
 
-def _link_tables(found: list[Link | Problem], unreadable: list[pl.DataFrame]) -> RawTables:
-    links = [row for row in found if isinstance(row, Link)]
+def _pgp_links(pgp: Path, rows: pl.DataFrame, holdings: Holdings) -> Iterator[Link | Problem]:
+    for line, shelfmark in rows.select("line", "shelfmark").iter_rows():
+        yield from document_links(pgp.name, line, shelfmark or "", holdings)
+
+
+def _link_tables(found: Iterable[Link | Problem], unreadable: list[pl.DataFrame]) -> RawTables:
+    links, problems = [], []
+    for row in found:
+        if isinstance(row, Problem):
+            problems.append(row)
+        elif len(links) < MAX_LINKS:
+            links.append(row)
+        else:
+            raise GenizahError(
+                f"{row.file}, line {row.line}: the sources state more than {MAX_LINKS:,} links."
+                " Look for long ranges of classmarks that are cited by mistake."
+            )
     schema = dict.fromkeys(Link._fields, pl.String) | {"line": pl.Int64}
     return {
         "raw_catalogue_links": pl.DataFrame(links, schema=schema, orient="row"),
-        "raw_catalogue_unused": unreadable_rows(row for row in found if isinstance(row, Problem)),
+        "raw_catalogue_problems": unreadable_rows(problems),
         "raw_unreadable_rows": pl.concat(unreadable),
     }
 
@@ -122,18 +125,24 @@ def _read_file(
     if not records:
         yield Problem("tei", file, 1, "The file has no msDesc, so it describes nothing.", None)
     for record in records:
-        if len(record.classmark) <= MAX_CLASSMARK_LENGTH and (id_ := normalise(record.classmark)):
-            yield _Entry(file, id_, record)
-        else:
+        length = sum(len(value) for value in record.fields if isinstance(value, str))
+        id_ = normalise(record.classmark) if len(record.classmark) <= MAX_CLASSMARK_LENGTH else ""
+        if not id_:
             reason = "The record has no usable classmark. Give it one in msIdentifier/idno."
-            yield Problem("tei", file, record.line, reason, record.classmark[:200] or None)
+        elif max(length, sum(len(p.text) for p in record.passages)) > MAX_RECORD_LENGTH:
+            reason = f"The record has more than {MAX_RECORD_LENGTH:,} characters. Shorten it."
+        else:
+            yield _Entry(file, id_, record)
+            continue
+        content = record.classmark[:MAX_CLASSMARK_LENGTH] or None
+        yield Problem("tei", file, record.line, reason, content)
 
 
 def _first_of_each(entries: list[_Entry]) -> tuple[list[_Entry], list[Problem]]:
-    """The first record of each classmark. A later one gives neither a fragment nor links."""
+    """The first record of each classmark. An `msFrag` yields to a description of its own."""
     first: dict[str, _Entry] = {}
     duplicates = []
-    for entry in entries:
+    for entry in sorted(entries, key=lambda entry: entry.record.joined_to is not None):
         used = first.setdefault(entry.fragment_id, entry)
         if used is not entry:
             reason = f"Duplicate classmark: the record in {used.file} is used."
@@ -144,91 +153,10 @@ def _first_of_each(entries: list[_Entry]) -> tuple[list[_Entry], list[Problem]]:
 
 def _records_frame(entries: list[_Entry]) -> pl.DataFrame:
     rows = [
-        (file, line, id_, classmark, *shelf(id_), sort_key(id_), *map(fields.get, FIELDS))
-        for file, id_, (line, classmark, fields, _) in entries
+        (file, record.line, id_, record.classmark, *shelf(id_), sort_key(id_), *record.fields)
+        for file, id_, record in entries
     ]
-    place = ["file", "line", "fragment_id", "classmark", "collection", "folder", "shelf_position"]
-    schema = dict.fromkeys([*place, "sort_key", *FIELDS], pl.String)
-    numbers = {"line": pl.Int64, "shelf_position": pl.Int64}
-    return pl.DataFrame(rows, schema=schema | numbers, orient="row")
-
-
-class _Holdings:
-    """What the catalogue holds, as far as that decides what a citation means."""
-
-    def __init__(self, fragment_ids: Iterable[str], bags: set[str]) -> None:
-        self.ids = ids = frozenset(fragment_ids)
-        self.bags = bags
-        self.folders = {shelf(id_).folder for id_ in ids} - ids
-        self.record_of = {
-            part: id_
-            for id_ in sorted(ids)
-            if re.search(r"\d-\d", id_)
-            for part in expand(id_)
-            if part not in ids
-        }
-
-    def record(self, cited: str) -> str:
-        """The record that a cited id means, or that id itself if the catalogue lacks it."""
-        if cited not in self.ids and (short := _WITHOUT_SERIES.fullmatch(cited)):
-            choices = {f"T-S {series}{short[1]}" for series in ("AS ", "NS ", "Ar.")} & self.ids
-            if len(choices) == 1:
-                return choices.pop()
-        return self.record_of.get(cited, cited)
-
-    def link(self, stated: Link) -> Iterator[Link | Problem]:
-        """`stated` between the records that it means, or why it means none."""
-        first, other = self.record(stated.fragment_id), self.record(stated.other_fragment_id)
-        if folder := next((id_ for id_ in (first, other) if id_ in self.folders), None):
-            source = "pgp" if stated.source == "pgp" else "tei"
-            reason = f"Unresolved citation: {folder} is a whole folder, not a fragment."
-            yield Problem(source, stated.file, stated.line, reason, stated.sentence)
-        elif first != other:
-            # A bag of minute fragments holds pieces of many manuscripts, and as a member of a
-            # join it would chain them all together.
-            doubtful = stated.kind == "join" and (first in self.bags or other in self.bags)
-            kind = "uncertain" if doubtful else stated.kind
-            yield stated._replace(fragment_id=first, other_fragment_id=other, kind=kind)
-
-
-def _stated_links(entries: list[_Entry], holdings: _Holdings) -> Iterator[Link | Problem]:
-    known = other_libraries(holdings.ids)
-    for file, id_, record in entries:
-        for source, line, text in record.passages:
-            statements = list(find_statements(text, known))
-            if statements and all(found.fragment_id == id_ for found in statements):
-                reason = "Unresolved citation: the record cites its own classmark."
-                yield Problem("tei", file, line, reason, statements[0].sentence)
-            for kind, cited, sentence in statements:
-                if cited:
-                    yield from holdings.link(Link(source, file, line, id_, cited, kind, sentence))
-                else:
-                    reason = "Unresolved citation: the link names no classmark of a known form."
-                    yield Problem("tei", file, line, reason, sentence)
-
-
-def _document_links(pgp: Path, rows: pl.DataFrame, holdings: _Holdings) -> Iterator[Link | Problem]:
-    for line, shelfmark in rows.select("line", "shelfmark").iter_rows():
-        yield from _pgp_links(pgp.name, line, shelfmark or "", holdings)
-
-
-def _pgp_links(file: str, line: int, shelfmark: str, holdings: _Holdings) -> list[Link | Problem]:
-    """Links from the first member of `A + B + C`, or of a range, to each other one."""
-    if "+" not in shelfmark and not (_RANGE.search(shelfmark) and len(expand(shelfmark)) > 1):
-        return [Problem("pgp", file, line, "The document states no join.", shelfmark or None)]
-    found: list[Link | Problem] = []
-    members: list[tuple[str, bool]] = []
-    for written in shelfmark.split("+"):
-        bare = re.sub(r"\((?:alt|\?)[^)]*\)|(?<=\w) ?\?\s*$", "", written).strip()
-        if "?" in bare or not re.search(r"\d", bare) or len(bare) > MAX_CLASSMARK_LENGTH:
-            reason = f"Unresolved citation: '{written.strip()[:80]}' is not a full classmark."
-            found.append(Problem("pgp", file, line, reason, shelfmark))
-        else:
-            members += [(id_, "?" in written) for id_ in expand(bare)]
-    members.sort(key=lambda member: member[1])
-    for other, doubted in members[1:]:
-        kind = "uncertain" if doubted else "join"
-        found += holdings.link(Link("pgp", file, line, members[0][0], other, kind, shelfmark))
-    return found or [
-        Problem("pgp", file, line, "The document joins a record to itself.", shelfmark)
-    ]
+    place = {"file": str, "line": int, "fragment_id": str, "classmark": str, "collection": str}
+    place |= {"folder": str, "shelf_position": int, "sort_key": str}
+    fields = {field: get_args(hint)[0] for field, hint in get_type_hints(Fields).items()}
+    return pl.DataFrame(rows, schema=place | fields, orient="row")

@@ -1,6 +1,7 @@
 """Classmarks cited in running text: single ones, ranges, and lists that abbreviate them."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -9,12 +10,20 @@ from genizah_mart.sources.classmarks import normalise, shelf
 MAX_RANGE = 100
 
 
+class RangeError(ValueError):
+    """A range of classmarks that cannot be written out. The message says why."""
+
+
 class Citation(NamedTuple):
-    """A run of cited classmarks, normalised, and where it stands in the text."""
+    """A run of cited classmarks, normalised, and where it stands in the text.
+
+    `faults` says why ranges in it are missing from `fragment_ids`.
+    """
 
     start: int
     end: int
     fragment_ids: list[str]
+    faults: list[str]
 
 
 _ROMAN = r"[IVX]{1,5}"
@@ -40,7 +49,9 @@ _SERIES = "|".join(
 _NUMBER = r"\d+(?:[a-zA-Z](?![a-zA-Z]))?"
 _DOT = r"(?:[./:]|\. (?=\d+[a-z]? (?:and|[A-Z])\b)|,? f(?:ols?|or)?\.? ?|[ .]P)"
 _NUMBERS = rf"{_NUMBER}(?: ?\([12]\))?(?:{_DOT}{_NUMBER}){{0,4}}"
-_TO = r"(?:[-–](?P<last>\d+(?![.\d]\d|\d)|[a-z]\b))?"
+# A range ends in a number, in a letter, or in all the numbers again, as in "120.2-120.5".
+_LAST = r"\d{1,9}(?:\.\d{1,9}){1,3}(?!\d)|\d+(?![.\d]\d|\d)|[a-z]\b"
+_TO = rf"(?:(?:[-–—]|(?: to | [-–] )(?=\d+\.\d))(?P<last>{_LAST}))?"
 _FULL = re.compile(rf"\b(?P<series>{_SERIES})(?P<numbers>{_NUMBERS}){_TO}")
 _SEPARATOR = re.compile(r"[,;]? (?:and |& )?| ?\+ ?")
 # A bare number continues a list only where no word follows that it could be counting.
@@ -54,12 +65,14 @@ _OTHER = re.compile(r"\b[A-Z][\w.-]{0,15}(?: [A-Za-z][\w.-]{0,15}){0,4} ?\d[\w./
 
 def find_citations(text: str, known: frozenset[str] = frozenset()) -> list[Citation]:
     """Each run of classmarks in `text`, in order. `known` ids add other libraries' forms."""
-    citations = list(_runs(text))
-    if known:
-        for other in _OTHER.finditer(text):
-            if not any(run.start < other.end() and other.start() < run.end for run in citations):
-                citations += _known_tail(other, known)
-    return sorted(citations)
+    runs = list(_runs(text))
+    starts = [run.start for run in runs]
+    others = []
+    for other in _OTHER.finditer(text) if known else ():
+        n_before = bisect_left(starts, other.end())
+        if not n_before or runs[n_before - 1].end <= other.start():
+            others += _known_tail(other, known)
+    return sorted(runs + others)
 
 
 def other_libraries(fragment_ids: Iterable[str]) -> frozenset[str]:
@@ -68,8 +81,11 @@ def other_libraries(fragment_ids: Iterable[str]) -> frozenset[str]:
 
 
 def expand(classmark: str) -> list[str]:
-    """The ids that one written classmark covers: `2.84-87` covers four, `156.429-31` three."""
-    run = re.fullmatch(r"(.*\d[a-z]?)\s*[-–]\s*(\d+|[a-z])\W*", classmark)
+    """The ids that one written classmark covers: `2.84-87` covers four, `156.429-31` three.
+
+    Raises RangeError for a range that runs backwards or is too long.
+    """
+    run = re.fullmatch(rf"(.*\d[a-z]?)\s*[-–—]\s*({_LAST})\W*", classmark)
     return _span(run[1], run[2]) if run else [normalise(classmark)]
 
 
@@ -78,18 +94,25 @@ def _runs(text: str) -> Iterator[Citation]:
     while first := _FULL.search(text, position):
         # A lone letter, as in "with K7.3", is a class of the T-S Old Series.
         series, position = re.sub(r"^(?=.$)", "T-S ", first["series"]), first.end()
-        ids = _span(series + first["numbers"], first["last"])
+        written = series + first["numbers"]
+        members = [(written, first["last"])]
         while gap := _SEPARATOR.match(text, position):
             if item := _FULL.match(text, gap.end()):
                 series = item["series"]
                 written = series + item["numbers"]
             elif gap[0] != " " and (item := _SHORT.match(text, gap.end())):
-                written = _in_full(item, series, ids[-1])
+                written = _in_full(item, series, normalise(written))
             else:
                 break
-            ids += _span(written, item["last"])
+            members.append((written, item["last"]))
             position = item.end()
-        yield Citation(first.start(), position, list(dict.fromkeys(ids)))
+        ids, faults = [], []
+        for member in dict.fromkeys(members):
+            try:
+                ids += _span(*member)
+            except RangeError as error:
+                faults.append(str(error))
+        yield Citation(first.start(), position, list(dict.fromkeys(ids)), faults)
 
 
 def _in_full(item: re.Match[str], series: str, previous: str) -> str:
@@ -104,19 +127,28 @@ def _in_full(item: re.Match[str], series: str, previous: str) -> str:
 def _span(first: str, last: str | None) -> list[str]:
     """The ids from `first` to the one that ends in `last`, or just `first` if that is no range."""
     first = normalise(first)
-    if last and last.isdigit() and (stem := re.fullmatch(r"(.*?)(\d{1,9})", first)):
-        start = stem[2]
-        stop = int(start[: max(0, len(start) - len(last))] + last[:9])
-        if 0 < stop - int(start) <= MAX_RANGE and not stem[1].endswith(("AS ", "NS ")):
-            return [f"{stem[1]}{number}" for number in range(int(start), stop + 1)]
-    elif last and last.isalpha() and re.search(r"\d[a-z]$", first) and first[-1] < last:
+    if last and last.isalpha() and re.search(r"\d[a-z]$", first) and first[-1] < last:
         return [first[:-1] + chr(letter) for letter in range(ord(first[-1]), ord(last) + 1)]
-    return [first]
+    stem = re.fullmatch(r"(.*?)(\d{1,9})", first)
+    # "T-S AS 101-174" is a slip for one fragment, not a run of 74 folders.
+    if not last or last.isalpha() or not stem or stem[1].endswith(("AS ", "NS ")):
+        return [first]
+    folder, dot, end = last.rpartition(".")
+    start = stem[2]
+    stop = int(end[:12] if folder else start[: max(0, len(start) - len(end))] + end[:12])
+    if stop < int(start) and not re.search(r"(?:\d|Mosseri [IVX]+)\D*$", stem[1]):
+        return [first]  # Outside a folder, "JRL P 1185-2" is a piece of one fragment.
+    named = f"the range {first}-{last[:20]}"
+    if not stem[1].endswith(folder + dot) or stop < int(start):
+        raise RangeError(f"{named} does not run forwards in one folder. Mend it, or list its members.")
+    if stop - int(start) >= MAX_RANGE:
+        raise RangeError(f"{named} has more than {MAX_RANGE} members. Mend it, or split it.")
+    return [f"{stem[1]}{number}" for number in range(int(start), stop + 1)]
 
 
 def _known_tail(match: re.Match[str], known: frozenset[str]) -> list[Citation]:
     """The longest end of `match` that is a known classmark: the match may open with prose."""
     for word in re.finditer(r"(?<!\S)[A-Z]", match[0]):
         if (fragment_id := normalise(match[0][word.start() :])) in known:
-            return [Citation(match.start() + word.start(), match.end(), [fragment_id])]
+            return [Citation(match.start() + word.start(), match.end(), [fragment_id], [])]
     return []

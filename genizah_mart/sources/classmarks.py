@@ -11,6 +11,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.sources.characters import plain
+
+MAX_CLASSMARK_LENGTH = 200
 
 
 class Shelf(NamedTuple):
@@ -110,7 +113,7 @@ def resolve(text: str, classmarks: Mapping[str, str]) -> str:
     matches = [
         fragment_id
         for fragment_id, classmark in classmarks.items()
-        if (not numbers or numbers[-1] in classmark) and normalise(classmark) == wanted
+        if (not numbers or numbers[-1] in plain(classmark)) and normalise(classmark) == wanted
     ]
     if len(matches) == 1:
         return matches[0]
@@ -149,7 +152,7 @@ def _extends(classmark: str, start: str) -> bool:
 @lru_cache(maxsize=8)  # A reader asks for the id, the shelf and the sort key in turn.
 def _parse(text: str) -> tuple[str, str, str]:
     """The series, the folder (which starts with the series) and the item in that folder."""
-    text = unicodedata.normalize("NFKC", text).casefold()
+    text = unicodedata.normalize("NFKC", plain(text)).casefold()
     last = ""
     if run := _RANGE_END.search(text):
         text, last = text[: run.end(1)], f"-{run[2]}"

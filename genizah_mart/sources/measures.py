@@ -56,7 +56,7 @@ _ABOUT = (
     r"(?:(?:ca?|circa|about|approx(?:imately)?|max(?:imum)?|min|up to|at least)\.? ?|[~≈<>±(] ?)*"
 )
 _TO = r" ?(?:[-–—/]|to|or) ?"
-_LABEL = r"(?:(?:\d+ )?[a-z][^(:]{0,40}: ?|\([^)]*\) ?(?=\d)|(?:height|width|[hw])[ .=]+)?"
+_LABEL = r"(?:(?:(?:\d+ )?[a-z][^(:x]{0,40}: ?){1,2}|\([^)]*\) ?(?=\d)|(?:height|width|[hw])[ .=]+)?"
 _LENGTH = re.compile(
     rf"{_ABOUT}(?P<low>{_NUMBER})(?:(?: ?{_UNIT})?{_TO}(?P<high>{_NUMBER}))?"
     rf"(?: ?[+?)]| ?\(\?\))?(?: ?\(?(?P<unit>{_UNIT}))?"
@@ -73,15 +73,15 @@ _SIZE = re.compile(
     rf" ?(?:x|by|\*) ?{_ABOUT}(?P<width>{_SIDE})(?: ?x ?{_NUMBER})?(?: ?(?P<unit>{_UNIT}))?"
 )
 # What a catalogue measures beside the leaf.
-NOT_THE_LEAF = re.compile(
+_NOT_THE_LEAF = re.compile(
     r"\b(?:writ(?:ten|ing)|rul(?:ed|ing)|prick(?:ed|ings?)|text|justification|columns?|margins?"
-    r"|binding|boards?|covers?|box(?:ed)?|case|frame|mount|glass|miniatures?|lines?)(?![a-z])"
+    r"|binding|boards?|covers?|box(?:ed)?|case|frame|mount|glass|miniatures?)(?![a-z])"
 )
 _OF_SOMETHING_ELSE = re.compile(
-    rf"{NOT_THE_LEAF.pattern}(?:[ -](?:area|space|block|surface|size|dimensions|measures|is|of))*"
+    rf"{_NOT_THE_LEAF.pattern}(?:[ -](?:area|space|block|surface|size|dimensions|measures|is|of))*"
     rf"[ :=(]*{_ABOUT}$"
 )
-_SOMETHING_ELSE = re.compile(rf"\.? ?\({NOT_THE_LEAF.pattern}")
+_SOMETHING_ELSE = re.compile(rf"\.? ?\({_NOT_THE_LEAF.pattern}")
 
 _WORDS = (
     *("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven"),
@@ -136,7 +136,7 @@ def find_size(text: str, unit: str | None = None) -> Size | None:
     text = _tidy(text)
     for found in _SIZE.finditer(text):
         before = text[max(0, found.start() - 60) : found.start()]
-        if _OF_SOMETHING_ELSE.search(before) or _SOMETHING_ELSE.match(text, found.end()):
+        if introduces_something_else(before) or _SOMETHING_ELSE.match(text, found.end()):
             continue
         if re.match(r" ?(?:lines|col)", text[found.end() : found.end() + 6]):
             continue
@@ -151,6 +151,11 @@ def find_size(text: str, unit: str | None = None) -> Size | None:
             length_cm(leaf[1] or leaf[2], unit) if leaf else None,
         )
     return None
+
+
+def introduces_something_else(text: str) -> bool:
+    """Whether a size after `text` is not the leaf's, as after `Written area:`."""
+    return bool(_OF_SOMETHING_ELSE.search(_tidy(text)[-60:]))
 
 
 @_cached

@@ -8,15 +8,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from genizah_mart.sources.characters import plain
 from genizah_mart.sources.citations import Citation, find_citations
 
 
 class Statement(NamedTuple):
-    """A stated link. `fragment_id` is None where the wording names nothing that we can resolve."""
+    """A stated link. `fragment_id` is None where the wording names nothing that we can resolve.
+
+    `fault` then says what is wrong with the citation, if there is one.
+    """
 
     kind: str
     fragment_id: str | None
     sentence: str
+    fault: str | None = None
 
 
 class Sentence(NamedTuple):
@@ -35,6 +40,11 @@ _OBJECT = (
 )
 _PIECE = r"(?:part|piece|half|rest|fragment|leaf|leaves|sheet)s?"
 _HAND = r"(?:hand(?:writing)?|scribe|copyist)"
+_ASIDE = r"(?:, [^,;]{1,60},| \([^)]{1,60}\))?"
+_IS_KEPT = (
+    r"(?:(?:is|are|can be)(?: probably| now)?(?: (?:(?:to be )?found|preserved|kept))?"
+    r"(?: (?:in|at|under))?|survives (?:in|as))"
+)
 _JOINS = r"\b(?:belong(?:s|ing)?|join(?:s|ed|ing)?)\b"
 
 
@@ -50,12 +60,13 @@ _JOIN_BEFORE = _pattern(
     r"(?: and in the same hand)? as $",
     rf"\b{_PIECE} of the same {_OBJECT} (?:is|are)(?::| (?:found|preserved) (?:in|at))?"
     r" (?:(?-i:[A-Z])[^;]{0,40}; )?$",
-    rf"\b(?:the (?:top|upper|lower|bottom|left|right) {_PIECE}|the rest|the opening)"
-    rf"(?: of (?:this|the) {_OBJECT})? is(?: probably)?(?: (?:found|preserved) in)? $",
+    rf"\bthe (?:(?:top|upper|lower|bottom|left|right|other|first|second|missing)(?:-hand)? {_PIECE}"
+    rf"|rest|remainder|continuation|opening)(?: of (?:this|the) {_OBJECT})?{_ASIDE}"
+    rf" {_IS_KEPT} $",
     rf"\banother {_PIECE} of this (?:draft )?{_OBJECT} is(?: (?:found|preserved))? (?:in|at) $",
     r"\bis the (?:upper|lower) part of leaf \d+ in $",
     r"\bleaf(?: \d+)? (?:immediately )?(?:follows|precedes) $",
-    r"\b(?:is continued|continues) (?:directly )?(?:in|on) $",
+    r"\b(?:is (?:directly )?continued|continues) (?:directly )?(?:in|on) $",
     r"\bmade out of \w+ other fragments: $",
     r"\b(?:possibly|probably) together with $",
 )
@@ -75,6 +86,9 @@ _JOIN_AFTER = _pattern(
     rf" (?:this|the same) {_OBJECT}",
     rf"{_IS}(?:another {_PIECE} of the {_OBJECT}|a \w* ?fragment torn from)",
     rf"^ {_ADVERB}(?:belongs?|joins?) (?:with |to )?(?:this|here)\b",
+    rf"^ {_ADVERB}(?:directly )?(?:(?:links?|joins?|attaches|connects?)(?: directly| up)? (?:to|with)"
+    r"|continues|completes|adjoins) (?:(?:ff?\.|fol\.|leaf|the) \w+ of )?this"
+    r" (?:fragment|leaf|bifolium|manuscript)\b",
     r"^ form adjacent sheets of the same quire",
 )
 _SCRIBE_AFTER = _pattern(rf"{_IS}(?:written )?(?:in|by) the same {_HAND}")
@@ -82,10 +96,14 @@ _UNCERTAIN_AFTER = _pattern(rf"{_IS}another {_PIECE} (?:of|from) the same work")
 
 _HEDGE = _pattern(
     r"\b(?:possibl[ey]|probabl[ey]|perhaps|maybe|may|might|could|likely|unlikely|potentially"
-    r"|presumably|apparently|seems?|appears?|suggest\w*|identifies|claim\w*|whether|uncertain)\b"
+    r"|presumably|apparently|seems?|appears?|suggest\w*|identifies|claim\w*|whether|uncertain"
+    r"|thought|believed|supposed)\b"
 )
 _HEDGE_AFTER = _pattern(r"^,? ?\(?(?:\?|possibly\)|probably\)|perhaps\))", r"^, (?:but|though) th")
-_NEGATION = _pattern(r"\b(?:not|cannot|never|no longer)\b|n[’']t\b")
+_NEGATION = _pattern(r"\b(?:not|cannot|never|no longer|wrongly|mistakenly|erroneously|incorrectly)\b", r"n[’']t\b")
+_RETRACTED_AFTER = _pattern(
+    r"^[,;]? (?:but|though) (?:this|that) (?:is|was) (?:wrong|incorrect|mistaken|an error|not so)"
+)
 _DENIED_AFTER = _pattern(rf"^,? but (?:is )?not (?:from|part of) the same {_OBJECT}")
 # What may stand between two citations of one statement: asides, names and "and perhaps with".
 _CONTINUATION = re.compile(
@@ -107,9 +125,11 @@ _CLAUSE_LENGTH = 160
 
 def sentences(text: str, known: frozenset[str] = frozenset()) -> Iterator[Sentence]:
     """The sentences of `text`. A full stop inside a classmark ends none."""
+    # A zero-width space parts two words, but not two digits.
+    text = plain(re.sub(r"(?<=[a-z])\u200b(?=[A-Za-z])", " ", text))
     citations = find_citations(text, known)
     masked = list(text)
-    for start, end, _ in citations:
+    for start, end, *_ in citations:
         masked[start:end] = "X" * (end - start)
     waiting = citations[::-1]
     start = 0
@@ -117,7 +137,7 @@ def sentences(text: str, known: frozenset[str] = frozenset()) -> Iterator[Senten
         inside = []
         while waiting and waiting[-1].start < stop.start():
             cited = waiting.pop()
-            inside.append(Citation(cited.start - start, cited.end - start, cited.fragment_ids))
+            inside.append(cited._replace(start=cited.start - start, end=cited.end - start))
         if text[start : stop.start()].strip():
             yield Sentence(text[start : stop.start()], inside)
         start = stop.end()
@@ -134,12 +154,13 @@ def find_statements(text: str, known: frozenset[str] = frozenset()) -> Iterator[
         for index, citation in enumerate(citations):
             before = sentence[starts[index] : citation.start][-_CLAUSE_LENGTH:]
             after = sentence[citation.end : ends[index + 1]][:_CLAUSE_LENGTH]
-            if sentence.lower().startswith("associated manuscript"):
+            if sentence[:21].lower() == "associated manuscript":
                 kind = ASSOCIATED
             else:
                 kind = _kind(before, after, kind)
             if kind:
                 yield from (Statement(kind, cited, sentence) for cited in citation.fragment_ids)
+                yield from (Statement(kind, None, sentence, fault) for fault in citation.faults)
 
 
 def without_links(text: str, known: frozenset[str] = frozenset()) -> str:
@@ -177,7 +198,7 @@ def _kind(before: str, after: str, previous: str | None) -> str | None:
 
 def _qualified(kind: str, wording: str, after: str) -> str | None:
     """`kind` once denials and doubts are heard. A doubted scribe link stays a scribe link."""
-    if _NEGATION.search(wording):
+    if _NEGATION.search(wording) or _RETRACTED_AFTER.match(after):
         return None if kind == "scribe" else "denial"
     doubted = _HEDGE.search(wording) or _HEDGE_AFTER.match(after)
     return "uncertain" if kind == "join" and (doubted or after.startswith(" or ")) else kind

@@ -81,3 +81,11 @@ def _members(path: Path) -> Iterator[tuple[str, bytes | None]]:
             if member.isfile() and _is_xml(member.name):
                 stream = archive.extractfile(member) if member.size <= MAX_FILE_BYTES else None
                 yield PurePosixPath(member.name).as_posix(), stream.read() if stream else None
+        _check_end(archive)
+
+
+def _check_end(archive: tarfile.TarFile) -> None:
+    """tarfile takes a missing or damaged header for the end. A true end is blocks of zeros."""
+    stream = archive.fileobj
+    if stream.tell() != archive.offset + tarfile.BLOCKSIZE or any(stream.read(2**20)):
+        raise tarfile.ReadError("no end-of-archive marker")

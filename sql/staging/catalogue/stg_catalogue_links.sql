@@ -10,7 +10,7 @@ select distinct
     l.fragment_id,                                       -- The fragment whose record states the link.
     l.other_fragment_id,                                 -- The fragment cited, perhaps in another library.
     replace(l.kind, 'associated', 'uncertain') as kind,  -- join, uncertain, scribe or denial.
-    l.source,                                            -- note, summary or pgp.
+    l.source,                                            -- note, summary, msFrag or pgp.
     l.file,                                              -- The file, or the member of an archive.
     l.line,                                              -- The line in that file.
     l.sentence                                           -- The words that state the link.

@@ -1,0 +1,251 @@
+"""Years of the Common Era, from dates as cataloguers write them.
+
+A year of the Hijra (AH), of Creation (AM) or of the Seleucid era becomes the one or two years that
+it overlaps. A year whose calendar is unknown or in doubt gives nothing.
+"""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from genizah_mart.sources.characters import plain
+
+
+class Years(NamedTuple):
+    """The earliest and the latest year. An end that is open or unknown is None."""
+
+    first: int | None = None
+    last: int | None = None
+
+
+class _Mention(NamedTuple):
+    """Years as they are written, and their calendar where the text shows it."""
+
+    first: int
+    last: int
+    calendar: str | None
+    opens: str | None
+
+
+LATEST_YEAR = 2100
+# A Genizah document with a bare year below this is dated by the Hijra, or has lost its thousands.
+_EARLIEST_BARE_YEAR = 700
+_EARLIEST_OF_CREATION = 3761
+
+_ERAS = {
+    "other": r"b\.? ?c\.?(?: ?e)?|(?:era of the )?martyrs|coptic|(?:of the )?destruction|khara?ji",
+    "ce": r"c\.? ?e|a\.? ?d|gregorian|julian|christian|iso",
+    "seleucid": r"sel(?:eucid)?|s\.? ?e|a\.? ?g|(?:era of )?(?:documents|contracts)|she?tarot",
+    "hijri": r"a\.? ?h|h|hi[jg]r[ai]h?|hegira|islamic|muslim",
+    "creation": r"a\.? ?m|anno mundi|(?:era of |of (?:the )?)?creation|hebrew|jewish",
+}
+_ERA = rf"(?:{'|'.join(_ERAS.values())})\b"
+_HEBREW_MONTH = re.compile(
+    r"\b(?:tish?re?i|(?:mar)?c?hesh?van|kislev|te[vb]eth?|sh?e?[vb]at|adar|nis+an|iy+ar|sivan"
+    r"|tam+uz|a[vb]|el+ul)\b|[א-ת]"
+)
+_HIJRI_MONTH = re.compile(
+    r"\b(?:muharram|safar|rabi|jumada|rajab|sh?aban|ramadan|sh?awwal|dh?u)\b|\d ?ه"
+)
+_ORDINALS = (
+    *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
+    *("tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth"),
+    *("seventeenth", "eighteenth", "nineteenth", "twentieth"),
+)
+_ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)})\b(?! (?:half|third|quarter|decade))")
+_TH = r"(?:st|nd|rd|th|h)"
+_PART = r"(?:(?:the|early|mid|middle|late|beg\.|beginning|end|of)[ -])*"
+_MENTION = re.compile(
+    r"(?:\b(?P<opens>before|pre|ante|until|after|post)\b[^\d,(]{0,20}?(?:\d\d? [a-z]+ )?)?"
+    r"(?:\b(?P<prefix>a\.? ?[dhmg]|c\.?e|sel)\.? ?)?(?<![\d\]])(?:"
+    rf"(?:(?P<from_century>\d\d?){_TH}?(?: ?(?P<between>[-/]|to|or|and) ?){_PART})?"
+    rf"(?P<century>\d\d?){_TH}[ -]?c(?:ent(?:ury|uries)?)?\b\.?"
+    r"|(?P<known>\d{2,3})(?P<lost>\[\.{1,2}\]|x{1,2}\b)"
+    r"|(?P<year>\d{3,4})(?:(?P<decade>'?s\b)|-\d\d-\d\d(?!\d)|-(?:0\d|1[0-2])(?=/\d{3})"
+    r"| ?[-/] ?(?P<to>\d{1,4})(?![\d[]|'?s\b|-\d\d))?(?![\d[])"
+    rf")\??(?:,? ?\(?(?P<era>{_ERA})(?!\.? ?\d{{3}})\.?)?(?P<later> or (?:later|earlier))?"
+)
+
+
+@lru_cache(maxsize=2**14)
+def read_years(text: str, calendar: str | None = None) -> Years:
+    """The years that `text` spans. `calendar` names that of years which it leaves unmarked."""
+    default = _calendar(calendar)
+    return spanning(
+        years for clause in _tidy(text).split(";") for years in _clause_years(clause, default)
+    )
+
+
+def stated_years(
+    text: str, earliest: str | None, latest: str | None, calendar: str | None = None
+) -> Years:
+    """The years of a date that is given both in words and by ISO dates for its two ends.
+
+    The ends count where they are possible and the words do not contradict them.
+    """
+    written = read_years(text, calendar)
+    first, last = _iso_year(earliest), _iso_year(latest)
+    ends = [year for year in (first, last) if year is not None]
+    if not ends:
+        return written
+    if written == Years() and _may_be_unconverted(ends, text, _calendar(calendar)):
+        # With no words to go by, only a number that no year CE could be is surely unconverted.
+        sure = all(not _EARLIEST_BARE_YEAR <= year <= LATEST_YEAR for year in ends)
+        return _in_ce(first, last, _calendar(calendar)) if sure else Years()
+    if ends != sorted(ends) or not all(0 < year <= LATEST_YEAR for year in ends):
+        return written
+    misses = (last or LATEST_YEAR) < (written.first or 0) or (first or 0) > (
+        written.last or LATEST_YEAR
+    )
+    return written if misses else Years(first or written.first, last or written.last)
+
+
+def spanning(dates: Iterable[Years]) -> Years:
+    """From the earliest to the latest of several dates. An end is open if it is so in any."""
+    known = [years for years in dates if years != Years()]
+    firsts = [years.first for years in known if years.first is not None]
+    lasts = [years.last for years in known if years.last is not None]
+    return Years(
+        min(firsts) if known and len(firsts) == len(known) else None,
+        max(lasts) if known and len(lasts) == len(known) else None,
+    )
+
+
+def _tidy(text: str) -> str:
+    """Lower case with no diacritics, plain dashes, ordinals in figures and `[47]40` as `4740`."""
+    text = re.sub(r"[\u0300-\u036fʿʾ‘’]", "", unicodedata.normalize("NFKD", plain(text))).lower()
+    text = re.sub(r"\[(\d+)\??\]", r"\1", re.sub(r"[–—]", "-", " ".join(text.split())))
+    return _ORDINAL.sub(lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text)
+
+
+@lru_cache(maxsize=256)
+def _calendar(name: str | None) -> str | None:
+    """Our name for a calendar or era, such as `#Hebrew-Seleucid` or `A.H.`."""
+    if not name:
+        return None
+    words = _tidy(name).replace("_", " ")
+    named = (era for era, names in _ERAS.items() if re.search(rf"\b(?:{names})\b", words))
+    return next(named, "other")
+
+
+def _clause_years(clause: str, default: str | None) -> list[Years]:
+    """Where a clause gives a year CE beside another calendar's, only the former counts."""
+    original, _, equivalent = clause.partition("=")
+    if equivalent and (years := _clause_years(equivalent, "ce")):
+        return years
+    mentions = list(_mentions(original))
+    marked = {mention.calendar for mention in mentions} - {None}
+    if equivalents := [m for m in mentions if any(_restates(m, other) for other in mentions)]:
+        mentions, default = equivalents, "ce"
+    elif "ce" in marked:
+        mentions, default = [m for m in mentions if m.calendar in {"ce", None}], "ce"
+    elif len(marked) == 1:
+        default = marked.pop()
+    elif default in {None, "ce"} and _HIJRI_MONTH.search(original):
+        default = "hijri"
+    elif default in {None, "ce"} and _HEBREW_MONTH.search(original):
+        default = "creation"
+    elif default == "ce":
+        default = None  # Catalogues call every date Gregorian, whatever its words say.
+    found = [_mention_years(mention, default) for mention in mentions]
+    # "Before 1097" beside "1090s", or beside "after 1090", narrows the date.
+    firsts = [years.first for years in found if years.first is not None]
+    lasts = [years.last for years in found if years.last is not None]
+    if not firsts and not lasts:
+        return []
+    years = Years(min(firsts, default=None), max(lasts, default=None))
+    return [years] if not (firsts and lasts) or min(firsts) <= max(lasts) else []
+
+
+def _mentions(clause: str) -> Iterator[_Mention]:
+    for _, found in zip(range(50), _MENTION.finditer(clause), strict=False):
+        calendar = _calendar(found["era"] or found["prefix"])
+        if found["century"]:
+            last = int(found["century"])
+            first = int(found["from_century"] or last)
+            # "5th/11th century" gives the Hijra's century before the Common Era's.
+            first = last if found["between"] == "/" and last - first == 6 else min(first, last)
+            first, last, calendar = first * 100 - 100, last * 100 - 1, calendar or "century"
+        elif found["known"]:
+            scale = 10 ** len(found["lost"].strip("[]"))
+            first, last = int(found["known"]) * scale, (int(found["known"]) + 1) * scale - 1
+        else:
+            year, to = found["year"], found["to"] or ""
+            first, last = int(year), int(year[: max(0, len(year) - len(to))] + to)
+            last += (99 if year.endswith("00") else 9) if found["decade"] else 0
+            if last < first and len(to) >= 3:  # Two calendars, as in "4762/1313".
+                yield _Mention(last, last, calendar, None)
+                calendar = None
+            last = max(first, last)
+            if last - first > 300 and "/" in found[0]:  # The same, as in "430/1038".
+                yield _Mention(first, first, None, None)
+                first = last
+        opens = found["opens"] or (found["later"] or "").strip() or None
+        yield _Mention(first, last, calendar, opens)
+
+
+def _restates(mention: _Mention, other: _Mention) -> bool:
+    """Whether `mention` is the year CE of `other`, as in `401-5 (1011-15)`."""
+    if mention.calendar not in {None, "ce"} or other.calendar in {"ce", "century"}:
+        return False
+    if mention.calendar is None and mention.first > LATEST_YEAR:
+        return False
+    starts = (_in_ce(other.first, other.last, era).first for era in ("hijri", "seleucid"))
+    return any(start and abs(start - mention.first) <= 1 for start in starts) and (
+        other.first != mention.first
+    )
+
+
+def _mention_years(mention: _Mention, default: str | None) -> Years:
+    calendar = mention.calendar or default
+    if calendar == "century":
+        calendar = default if default in {"hijri", "seleucid", "other"} else "ce"
+    if calendar is None or (mention.calendar is None and mention.first >= _EARLIEST_OF_CREATION):
+        calendar = "creation" if mention.first >= _EARLIEST_OF_CREATION else "ce"
+        if mention.first < _EARLIEST_BARE_YEAR:
+            return Years()
+    first, last = _in_ce(mention.first, mention.last, calendar)
+    match mention.opens:
+        case "before" | "pre" | "ante" | "until" | "or earlier":
+            return Years(None, last)
+        case "after" | "post" | "or later":
+            return Years(first, None)
+    return Years(first, last)
+
+
+def _in_ce(first: int | None, last: int | None, calendar: str | None) -> Years:
+    """From the day on which year `first` begins to that on which `last` ends."""
+    if calendar not in {"ce", "hijri", "creation", "seleucid"}:
+        return Years()
+    years = Years(
+        None if first is None else math.floor(_new_year(first, calendar)),
+        None if last is None else math.ceil(_new_year(last + 1, calendar)) - 1,
+    )
+    ends = [year for year in years if year is not None]
+    return years if ends == sorted(ends) and all(0 < y <= LATEST_YEAR for y in ends) else Years()
+
+
+def _new_year(year: int, calendar: str | None) -> float:
+    """When `year` begins, in years CE."""
+    if calendar == "hijri":
+        # Thirty lunar years have 10,631 days, counted from 16 July 622 in the Julian calendar.
+        julian = 622.538 + (year - 1) * 10_631 / 30 / 365.25
+        return julian + 11 / 365 if julian > 1582.8 else julian
+    # Both Jewish eras begin their year in the autumn.
+    return year - {"creation": 3760.3, "seleucid": 311.3}.get(calendar or "", 0)
+
+
+def _iso_year(date: str | None) -> int | None:
+    found = re.match(r"\s*(-?\d{1,5})(?!\d)", date or "")
+    return int(found[1]) if found else None
+
+
+def _may_be_unconverted(ends: list[int], text: str, calendar: str | None) -> bool:
+    """Whether the ends may merely repeat the number of a year in another calendar."""
+    numbers = {int(digits) for digits in re.findall(r"\d{3,4}", _tidy(text))}
+    if text.strip():
+        return bool(numbers & set(ends))
+    return calendar not in {None, "ce"}
