@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]")
+# Marks that are all that parts two words, as in "Mosseri" and "IV".
+_BETWEEN_WORDS = re.compile(r"(?<=[a-z])(?:\u200b(?=[a-z])|[\u200b-\u200f\u202a-\u202e]+(?=[A-Z]))")
 _LOOKALIKES = dict.fromkeys("\u2010\u2011\u2212\u05be\ufe63\uff0d", "-") | {
     "\u2012": "–",
     "\u066b": ".",  # The Arabic decimal mark.
@@ -14,7 +16,9 @@ _LOOKALIKES = dict.fromkeys("\u2010\u2011\u2212\u05be\ufe63\uff0d", "-") | {
 
 def plain(text: str) -> str:
     """`text` with no invisible or direction marks, and with ASCII digits, hyphens and spaces."""
-    return text if text.isascii() else _BEYOND_ASCII.sub(_plain_character, text)
+    if text.isascii():
+        return text
+    return _BEYOND_ASCII.sub(_plain_character, _BETWEEN_WORDS.sub(" ", text))
 
 
 def _plain_character(match: re.Match[str]) -> str:

@@ -140,7 +140,9 @@ def _span(first: str, last: str | None) -> list[str]:
         return [first]  # Outside a folder, "JRL P 1185-2" is a piece of one fragment.
     named = f"the range {first}-{last[:20]}"
     if not stem[1].endswith(folder + dot) or stop < int(start):
-        raise RangeError(f"{named} does not run forwards in one folder. Mend it, or list its members.")
+        raise RangeError(
+            f"{named} does not run forwards in one folder. Mend it, or list its members."
+        )
     if stop - int(start) >= MAX_RANGE:
         raise RangeError(f"{named} has more than {MAX_RANGE} members. Mend it, or split it.")
     return [f"{stem[1]}{number}" for number in range(int(start), stop + 1)]

@@ -9,6 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from genizah_mart.sources.characters import plain
@@ -27,13 +28,15 @@ class _Mention(NamedTuple):
     first: int
     last: int
     calendar: str | None
-    opens: str | None
+    opens: str | None = None
+    is_century: bool = False
 
 
 LATEST_YEAR = 2100
 # A Genizah document with a bare year below this is dated by the Hijra, or has lost its thousands.
 _EARLIEST_BARE_YEAR = 700
 _EARLIEST_OF_CREATION = 3761
+_MOST_MENTIONS = 50  # In one clause. They are compared in pairs.
 
 _ERAS = {
     "other": r"b\.? ?c\.?(?: ?e)?|(?:era of the )?martyrs|coptic|(?:of the )?destruction|khara?ji",
@@ -50,6 +53,9 @@ _HEBREW_MONTH = re.compile(
 _HIJRI_MONTH = re.compile(
     r"\b(?:muharram|safar|rabi|jumada|rajab|sh?aban|ramadan|sh?awwal|dh?u)\b|\d ?ه"
 )
+_JULIAN_MONTH = re.compile(
+    r"\b(?:jan|feb|mar(?:ch|\b)|apr|may|jun|jul|aug|sep|oct|nov|dec(?!ade))[a-z.]*(?: \d\d?)?,? $"
+)
 _ORDINALS = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
     *("tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth"),
@@ -64,8 +70,8 @@ _MENTION = re.compile(
     rf"(?:(?P<from_century>\d\d?){_TH}?(?: ?(?P<between>[-/]|to|or|and) ?){_PART})?"
     rf"(?P<century>\d\d?){_TH}[ -]?c(?:ent(?:ury|uries)?)?\b\.?"
     r"|(?P<known>\d{2,3})(?P<lost>\[\.{1,2}\]|x{1,2}\b)"
-    r"|(?P<year>\d{3,4})(?:(?P<decade>'?s\b)|-\d\d-\d\d(?!\d)|-(?:0\d|1[0-2])(?=/\d{3})"
-    r"| ?[-/] ?(?P<to>\d{1,4})(?![\d[]|'?s\b|-\d\d))?(?![\d[])"
+    r"|(?P<year>\d{3,4})(?:(?P<decade>s\b)|-\d\d-\d\d(?!\d)|-(?:0\d|1[0-2])(?=/\d{3})"
+    r"| ?[-/] ?(?P<to>\d{1,4})(?![\d[]|s\b|-\d\d))?(?![\d[])"
     rf")\??(?:,? ?\(?(?P<era>{_ERA})(?!\.? ?\d{{3}})\.?)?(?P<later> or (?:later|earlier))?"
 )
 
@@ -116,8 +122,9 @@ def spanning(dates: Iterable[Years]) -> Years:
 
 def _tidy(text: str) -> str:
     """Lower case with no diacritics, plain dashes, ordinals in figures and `[47]40` as `4740`."""
-    text = re.sub(r"[\u0300-\u036fʿʾ‘’]", "", unicodedata.normalize("NFKD", plain(text))).lower()
-    text = re.sub(r"\[(\d+)\??\]", r"\1", re.sub(r"[–—]", "-", " ".join(text.split())))
+    text = re.sub(r"[\u0300-\u036fʿʾ‘’']", "", unicodedata.normalize("NFKD", plain(text))).lower()
+    text = re.sub(r"[–—]", "-", " ".join(text.split()))
+    text = re.sub(r"\[(\d+)\??\]|\((\d)\)(?=\d)", r"\1\2", text)
     return _ORDINAL.sub(lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text)
 
 
@@ -141,7 +148,9 @@ def _clause_years(clause: str, default: str | None) -> list[Years]:
     if equivalents := [m for m in mentions if any(_restates(m, other) for other in mentions)]:
         mentions, default = equivalents, "ce"
     elif "ce" in marked:
-        mentions, default = [m for m in mentions if m.calendar in {"ce", None}], "ce"
+        has_others = len(marked) > 1 or _HEBREW_MONTH.search(clause) or _HIJRI_MONTH.search(clause)
+        kept = {"ce"} if has_others else {"ce", None}
+        mentions, default = [m for m in mentions if m.calendar in kept], None
     elif len(marked) == 1:
         default = marked.pop()
     elif default in {None, "ce"} and _HIJRI_MONTH.search(original):
@@ -161,14 +170,16 @@ def _clause_years(clause: str, default: str | None) -> list[Years]:
 
 
 def _mentions(clause: str) -> Iterator[_Mention]:
-    for _, found in zip(range(50), _MENTION.finditer(clause), strict=False):
+    for found in islice(_MENTION.finditer(clause), _MOST_MENTIONS):
         calendar = _calendar(found["era"] or found["prefix"])
+        if found["year"] and _JULIAN_MONTH.search(clause[: found.start("year")][-20:]):
+            calendar = calendar or "ce"
         if found["century"]:
             last = int(found["century"])
             first = int(found["from_century"] or last)
             # "5th/11th century" gives the Hijra's century before the Common Era's.
             first = last if found["between"] == "/" and last - first == 6 else min(first, last)
-            first, last, calendar = first * 100 - 100, last * 100 - 1, calendar or "century"
+            first, last = first * 100 - 100, last * 100 - 1
         elif found["known"]:
             scale = 10 ** len(found["lost"].strip("[]"))
             first, last = int(found["known"]) * scale, (int(found["known"]) + 1) * scale - 1
@@ -177,36 +188,30 @@ def _mentions(clause: str) -> Iterator[_Mention]:
             first, last = int(year), int(year[: max(0, len(year) - len(to))] + to)
             last += (99 if year.endswith("00") else 9) if found["decade"] else 0
             if last < first and len(to) >= 3:  # Two calendars, as in "4762/1313".
-                yield _Mention(last, last, calendar, None)
+                yield _Mention(last, last, calendar)
                 calendar = None
             last = max(first, last)
             if last - first > 300 and "/" in found[0]:  # The same, as in "430/1038".
-                yield _Mention(first, first, None, None)
+                yield _Mention(first, first, None)
                 first = last
         opens = found["opens"] or (found["later"] or "").strip() or None
-        yield _Mention(first, last, calendar, opens)
+        yield _Mention(first, last, calendar, opens, bool(found["century"]))
 
 
 def _restates(mention: _Mention, other: _Mention) -> bool:
     """Whether `mention` is the year CE of `other`, as in `401-5 (1011-15)`."""
-    if mention.calendar not in {None, "ce"} or other.calendar in {"ce", "century"}:
-        return False
-    if mention.calendar is None and mention.first > LATEST_YEAR:
+    if mention.calendar not in {None, "ce"} or other.calendar == "ce" or other.is_century:
         return False
     starts = (_in_ce(other.first, other.last, era).first for era in ("hijri", "seleucid"))
-    return any(start and abs(start - mention.first) <= 1 for start in starts) and (
-        other.first != mention.first
-    )
+    return any(start and abs(start - mention.first) <= 1 for start in starts)
 
 
 def _mention_years(mention: _Mention, default: str | None) -> Years:
     calendar = mention.calendar or default
-    if calendar == "century":
-        calendar = default if default in {"hijri", "seleucid", "other"} else "ce"
-    if calendar is None or (mention.calendar is None and mention.first >= _EARLIEST_OF_CREATION):
-        calendar = "creation" if mention.first >= _EARLIEST_OF_CREATION else "ce"
-        if mention.first < _EARLIEST_BARE_YEAR:
-            return Years()
+    if mention.calendar is None and mention.first >= _EARLIEST_OF_CREATION:
+        calendar = "creation"
+    elif calendar is None and (mention.is_century or mention.first >= _EARLIEST_BARE_YEAR):
+        calendar = "ce"
     first, last = _in_ce(mention.first, mention.last, calendar)
     match mention.opens:
         case "before" | "pre" | "ante" | "until" | "or earlier":

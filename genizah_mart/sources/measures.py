@@ -56,7 +56,9 @@ _ABOUT = (
     r"(?:(?:ca?|circa|about|approx(?:imately)?|max(?:imum)?|min|up to|at least)\.? ?|[~≈<>±(] ?)*"
 )
 _TO = r" ?(?:[-–—/]|to|or) ?"
-_LABEL = r"(?:(?:(?:\d+ )?[a-z][^(:x]{0,40}: ?){1,2}|\([^)]*\) ?(?=\d)|(?:height|width|[hw])[ .=]+)?"
+_LABEL = (
+    r"(?:(?:(?:\d+ )?[a-z][^(:x]{0,40}: ?){1,2}|\([^)]*\) ?(?=\d)|(?:height|width|[hw])[ .=]+)?"
+)
 _LENGTH = re.compile(
     rf"{_ABOUT}(?P<low>{_NUMBER})(?:(?: ?{_UNIT})?{_TO}(?P<high>{_NUMBER}))?"
     rf"(?: ?[+?)]| ?\(\?\))?(?: ?\(?(?P<unit>{_UNIT}))?"
@@ -97,7 +99,7 @@ _LINES = re.compile(
 )
 _SIDE_AFTER = re.compile(r"(?:[^;(]*?\(| *(?:on )?(?:the )?)(recto|verso)(?!:| is blank)")
 # Sizes, remarks on one leaf and the second term of "7 + 2 lines".
-_NO_COUNT = re.compile(r"[\d.]+ ?x ?[\d.]+(?![\d.]| ?lines)|\(1 leaf[^)]*\)|\+ \d+")
+_NO_COUNT = re.compile(r"[\d.]{1,9} ?x ?[\d.]+(?![\d.]| ?lines)|\(1 leaf[^)]{0,99}\)|\+ \d+")
 _COLUMNS = re.compile(r"\b(\d{1,2})[ -]?col(?:umn|s?\b)")
 
 

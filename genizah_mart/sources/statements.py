@@ -86,8 +86,8 @@ _JOIN_AFTER = _pattern(
     rf" (?:this|the same) {_OBJECT}",
     rf"{_IS}(?:another {_PIECE} of the {_OBJECT}|a \w* ?fragment torn from)",
     rf"^ {_ADVERB}(?:belongs?|joins?) (?:with |to )?(?:this|here)\b",
-    rf"^ {_ADVERB}(?:directly )?(?:(?:links?|joins?|attaches|connects?)(?: directly| up)? (?:to|with)"
-    r"|continues|completes|adjoins) (?:(?:ff?\.|fol\.|leaf|the) \w+ of )?this"
+    rf"^ {_ADVERB}(?:directly )?(?:(?:links?|joins?|attaches|connects?)(?: directly| up)? "
+    r"(?:to|with)|continues|completes|adjoins) (?:(?:ff?\.|fol\.|leaf|the) \w+ of )?this"
     r" (?:fragment|leaf|bifolium|manuscript)\b",
     r"^ form adjacent sheets of the same quire",
 )
@@ -100,7 +100,9 @@ _HEDGE = _pattern(
     r"|thought|believed|supposed)\b"
 )
 _HEDGE_AFTER = _pattern(r"^,? ?\(?(?:\?|possibly\)|probably\)|perhaps\))", r"^, (?:but|though) th")
-_NEGATION = _pattern(r"\b(?:not|cannot|never|no longer|wrongly|mistakenly|erroneously|incorrectly)\b", r"n[’']t\b")
+_NEGATION = _pattern(
+    r"\b(?:not|cannot|never|no longer|wrongly|mistakenly|erroneously|incorrectly)\b", r"n[’']t\b"
+)
 _RETRACTED_AFTER = _pattern(
     r"^[,;]? (?:but|though) (?:this|that) (?:is|was) (?:wrong|incorrect|mistaken|an error|not so)"
 )
@@ -125,8 +127,7 @@ _CLAUSE_LENGTH = 160
 
 def sentences(text: str, known: frozenset[str] = frozenset()) -> Iterator[Sentence]:
     """The sentences of `text`. A full stop inside a classmark ends none."""
-    # A zero-width space parts two words, but not two digits.
-    text = plain(re.sub(r"(?<=[a-z])\u200b(?=[A-Za-z])", " ", text))
+    text = plain(text)
     citations = find_citations(text, known)
     masked = list(text)
     for start, end, *_ in citations:

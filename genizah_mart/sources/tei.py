@@ -219,7 +219,9 @@ def _date(index: Index) -> dict[str, Any]:
 def _years(date: Element) -> Years:
     earliest = attribute([date], "notBefore", "when", "from", "notBefore-iso", "when-iso")
     latest = attribute([date], "notAfter", "when", "to", "notAfter-iso", "when-iso")
-    years = stated_years(text(date), earliest, latest, attribute([date], "calendar", "datingMethod"))
+    years = stated_years(
+        text(date), earliest, latest, attribute([date], "calendar", "datingMethod")
+    )
     if years == Years() and (method := attribute([date], "datingMethod", "calendar")):
         ends = (date.get(f"{end}-custom", "") for end in ("when", "notBefore", "notAfter"))
         return spanning(read_years(end[:4], method) for end in ends)

@@ -26,7 +26,9 @@ class StatedSize(NamedTuple):
     problem: str | None = None
 
 
-_NO_UNIT = 'The size has no known unit, so the record is used without it. Add unit="cm" or unit="mm".'
+_NO_UNIT = (
+    'The size has no known unit, so the record is used without it. Add unit="cm" or unit="mm".'
+)
 _LEAF = re.compile(r"lea[fv]|fol|page|fragment|sheet", re.IGNORECASE)
 _NOT_THE_LEAF = re.compile(
     r"writ|(?<![a-z])rul|prick|text|justif|column|margin|line|letter|bind|board|cover|box|case|frame"
@@ -116,7 +118,9 @@ def _from_markup(holder: Element) -> StatedSize:
         return StatedSize()
     # The unit may follow in the words, as in "<height>245</height> x <width>180</width> mm".
     after = f"{list(sides.values())[-1].tail or ''} {holder.tail or ''}".split()
-    unit = holder.get("unit") or attribute(sides.values(), "unit") or "".join(after[:1]).strip(",;)")
+    unit = (
+        holder.get("unit") or attribute(sides.values(), "unit") or "".join(after[:1]).strip(",;)")
+    )
     height, _, height_text, height_problem = _side(sides.get("height"), unit)
     width, leaf, width_text, width_problem = _side(sides.get("width"), unit)
     size = Size(height, width, leaf)

@@ -3,6 +3,7 @@ import tarfile
 import pytest
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.models import load_audits
 from genizah_mart.sources import tei_files
 from genizah_mart.sources.catalogue import read_catalogue
 from tests.sources.tei_records import description, document, record, write_records
@@ -40,7 +41,7 @@ PGP = """pgpid,shelfmark,description
 lines"
 2,Bodl. MS Heb. d.99/1 + CUL Or.1080 J25,
 3,T-S 12.1,
-4,T-S 12.1 + ENA NS 77.?,
+4,T-S 12.1 + ENA NS 77.? + Ms Harkavy,
 """
 
 
@@ -56,7 +57,7 @@ def mart(tmp_path_factory):
         document(description("T-S 12.2"), namespace=""),
         record("T-S 12.3", summary="40 minute fragments, of which one belongs with T-S NS 3.1."),
         record("Mosseri IV.14.2"),
-        record("Or.1080 J25"),
+        record("Or.1080 J25", material="vellum"),
         document(PARTS),
         record("TS 12.1", notes=["Belongs with T-S NS 3.2."]),
         "<TEI>\n<cut",
@@ -113,13 +114,25 @@ def test_bare_associations_and_bags_of_minute_fragments_are_uncertain(mart):
         ("tei", 2, "Duplicate classmark"),
         ("tei", 2, "not well-formed"),
         ("tei", 2, "no known unit"),
-        ("pgp", 5, "states no join"),
         ("pgp", 6, "Unresolved citation"),
     ],
 )
 def test_unused_input_is_reported(mart, source, line, reason):
     query = f"select source, line from rejected_rows where contains(reason, '{reason}')"
     assert rows(mart, query) == [(source, line)]
+
+
+def test_rejected_rows_are_problems_each_once(mart):
+    assert rows(mart, "select line from rejected_rows where source = 'pgp'") == [(6,)]
+
+
+def conflicts(mart):
+    (audit,) = (audit for audit in load_audits() if audit.name == "conflicting_joins")
+    return rows(mart, audit.sql)
+
+
+def test_a_join_of_paper_with_vellum_is_warned_of(mart):
+    assert conflicts(mart) == [("Mosseri IV.14.2", "Or.1080 J25", "paper and vellum")]
 
 
 @pytest.mark.parametrize("mode", ["w", "w:gz", "w:xz"])
@@ -180,3 +193,26 @@ def test_the_cambridge_catalogue(catalogue_mart):
     sizes = [n for (n,) in rows(catalogue_mart, "select count(*) from joins group by join_id")]
     assert sum(n > 1 for n in sizes) > 540
     assert max(sizes) < 30, "a misread citation has chained unrelated groups"
+    assert rows(catalogue_mart, "select count(*) from rejected_rows")[0][0] < 40
+
+
+def test_cambridges_years(catalogue_mart):
+    found = rows(catalogue_mart, "select fragment_id, year_from, year_to from fragments")
+    years = {fragment_id: (first, last) for fragment_id, first, last in found}
+    assert years["L-G Misc.104"] == (968, 971)
+    assert years["T-S 8J6.19"] == (1495, 1495)
+    assert years["T-S 16.27"] == (1007, 1057)
+    assert all((first or 0) <= (last or 1950) <= 1950 for first, last in years.values())
+
+
+def test_cambridges_joins_in_unusual_words(catalogue_mart):
+    query = "select fragment_id_1, fragment_id_2 from links where kind = 'join'"
+    joins = set(rows(catalogue_mart, query))
+    assert {("ENA 2804.20", "Mosseri Ia.16"), ("T-S D1.10", "T-S NS 287.29")} <= joins
+
+
+def test_a_cataloguers_slip_is_among_the_few_conflicts(catalogue_mart):
+    join_of = dict(rows(catalogue_mart, "select fragment_id, join_id from joins"))
+    found = conflicts(catalogue_mart)
+    assert join_of["L-G Talmud 2.45"] in {join_of[first] for first, *_ in found}
+    assert len(found) < 10

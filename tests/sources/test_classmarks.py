@@ -79,3 +79,17 @@ def test_an_unknown_or_ambiguous_classmark_lists_the_nearest():
         resolve("T-S 12.59", HELD)
     with pytest.raises(GenizahError, match=r"could mean 07 .*, 007 "):
         resolve("7", {"07": "07", "007": "007"})
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\u200fT-S NS 120.4\u200e",
+        "T-S NS 1\u200e20.4",
+        "T\u2011S N\u200bS 12\xad0.4",
+        "\ufeffT-S NS ١٢٠.٤",
+        "T-S NS \u2066۰۱۲۰٫۴\u2069",
+    ],
+)
+def test_invisible_marks_and_other_scripts_digits_give_the_clean_classmark(text):
+    assert normalise(text) == "T-S NS 120.4"

@@ -1,0 +1,33 @@
+-- Members of one join differ in material, or in both language and subject, so a statement that
+-- links them may be a slip. Look it up in links, and give the wrong pair the verdict not-join.
+-- Warns.
+with kinds as (
+    select
+        joins.join_id,
+        min(fragments.fragment_id) as fragment_id,
+        nullif(fragments.material, 'mixed') as material,
+        fragments.language,
+        fragments.main_language,
+        -- A fragment with several texts may share any of them with its partner.
+        if(contains(fragments.title, ';'), null, fragments.subject) as sole_subject
+    from joins
+    join fragments on joins.fragment_id = fragments.fragment_id
+    group by all
+)
+
+select
+    a.fragment_id as fragment_id_1,  -- One of the join's first two members that conflict.
+    b.fragment_id as fragment_id_2,  -- The other.
+    if(
+        a.material <> b.material,
+        concat(a.material, ' and ', b.material),
+        concat(a.main_language, ' ', a.sole_subject, ' and ', b.main_language, ' ', b.sole_subject)
+    ) as conflict                    -- How they differ.
+from kinds as a
+join kinds as b on a.join_id = b.join_id and a.fragment_id < b.fragment_id
+where a.material <> b.material or (
+    a.sole_subject <> b.sole_subject
+    and not contains(a.language, b.main_language)
+    and not contains(b.language, a.main_language)
+)
+qualify row_number() over (partition by a.join_id order by a.fragment_id, b.fragment_id) = 1

@@ -1,0 +1,84 @@
+import polars as pl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from genizah_mart.sources.dates import read_years, stated_years
+
+NONE = (None, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "years"),
+    [
+        ("1007–1057 CE", (1007, 1057)),
+        ("990-9 C.E.", (990, 999)),
+        ("1057 CE; 996-1021 CE", (996, 1057)),
+        ("1258-08-31/1259-09-19", (1258, 1259)),
+        ("1056-06", (1056, 1056)),
+        ("c. 1070s", (1070, 1079)),
+        ("112[.] CE", (1120, 1129)),
+        ("End of the twelfth or beg. of the thirteenth century", (1100, 1299)),
+        ("5th/11th century", (1000, 1099)),
+        ("After 1187", (1187, None)),
+        ("Before 13 September 1013", (None, 1013)),
+        ("430 AH", (1038, 1039)),
+        ("A.H. 1211", (1796, 1797)),
+        ("8 Sha'ban 1211", (1796, 1797)),
+        ("5th century AH", (1009, 1106)),
+        ("AM 4800", (1039, 1040)),
+        ("26 Tammuz [48]15", (1054, 1055)),
+        ("1445 Sel.", (1133, 1134)),
+        ("23rd Ševaṭ 1393 (= 1082 C.E.)", (1082, 1082)),
+        ("1132 CE (Kislev 1442)", (1132, 1132)),
+        ("401–5 (1011–15)", (1011, 1015)),
+        ("430/1038", (1038, 1038)),
+        ("10 Shaʿbān/12 June 1134", (1134, 1134)),
+        ("Tammuz 1288", NONE),
+        ("430", NONE),
+        ("900 AM", NONE),
+        ("850 Era of the Martyrs", NONE),
+        ("2nd century BCE", NONE),
+        ("Jerusalem", NONE),
+    ],
+)
+def test_years_in_words(text, years):
+    assert read_years(text) == years
+
+
+@pytest.mark.parametrize(
+    ("date", "years"),
+    [
+        (("968-971 CE", "0968-01-01", "9971-12-31"), (968, 971)),
+        (("1495 CE", "1605-01-01", "1495-12-31"), (1495, 1495)),
+        (("Early 11th century", "1000", "1025"), (1000, 1025)),
+        (("", "987", "987"), (987, 987)),
+        (("1028", "1028", "1028", "Gregorian"), (1028, 1028)),
+        (("1445", "1445", "1445", "#Hebrew-Seleucid"), (1133, 1134)),
+        (("430", "1039", "1039", "#Hijri-qamari"), (1039, 1039)),
+        (("Adar 1445", "1445", "1445"), NONE),
+        (("Adar 1445", "1134", "1134"), (1134, 1134)),
+        (("", "4800", "4800", "Hebrew"), (1039, 1040)),
+        (("", "1038", "1038", "Hijri"), NONE),
+        (("850", "0850", "0850", "Persian"), NONE),
+    ],
+)
+def test_years_in_attributes_are_checked_against_the_words(date, years):
+    assert stated_years(*date) == years
+
+
+@given(
+    st.lists(st.sampled_from("1050 430 4800 9 - / ; = AH CE before after 11th century s".split()))
+)
+def test_any_words_give_possible_years_in_order(words):
+    years = [year for year in read_years(" ".join(words)) if year is not None]
+    assert years == sorted(years) and all(0 < year <= 2100 for year in years)
+
+
+def test_conversions_agree_with_pgps_own(public_data):
+    documents = pl.read_csv(public_data / "pgp/documents.csv", infer_schema=False)
+    dates = documents.select("doc_date_original", "doc_date_standard").drop_nulls().unique()
+    with_a_month = dates.filter(pl.col("doc_date_original").str.contains(r"[a-z] \d{3,4}$"))
+    pairs = [(read_years(a), read_years(b, "CE")) for a, b in with_a_month.iter_rows()]
+    agree = [a.first <= b.last and b.first <= a.last for a, b in pairs if all(a + b)]
+    assert len(agree) > 1000 and sum(agree) > 0.97 * len(agree)
