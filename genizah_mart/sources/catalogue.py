@@ -72,7 +72,8 @@ def _pgp_links(pgp: Path, rows: pl.DataFrame, holdings: Holdings) -> Iterator[Li
 
 
 def _link_tables(found: Iterable[Link | Problem], unreadable: list[pl.DataFrame]) -> RawTables:
-    links, problems = [], []
+    links: list[Link] = []
+    problems = []
     for row in found:
         if isinstance(row, Problem):
             problems.append(row)

@@ -53,6 +53,7 @@ _NUMBERS = rf"{_NUMBER}(?: ?\([12]\))?(?:{_DOT}{_NUMBER}){{0,4}}"
 _LAST = r"\d{1,9}(?:\.\d{1,9}){1,3}(?!\d)|\d+(?![.\d]\d|\d)|[a-z]\b"
 _TO = rf"(?:(?:[-–—]|(?: to | [-–] )(?=\d+\.\d))(?P<last>{_LAST}))?"
 _FULL = re.compile(rf"\b(?P<series>{_SERIES})(?P<numbers>{_NUMBERS}){_TO}")
+_DASH = re.compile(r" ?[-–—] ?")
 _SEPARATOR = re.compile(r"[,;]? (?:and |& )?| ?\+ ?")
 # A bare number continues a list only where no word follows that it could be counting.
 _SHORT = re.compile(
@@ -96,6 +97,11 @@ def _runs(text: str) -> Iterator[Citation]:
         series, position = re.sub(r"^(?=.$)", "T-S ", first["series"]), first.end()
         written = series + first["numbers"]
         members = [(written, first["last"])]
+        if (dash := _DASH.match(text, position)) and (end := _FULL.match(text, dash.end())):
+            # The range repeats its series: "T-S NS 9.1-T-S NS 9.3".
+            last = shelf(end["series"] + end["numbers"])
+            if last.position and last.folder == shelf(written).folder and not first["last"]:
+                members, position = [(written, f"{last.position}")], end.end()
         while gap := _SEPARATOR.match(text, position):
             if item := _FULL.match(text, gap.end()):
                 series = item["series"]

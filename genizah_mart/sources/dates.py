@@ -141,8 +141,8 @@ def _calendar(name: str | None) -> str | None:
 def _clause_years(clause: str, default: str | None) -> list[Years]:
     """Where a clause gives a year CE beside another calendar's, only the former counts."""
     original, _, equivalent = clause.partition("=")
-    if equivalent and (years := _clause_years(equivalent, "ce")):
-        return years
+    if equivalent and (converted := _clause_years(equivalent.replace("=", " "), "ce")):
+        return converted
     mentions = list(_mentions(original))
     marked = {mention.calendar for mention in mentions} - {None}
     if equivalents := [m for m in mentions if any(_restates(m, other) for other in mentions)]:

@@ -53,7 +53,8 @@ _NUMBER = (
     r"|\d{1,6}(?:[.,]\d+)?|\.\d+)(?![.,]?\d)"
 )
 _ABOUT = (
-    r"(?:(?:ca?|circa|about|approx(?:imately)?|max(?:imum)?|min|up to|at least)\.? ?|[~≈<>±(] ?)*"
+    r"(?:(?:ca?|circa|about|approx(?:imately)?|max(?:imum)?|min|up to|at least)\.? ?|[~≈<>±(] ?)"
+    r"{0,4}"
 )
 _TO = r" ?(?:[-–—/]|to|or) ?"
 _LABEL = (
@@ -72,7 +73,9 @@ _ONE_LEAF = re.compile(
 _SIDE = rf"{_NUMBER}(?:{_TO}{_NUMBER})?\+?"
 _SIZE = re.compile(
     rf"(?<![\d/])(?<!\d[.,])(?<![a-z](?=\.))(?P<height>{_SIDE})(?: ?(?P<first>{_UNIT})\.?)?"
-    rf" ?(?:x|by|\*) ?{_ABOUT}(?P<width>{_SIDE})(?: ?x ?{_NUMBER})?(?: ?(?P<unit>{_UNIT}))?"
+    rf" ?(?:x|by|\*) ?{_ABOUT}(?P<width>{_SIDE})(?: ?x ?{_NUMBER})?"
+    # The unit may wait until after an aside or a second size.
+    rf"(?:(?: \([a-z. ]{{1,12}}\)|(?:,| and) {_SIDE} ?x ?{_SIDE}){{0,3}} ?(?P<unit>{_UNIT}))?"
 )
 # What a catalogue measures beside the leaf.
 _NOT_THE_LEAF = re.compile(

@@ -72,6 +72,8 @@ def test_inches_with_any_sixteenth(whole, sixteenths):
         ("paper, about 7 1/2 x 5 in., 2 columns", (19.05, 12.7, None)),
         ("written area: 120 x 80 mm; leaf 200 x 150 mm", (20, 15, None)),
         ("120 x 80 mm (written space)", None),
+        ("7 1/2 x 5 (about) in.", (19.05, 12.7, None)),
+        ("7 1/2 x 5 and 6 x 2 1/2 in.", (19.05, 12.7, None)),
         ("45 x 30", (None, None, None)),
         ("45 x 30 in two columns", (None, None, None)),
         ("2 x 20 lines", None),

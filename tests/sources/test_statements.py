@@ -51,6 +51,7 @@ def test_wording_decides_the_kind_of_link(text, kinds):
         ("L-G Bible 9.22, 9.23b and 8.1", "L-G Bible ", "9.22 9.23b 8.1"),
         ("T-S AS 300.429-31", "T-S AS 300.", "429 430 431"),
         ("Mosseri II.900.1–2 and II.901b–d", "Mosseri II.", "900.1 900.2 901b 901c 901d"),
+        ("T-S NS 400.9–T-S NS 400.11", "T-S NS 400.", "9 10 11"),
         ("T-S 8J99.1, 2 and 7 (dated 1050 CE)", "T-S 8J99.", "1 2 7"),
         ("T-S NS 400.1, 12 lines of which survive", "T-S NS 400.", "1"),
         ("Oxford Ms. Heb. d. 99 fol. 7-8", "Bodl. MS Heb. d.99.", "7 8"),
