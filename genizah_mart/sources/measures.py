@@ -53,10 +53,13 @@ _NUMBER = (
     r"|\d{1,6}(?:[.,]\d+)?|\.\d+)(?![.,]?\d)"
 )
 _ABOUT = (
-    r"(?:(?:ca?|circa|about|approx(?:imately)?|max(?:imum)?|min|up to|at least)\.? ?|[~≈<>±(] ?)*"
+    r"(?:(?:ca?|circa|about|approx(?:imately)?|max(?:imum)?|min|up to|at least)\.? ?|[~≈<>±(] ?)"
+    r"{0,4}"
 )
 _TO = r" ?(?:[-–—/]|to|or) ?"
-_LABEL = r"(?:(?:(?:\d+ )?[a-z][^(:x]{0,40}: ?){1,2}|\([^)]*\) ?(?=\d)|(?:height|width|[hw])[ .=]+)?"
+_LABEL = (
+    r"(?:(?:(?:\d+ )?[a-z][^(:x]{0,40}: ?){1,2}|\([^)]*\) ?(?=\d)|(?:height|width|[hw])[ .=]+)?"
+)
 _LENGTH = re.compile(
     rf"{_ABOUT}(?P<low>{_NUMBER})(?:(?: ?{_UNIT})?{_TO}(?P<high>{_NUMBER}))?"
     rf"(?: ?[+?)]| ?\(\?\))?(?: ?\(?(?P<unit>{_UNIT}))?"
@@ -70,7 +73,9 @@ _ONE_LEAF = re.compile(
 _SIDE = rf"{_NUMBER}(?:{_TO}{_NUMBER})?\+?"
 _SIZE = re.compile(
     rf"(?<![\d/])(?<!\d[.,])(?<![a-z](?=\.))(?P<height>{_SIDE})(?: ?(?P<first>{_UNIT})\.?)?"
-    rf" ?(?:x|by|\*) ?{_ABOUT}(?P<width>{_SIDE})(?: ?x ?{_NUMBER})?(?: ?(?P<unit>{_UNIT}))?"
+    rf" ?(?:x|by|\*) ?{_ABOUT}(?P<width>{_SIDE})(?: ?x ?{_NUMBER})?"
+    # The unit may wait until after an aside or a second size.
+    rf"(?:(?: \([a-z. ]{{1,12}}\)|(?:,| and) {_SIDE} ?x ?{_SIDE}){{0,3}} ?(?P<unit>{_UNIT}))?"
 )
 # What a catalogue measures beside the leaf.
 _NOT_THE_LEAF = re.compile(
@@ -97,7 +102,7 @@ _LINES = re.compile(
 )
 _SIDE_AFTER = re.compile(r"(?:[^;(]*?\(| *(?:on )?(?:the )?)(recto|verso)(?!:| is blank)")
 # Sizes, remarks on one leaf and the second term of "7 + 2 lines".
-_NO_COUNT = re.compile(r"[\d.]+ ?x ?[\d.]+(?![\d.]| ?lines)|\(1 leaf[^)]*\)|\+ \d+")
+_NO_COUNT = re.compile(r"[\d.]{1,9} ?x ?[\d.]+(?![\d.]| ?lines)|\(1 leaf[^)]{0,99}\)|\+ \d+")
 _COLUMNS = re.compile(r"\b(\d{1,2})[ -]?col(?:umn|s?\b)")
 
 

@@ -19,6 +19,7 @@ CREDITS = {
     "synthetic": ["The data: made up by Genizah Mart, in the form of FGP's files."],
 }
 STATED_IN = {
+    "msFrag": "The catalogue, as fragments of one manuscript",
     "joins": "The joins file",
     "note": "A cataloguer's note",
     "summary": "The catalogue's description",
@@ -26,6 +27,7 @@ STATED_IN = {
     "verdict": "A verdict given here",
 }
 VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
+VERDICTS |= {"disputed": "Disputed"}
 SCOPES = {"all": "Everywhere", "distant": "Other folders"}
 RANKINGS = {
     "info_gain": "Information gain",
