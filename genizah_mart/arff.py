@@ -26,7 +26,10 @@ def write_arff(frame: pl.DataFrame, path: Path, relation: str = "data") -> None:
 def _attribute(column: pl.Series) -> tuple[str, pl.Series]:
     """A column's ARFF type, and its cells as they are to be written."""
     if column.dtype.is_float():
-        return "numeric", column.fill_nan(None)
+        column = column.fill_nan(None)
+        if column.is_infinite().any():  # Java reads only its own spelling.
+            column = column.cast(pl.String).str.replace("inf", "Infinity")
+        return "numeric", column
     if column.dtype.is_numeric():
         return "numeric", column
     if column.dtype in (pl.Date, pl.Datetime):

@@ -1,23 +1,26 @@
 """Write a table or a query's rows to a file that another program will open."""
 
-import math
-import os
 from pathlib import Path
-from typing import Any
+from typing import BinaryIO
 
 import duckdb
 import polars as pl
 
 from genizah_mart.arff import write_arff
 from genizah_mart.errors import GenizahError
+from genizah_mart.files import replacing, write_error
 from genizah_mart.mart.reading import connect
-from genizah_mart.progress import track
+from genizah_mart.progress import log
 from genizah_mart.resources import query_text
 from genizah_mart.spreadsheet import FORMULA_START, as_text_cell
+from genizah_mart.xlsx import write_xlsx
 
 FILE_KINDS = ("csv", "xlsx", "parquet", "json", "arff")
 
-_SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS, _EXACT_DIGITS = 1_048_575, 16_384, 32_767, 15
+_PAIR_TABLES = ("pairs", "pairs_by_derivation")
+_NOT_FEATURES = r"^((image|fragment)_id_[12]|split_block(_[12])?)$"
+# The days from 1970 to the years 1 and 10,000, between which Python and Java write dates alike.
+_USUAL_DAYS = (-719_162, 2_932_896)
 _INTEGERS = [f"{sign}{size}" for sign in ("", "u") for size in ("tinyint", "smallint", "integer")]
 _PLAIN = {*_INTEGERS, "bigint", "ubigint", "hugeint", "float", "double", "decimal", "boolean"}
 _PLAIN |= {"varchar", "date", "timestamp", "timestamp with time zone"}
@@ -27,32 +30,62 @@ def export(mart: Path, source: str, path: Path, kind: str | None, *, overwrite: 
     """Write the table, view or query `source`. The file appears whole or not at all."""
     kind = kind or path.suffix.lower().removeprefix(".")
     _check_target(mart, path, kind, overwrite)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with connect(mart) as connection:
+        with connect(mart) as connection, replacing(path) as draft:
             rows = _relation(connection, source)
             if kind == "parquet":
-                rows.write_parquet(str(draft))
-            else:
-                write_table(_as_frame(rows, keep_nested=kind == "json"), draft, kind)
-        draft.replace(path)
+                _write_parquet(rows, draft, path)
+                return
+            frame = _as_frame(rows, keep_nested=kind == "json")
+            write_table(_for_weka(frame, source) if kind == "arff" else frame, draft, kind)
     except duckdb.Error as error:
         raise GenizahError(f"{error}\nThe table data_dictionary lists every column.") from error
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def write_table(frame: pl.DataFrame, path: Path, kind: str) -> None:
     """Write a frame as csv, xlsx, json or arff."""
-    if kind == "csv":
-        _write_csv(frame, path)
-    elif kind == "xlsx":
-        _write_xlsx(frame, path)
-    elif kind == "json":
-        frame.cast({pl.Decimal: pl.Float64}).write_json(path)
-    else:
-        # WEKA takes the last column for the class.
-        write_arff(frame.select(sorted(frame, key=lambda each: each.name == "is_join")), path)
+    times = frame.select(pl.col(pl.Date, pl.Datetime))
+    frame = frame.with_columns(_as_printed(column) for column in times if _is_far_off(column))
+    if kind == "arff":
+        write_arff(frame, path)
+        return
+    with path.open("wb") as file:
+        if kind == "csv":
+            _write_csv(frame, file)
+        elif kind == "xlsx":
+            write_xlsx(frame, file)
+        else:
+            frame.cast({pl.Decimal: pl.Float64}).write_json(file)
+
+
+def _for_weka(frame: pl.DataFrame, source: str) -> pl.DataFrame:
+    """WEKA takes the last column for the class, and learns from every other, ids too."""
+    if source.strip().lower() in _PAIR_TABLES:
+        frame = frame.select(pl.exclude(_NOT_FEATURES))
+    elif "is_join" in frame and (names := frame.select(pl.col(_NOT_FEATURES)).columns):
+        log.warning("WEKA would learn from %s. To train, leave them out.", ", ".join(names))
+    return frame.select(sorted(frame, key=lambda column: column.name == "is_join"))
+
+
+def _is_far_off(times: pl.Series) -> bool:
+    """Whether any is infinite, BCE or past the year 9999."""
+    one_day = pl.Series([1], dtype=pl.Date).cast(times.dtype).to_physical()[0]
+    return not (times.to_physical() // one_day).is_between(*_USUAL_DAYS).all()
+
+
+def _as_printed(column: pl.Series) -> pl.Series:
+    with duckdb.connect() as connection:
+        text = connection.from_arrow(column.to_frame().to_arrow()).select("#1::varchar").pl()
+    return text.to_series().alias(column.name)
+
+
+def _write_parquet(rows: duckdb.DuckDBPyRelation, draft: Path, path: Path) -> None:
+    try:
+        rows.write_parquet(str(draft), use_tmp_file=False)
+    except duckdb.IOException as error:
+        if str(draft) not in str(error):
+            raise
+        raise write_error(path, str(error).rpartition(": ")[2]) from error
 
 
 def _check_target(mart: Path, path: Path, kind: str, overwrite: bool) -> None:
@@ -89,48 +122,8 @@ def _as_frame(rows: duckdb.DuckDBPyRelation, *, keep_nested: bool) -> pl.DataFra
     return rows.select(*columns).pl()
 
 
-def _write_csv(frame: pl.DataFrame, path: Path) -> None:
+def _write_csv(frame: pl.DataFrame, file: BinaryIO) -> None:
     """With a byte-order mark, without which Excel garbles Hebrew and Arabic."""
     safe = frame.with_columns(pl.col(pl.String).str.replace(FORMULA_START, "'${1}"))
     safe.columns = [str(as_text_cell(name)) for name in safe.columns]
-    safe.write_csv(path, include_bom=True)
-
-
-def _write_xlsx(frame: pl.DataFrame, path: Path) -> None:
-    import xlsxwriter
-
-    overlong = any((c.str.len_chars() > _CELL_CHARACTERS).any() for c in frame.select(pl.col(str)))
-    if frame.height > _SHEET_ROWS or frame.width > _SHEET_COLUMNS or overlong:
-        raise GenizahError(
-            f"A sheet holds {_SHEET_ROWS:,} rows, {_SHEET_COLUMNS:,} columns and "
-            f"{_CELL_CHARACTERS:,} characters in a cell, and this does not fit. Export a part of "
-            "it, or use CSV or Parquet."
-        )
-    options = {
-        "constant_memory": True,
-        "default_date_format": "yyyy-mm-dd hh:mm:ss",
-        "remove_timezone": True,
-    }
-    with path.open("wb") as file, xlsxwriter.Workbook(file, options) as book:
-        sheet = book.add_worksheet()
-        sheet.freeze_panes(1, 0)
-        bold = book.add_format({"bold": True})
-        for place, name in enumerate(frame.columns):
-            sheet.set_column(place, place, min(max(len(name) + 2, 18), 40))
-            sheet.write_string(0, place, name, bold)
-        for number, row in enumerate(track(frame.iter_rows(), "Writing rows", len(frame)), 1):
-            for place, value in enumerate(row):
-                _write_cell(sheet, number, place, value)
-
-
-def _write_cell(sheet: Any, row: int, column: int, value: Any) -> None:
-    """Text is never a formula or a link, and a number that Excel would spoil is text."""
-    if type(value) is float:
-        if math.isfinite(value):
-            sheet.write_number(row, column, value)
-        else:
-            sheet.write_string(row, column, str(value))
-    elif type(value) is str or (type(value) is int and abs(value) >= 10**_EXACT_DIGITS):
-        sheet.write_string(row, column, str(value))
-    elif value is not None:
-        sheet.write(row, column, value)
+    safe.write_csv(file, include_bom=True)

@@ -1,12 +1,11 @@
 """Buttons that download rows in forms that are safe to open in a spreadsheet."""
 
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import polars as pl
 import streamlit as st
 
+from genizah_mart.files import scratch_folder
 from genizah_mart.mart.export import write_table
 
 
@@ -24,7 +23,7 @@ def offer(rows: pl.DataFrame, stem: str) -> None:
 
 
 def _contents(rows: pl.DataFrame, kind: str) -> bytes:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"rows.{kind}")
+    with scratch_folder() as folder:
+        path = folder / f"rows.{kind}"
         write_table(rows, path, kind)
         return path.read_bytes()
