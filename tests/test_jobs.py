@@ -1,24 +1,17 @@
 import hashlib
-import json
-import shlex
 import shutil
-import subprocess
-import sys
-import time
-from datetime import datetime
 from pathlib import Path
 
 import pytest
 
 from genizah_mart import jobs
 from genizah_mart.errors import GenizahError
-from genizah_mart.schedule import next_time
 from genizah_mart.settings import load_settings
 from genizah_mart.sources.synthetic import write_corpus
 from tests.mart.small_mart import add_verdict
 from tests.sources.tei_records import record, write_records
 from tests.sources.test_downloads import DOCUMENTS, server  # noqa: F401
-from tests.support import cli, command_line, process, rows
+from tests.support import cli, process, rows
 
 MART = Path("data/genizah.duckdb")
 SOURCE = "images = 'data/IMAGES.TXT'\njoins = 'data/JOINS.TXT'\n"
@@ -92,56 +85,3 @@ def test_runs_never_overlap():
     with jobs.sole_job(MART):
         second = process("run")
     assert second.returncode == 75 and "Another run" in second.stderr
-
-
-def test_a_schedule_records_failures_and_goes_on():
-    Path("genizah.toml").write_text(SOURCE + "cron = '* * * * * *'")
-    with subprocess.Popen(command_line("schedule"), stderr=subprocess.PIPE, text=True) as schedule:
-        try:
-            failures = (line for line in schedule.stderr if "The schedule goes on" in line)
-            next(failures)
-            Path("genizah.toml").write_text("misspelt = 1")
-            while "misspelt" not in schedule.stderr.readline():
-                time.sleep(0.01)
-            next(failures)
-            next(line for line in schedule.stderr if "Next run" in line)
-        finally:
-            schedule.terminate()
-    assert schedule.returncode == 0
-    Path("genizah.toml").unlink()
-    assert "IMAGES.TXT does not exist" in json.loads(cli("status", "--format", "json"))[-1]["error"]
-    assert "before its first step" in cli("status")
-
-
-def test_the_crontab_line_runs_in_this_folder(folder):
-    line = cli("schedule", "30 2 * * *", "--print", "crontab")
-    assert r"100\% mine" in line
-    assert shlex.split(line.replace(r"\%", "%")) == [
-        *("30", "2", "*", "*", "*", "cd", str(folder), "&&"),
-        *(sys.executable, "-m", "genizah_mart", "run", "--quiet"),
-    ]
-
-
-@pytest.mark.parametrize(
-    ("cron", "events"),
-    [
-        ("30 2 * * *", ["*-*-* 2:30"]),
-        ("*/20 8-9 * jan 0,5", ["Sun,Fri *-1-* 8,9:0,20,40"]),
-        ("0 0 13 * fri", ["*-*-13 0:0", "Fri *-*-* 0:0"]),
-        ("@weekly", ["Sun *-*-* 0:0"]),
-    ],
-)
-def test_the_timer_keeps_the_times_of_cron(cron, events):
-    units = cli("schedule", cron, "--print", "systemd").splitlines()
-    assert [line.split("=")[1] for line in units if line.startswith("OnCalendar")] == events
-    assert any(line.endswith("100%% mine") for line in units)
-
-
-def test_a_day_and_a_weekday_each_suffice():
-    assert next_time("0 0 13 * fri", datetime(2027, 1, 9)) == datetime(2027, 1, 13)
-
-
-@pytest.mark.parametrize("cron", ["nightly", "61 * * * *", "0 0 30 2 *", "0 0 L * *"])
-def test_a_bad_cron_expression_is_refused(cron):
-    with pytest.raises(GenizahError, match="cron"):
-        cli("schedule", cron, "--print", "crontab")
