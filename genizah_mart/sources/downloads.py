@@ -1,17 +1,37 @@
-"""Downloads of the two public sources."""
+"""Downloads of the public sources."""
 
+import hashlib
+import json
+import lzma
 import os
+import tarfile
+import zlib
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from http import HTTPStatus
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
+from genizah_mart.files import replacing
+from genizah_mart.progress import log, track
+
+if TYPE_CHECKING:
+    from requests import Response
 
 TIMEOUT_SECONDS = 60
+MAX_BYTES = 2 * 10**9
+_CHUNK_BYTES = 2**18
+# What a reply says of its version, and the header that asks whether that has changed.
+_CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
 class Source(NamedTuple):
-    """A public file. GENIZAH_<KEY>_URL and GENIZAH_<KEY>_SHA256 point to a mirror."""
+    """A public file. GENIZAH_<KEY>_URL and GENIZAH_<KEY>_SHA256 point to a mirror.
+
+    With no checksum, a reply must pass `check`, which raises ValueError or GenizahError.
+    """
 
     key: str
     name: str
@@ -20,6 +40,39 @@ class Source(NamedTuple):
     file: str
     url: str
     sha256: str | None
+    check: Callable[["Reply"], None]
+
+
+class Reply(NamedTuple):
+    """A downloaded file, whether the server said where it ends, and the present copy's size."""
+
+    path: Path
+    end_is_marked: bool
+    old_size: int
+
+
+def check_archive(reply: Reply) -> None:
+    """A tar archive ends in empty blocks, but tarfile does not miss them."""
+    try:
+        with tarfile.open(reply.path) as archive:
+            if not archive.getmembers():
+                raise ValueError("the archive is empty")
+            archive.fileobj.seek(archive.offset)
+            if not archive.fileobj.read(_CHUNK_BYTES).startswith(bytes(tarfile.BLOCKSIZE)):
+                raise EOFError
+    except (tarfile.TarError, EOFError, OSError, lzma.LZMAError, zlib.error):
+        raise ValueError("the reply is not a whole tar archive") from None
+
+
+def check_table(reply: Reply, column: str) -> None:
+    """Refuse an empty reply, a proxy's page, or a table that may have been cut off."""
+    from genizah_mart.sources.tables import read_table
+
+    if not reply.end_is_marked:
+        content = reply.path.read_bytes()
+        if len(content) < reply.old_size or not content.endswith(b"\n"):
+            raise ValueError("the reply states no length, and seems to be cut off")
+    read_table(reply.path, "download", text=[column])
 
 
 SOURCES = (
@@ -32,6 +85,7 @@ SOURCES = (
         "https://raw.githubusercontent.com/CamLib/genizah-medical-visualisation/"
         "beae537a6260f92251a40aad87f0f431962d5fd9/medical-data/genizah-tei.tar.lz",
         "d1c749fcc9078d8168818f2ce8e35d04b74a985fb938e4a0151d1802827a1ae0",
+        check_archive,
     ),
     Source(
         "PGP",
@@ -41,49 +95,122 @@ SOURCES = (
         "pgp/documents.csv",
         "https://raw.githubusercontent.com/princetongenizalab/pgp-metadata/HEAD/data/documents.csv",
         None,  # It changes daily.
+        partial(check_table, column="shelfmark"),
     ),
 )
 
 
-def fetch(folder: Path) -> tuple[Path, Path]:
-    """Download the TEI archive and PGP's file into `folder`, and return their paths.
+def fetch(
+    folder: Path, sources: Iterable[Source] = SOURCES, *, old_will_do: bool = False
+) -> list[Path]:
+    """Bring each source's file in `folder` up to date, and return their paths.
 
-    The archive is pinned, so a copy with the right checksum is kept. PGP's file is always fetched.
-    A file is replaced only by a complete download.
+    One that fails keeps its last good copy, and the rest are still fetched. That is an error,
+    or with `old_will_do` only a warning, where there is such a copy.
     """
-    tei, pgp = (_download(source, folder / source.file) for source in SOURCES)
-    return tei, pgp
+    targets, failures = [], []
+    for source in map(_mirrored, sources):
+        targets.append(target := folder / source.file)
+        log.info("%s: %s, %s", source.name, source.credit, _terms(source.licence))
+        try:
+            _download(source, target)
+        except GenizahError as error:
+            if old_will_do and target.is_file():
+                log.warning("%s", error)
+            else:
+                failures.append(str(error))
+    if failures:
+        raise GenizahError("\n".join(failures))
+    return targets
 
 
-def _download(source: Source, target: Path) -> Path:
-    import pooch
-
+def _mirrored(source: Source) -> Source:
     url = os.environ.get(f"GENIZAH_{source.key}_URL", source.url)
     sha256 = os.environ.get(f"GENIZAH_{source.key}_SHA256", source.sha256)
-    log.info("%s: %s, %s (non-commercial use only)", source.name, source.credit, source.licence)
-    if sha256 and target.is_file() and pooch.file_hash(str(target)) == sha256:
-        return target
-    pooch.get_logger().setLevel("WARNING")
-    log.info("Downloading %s", url)
-    fresh = target.with_name(f".{target.name}.{os.getpid()}")
+    return source._replace(url=url, sha256=sha256 and sha256.lower())
+
+
+def _terms(licence: str) -> str:
+    return f"{licence} (non-commercial use only)" if "-NC" in licence else licence
+
+
+def _download(source: Source, target: Path) -> None:
+    import requests
+
+    held = _sha256(target) if target.is_file() else None
+    if source.sha256 and held == source.sha256:
+        return
+    note = target.with_name(f"{target.name}.version")
+    conditions = {} if source.sha256 else _conditions(note, source.url, held)
     try:
-        downloader = pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=2**16)
-        pooch.retrieve(url, sha256, fresh.name, fresh.parent, downloader=downloader)
-        if not sha256:
-            _check_documents(fresh)
-        fresh.replace(target)
-    except (OSError, ValueError, GenizahError) as error:
-        kept = f" {target} is unchanged." if target.exists() else ""
+        with requests.get(
+            source.url, headers=conditions, stream=True, timeout=TIMEOUT_SECONDS
+        ) as response:
+            if conditions and response.status_code == HTTPStatus.NOT_MODIFIED:
+                log.info("%s is up to date.", target)
+                return
+            if response.status_code != HTTPStatus.OK:
+                raise ValueError(f"the server answered {response.status_code} {response.reason}")
+            _save(source, response, target)
+    except (requests.RequestException, ValueError) as error:
+        kept = f" {target} is unchanged." if held else ""
         raise GenizahError(
-            f"Could not download {url}: {error}.{kept} Check the connection and try again."
+            f"Could not download {source.url}: {str(error).rstrip('.')}.{kept} Check the "
+            "connection and try again."
         ) from error
-    finally:
-        fresh.unlink(missing_ok=True)
-    return target
+    asks = {
+        ask: response.headers[said] for said, ask in _CONDITIONS.items() if said in response.headers
+    }
+    if asks and not source.sha256:
+        with replacing(note) as draft:
+            draft.write_text(json.dumps({_version_key(source.url, _sha256(target)): asks}))
 
 
-def _check_documents(path: Path) -> None:
-    """With no checksum to go by, refuse an empty reply or a proxy's error page."""
-    from genizah_mart.sources.tables import read_table
+def _conditions(note: Path, url: str, held: str | None) -> dict[str, str]:
+    """Headers that ask for a newer file only, if the copy is still just what `url` gave."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        return dict(json.loads(note.read_bytes())[_version_key(url, held)])
+    return {}
 
-    read_table(path, "pgp", text=["shelfmark"])
+
+def _version_key(url: str, sha256: str | None) -> str:
+    """A hash, because a mirror's address may hold a password."""
+    return hashlib.sha256(f"{url} {sha256}".encode()).hexdigest()
+
+
+def _save(source: Source, response: "Response", target: Path) -> None:
+    """Replace `target` if the reply is whole. urllib3 checks a stated length and chunks' end."""
+    length = response.raw.length_remaining
+    target.parent.mkdir(parents=True, exist_ok=True)
+    with replacing(target) as draft:
+        _receive(response, draft, f"Downloading {source.url}")
+        if source.sha256:
+            if (found := _sha256(draft)) != source.sha256:
+                raise ValueError(f"its SHA256 is {found}, and should be {source.sha256}")
+            return
+        old_size = target.stat().st_size if target.is_file() else 0
+        try:
+            source.check(Reply(draft, length is not None or response.raw.chunked, old_size))
+        except GenizahError as error:
+            raise ValueError(str(error).replace(str(draft), "the reply")) from error
+
+
+def _receive(response: "Response", draft: Path, description: str) -> None:
+    from requests import RequestException
+
+    # Chunks are counted as unpacked, and a length as sent.
+    length = "Content-Encoding" not in response.headers and response.raw.length_remaining
+    n_chunks = -(-length // _CHUNK_BYTES) if length else None
+    try:
+        with draft.open("wb") as file:
+            for chunk in track(response.iter_content(_CHUNK_BYTES), description, n_chunks):
+                file.write(chunk)
+                if max(file.tell(), length or 0) > MAX_BYTES:
+                    raise ValueError(f"the reply is larger than {MAX_BYTES:,} bytes")
+    except RequestException as error:  # It is an OSError, which would pass for the disk's.
+        raise ValueError("the reply was cut off") from error
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

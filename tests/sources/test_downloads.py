@@ -1,5 +1,9 @@
+import gzip
 import hashlib
+import io
 import logging
+import os
+import tarfile
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
@@ -10,14 +14,33 @@ from genizah_mart.sources.downloads import fetch
 
 ARCHIVE = b"stands in for the archive"
 DOCUMENTS = b"pgpid,shelfmark\n1,T-S 12.1 + T-S 12.2\n"
+# Each reply's status, its body, and the bytes that it promises in vain: None for no length.
+BAD_REPLIES = {
+    "error": (500, b"", 0),
+    "cut off": (200, DOCUMENTS[:-5], 5),
+    "a part": (206, DOCUMENTS[:-5], 0),
+    "empty": (200, b"", 0),
+    "another page": (200, b"<html>Sign in</html>", 0),
+    "no length, cut in a row": (200, DOCUMENTS + b"2,T-S 1", None),
+    "no length, cut between rows": (200, b"pgpid,shelfmark\n1,T-S 12.1\n", None),
+    "too large": (200, bytes(2**18), 10**10),
+}
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         self.server.requests.append(self.path)
         status, body, missing = self.server.replies[self.path]
+        headers = self.server.headers
+        asked = self.headers["If-None-Match"] or self.headers["If-Modified-Since"]
+        if asked in headers.values():
+            status, body = 304, b""
+        self.server.statuses.append(status)
         self.send_response(status)
-        self.send_header("Content-Length", str(len(body) + missing))
+        if missing is not None:
+            self.send_header("Content-Length", str(len(body) + missing))
+        for name, value in headers.items():
+            self.send_header(name, value)
         self.end_headers()
         self.wfile.write(body)
 
@@ -28,7 +51,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        server.requests = []
+        server.requests, server.statuses, server.headers = [], [], {}
         server.replies = {"/tei": (200, ARCHIVE, 0), "/pgp": (200, DOCUMENTS, 0)}
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("GENIZAH_TEI_URL", f"http://127.0.0.1:{server.server_port}/tei")
@@ -53,13 +76,13 @@ def test_a_wrong_checksum_is_refused(server, tmp_path):
     server.replies["/tei"] = (200, b"something else", 0)
     with pytest.raises(GenizahError, match="SHA256"):
         fetch(tmp_path)
-    assert not [path for path in tmp_path.rglob("*") if path.is_file()]
+    assert not list((tmp_path / "cambridge").iterdir())
 
 
 @pytest.mark.parametrize(
     "reply",
-    [(500, b"", 0), (200, DOCUMENTS[:-5], 5), (200, b"", 0), (200, b"<html>Sign in</html>", 0)],
-    ids=["error", "cut off", "empty", "another page"],
+    BAD_REPLIES.values(),
+    ids=BAD_REPLIES,
 )
 def test_a_failed_download_leaves_the_old_file(server, tmp_path, reply):
     _, pgp = fetch(tmp_path)
@@ -68,3 +91,70 @@ def test_a_failed_download_leaves_the_old_file(server, tmp_path, reply):
         fetch(tmp_path)
     assert pgp.read_bytes() == DOCUMENTS
     assert list(pgp.parent.iterdir()) == [pgp]
+
+
+def test_whole_replies_are_taken_with_no_length_packed_or_in_chunks(server, tmp_path):
+    _, pgp = fetch(tmp_path)
+    newer = DOCUMENTS + b"2,T-S 12.3\n"
+    server.replies["/pgp"] = (200, newer, None)
+    assert fetch(tmp_path)[1].read_bytes() == newer
+
+    server.headers = {"Transfer-Encoding": "chunked", "Content-Encoding": "gzip"}
+    packed = gzip.compress(DOCUMENTS)
+    chunk = b"%x\r\n%s\r\n" % (len(packed), packed)
+    server.replies["/pgp"] = (200, chunk, None)
+    with pytest.raises(GenizahError, match="cut off"):
+        fetch(tmp_path)
+    assert pgp.read_bytes() == newer
+    server.replies["/pgp"] = (200, chunk + b"0\r\n\r\n", None)
+    assert fetch(tmp_path)[1].read_bytes() == DOCUMENTS
+
+
+@pytest.mark.parametrize("header", ["ETag", "Last-Modified"])
+def test_a_file_is_fetched_again_only_if_either_copy_has_changed(server, tmp_path, header):
+    server.headers = {header: "Fri, 01 Jan 2027 00:00:00 GMT"}
+    _, pgp = fetch(tmp_path)
+    fetch(tmp_path)
+    pgp.write_bytes(b"spoilt")
+    assert fetch(tmp_path)[1].read_bytes() == DOCUMENTS
+    server.headers = {header: "Sat, 02 Jan 2027 00:00:00 GMT"}
+    server.replies["/pgp"] = (200, b"<html>Sign in</html>", 0)
+    with pytest.raises(GenizahError):
+        fetch(tmp_path)
+    server.replies["/pgp"] = (200, DOCUMENTS + b"2,T-S 12.3\n", 0)
+    assert fetch(tmp_path)[1].read_bytes().endswith(b"12.3\n")
+    fetch(tmp_path)
+    assert server.statuses == [200, 200, 304, 200, 200, 200, 304]
+
+
+@pytest.mark.parametrize("mode", ["w", "w:gz", "w:xz"])
+def test_an_archive_with_no_checksum_must_reach_its_end(server, tmp_path, monkeypatch, mode):
+    monkeypatch.setenv("GENIZAH_TEI_SHA256", "")
+    buffer = io.BytesIO()
+    with tarfile.open(fileobj=buffer, mode=mode) as archive:
+        for name in "abc":
+            archive.addfile(tarfile.TarInfo(name))
+    whole = buffer.getvalue()
+    for end in [1024, 1100] if mode == "w" else [len(whole) // 2, -4]:
+        server.replies["/tei"] = (200, whole[:end], None)
+        with pytest.raises(GenizahError, match="not a whole tar archive"):
+            fetch(tmp_path)
+    server.replies["/tei"] = (200, whole, None)
+    assert fetch(tmp_path)[0].read_bytes() == whole
+
+
+def test_one_failure_holds_up_no_other_source_and_an_old_copy_may_do(server, tmp_path, caplog):
+    server.replies["/tei"] = (500, b"", 0)
+    with pytest.raises(GenizahError, match="answered 500"):
+        fetch(tmp_path, old_will_do=True)
+    server.replies = {"/tei": (200, ARCHIVE, 0), "/pgp": (500, b"", 0)}
+    assert fetch(tmp_path, old_will_do=True)[1].read_bytes() == DOCUMENTS
+    assert "documents.csv is unchanged" in caplog.text
+
+
+def test_downloads_follow_the_umask(server, tmp_path):
+    before = os.umask(0o027)
+    try:
+        assert [path.stat().st_mode & 0o777 for path in fetch(tmp_path)] == [0o640, 0o640]
+    finally:
+        os.umask(before)
