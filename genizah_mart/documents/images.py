@@ -1,13 +1,16 @@
 """Scans as grey arrays, whatever their format, depth or orientation."""
 
 import io
+import struct
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
+import imagecodecs
 import numpy as np
-from PIL import Image, ImageOps
-from skimage.exposure import rescale_intensity
+import tifffile
+from PIL import ExifTags, Image, ImageOps
 
 from genizah_mart.documents.patterns import Grey
 from genizah_mart.errors import GenizahError
@@ -18,6 +21,10 @@ Result = TypeVar("Result")
 
 SUFFIXES = frozenset(".png .jpg .jpeg .tif .tiff .jp2 .bmp .gif .webp .pgm .ppm .pbm".split())
 _FORMATS = ("PNG", "JPEG", "TIFF", "JPEG2000", "BMP", "GIF", "WEBP", "PPM")
+_DEEP_DECODERS = {"PNG": imagecodecs.png_decode, "JPEG2000": imagecodecs.jpeg2k_decode}
+# The number of colours under TIFF's WhiteIsZero, BlackIsZero, RGB and CMYK.
+_TIFF_COLOURS = {0: 1, 1: 1, 2: 3, 5: 4}
+_ORIENTATION = ExifTags.Base.Orientation
 _BATCH = 32
 
 
@@ -40,28 +47,74 @@ def read_grey(path: Path) -> Grey:
     """An image, turned upright, in 256 greys. What is transparent is white paper."""
     try:
         # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles a turned one.
-        with path.open("rb") as file, Image.open(file, formats=_FORMATS) as image:
-            if image.format == "TIFF" and _has_more_pages(image):
-                log.warning("%s holds several pages, and only the first is read.", path)
-            return _to_grey(ImageOps.exif_transpose(image))
-    except Image.UnidentifiedImageError:
+        with path.open("rb") as file:
+            return _to_grey(ImageOps.exif_transpose(_open(file, path)))
+    except (Image.UnidentifiedImageError, tifffile.TiffFileError, IndexError, struct.error):
         cause = "it is not an image, or is damaged. Save it again as PNG, JPEG or TIFF"
     except Image.DecompressionBombError:
-        cause = f"it has over {2 * (Image.MAX_IMAGE_PIXELS or 0):,} pixels. Scale it down"
-    except (OSError, ValueError, SyntaxError, EOFError) as error:
+        cause = f"it has over {_most_pixels():,} pixels. Scale it down"
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         cause = getattr(error, "strerror", None) or f"{error}. Save or copy it again"
     raise GenizahError(f"{path} cannot be read: {cause}.")
 
 
-def _has_more_pages(image: Any) -> bool:
-    """Whether a TIFF's second frame is a page, and not a thumbnail."""
-    if not image.is_animated:
-        return False
-    width = image.width
-    image.seek(1)
-    is_page = image.width > width / 2
-    image.seek(0)
-    return is_page
+def _most_pixels() -> int:
+    return 2 * (Image.MAX_IMAGE_PIXELS or sys.maxsize)
+
+
+def _open(file: BinaryIO, path: Path) -> Image.Image:
+    """Pillow's reading, except of deep images, whose low bits or polarity it may lose."""
+    is_tiff = file.read(2) in (b"II", b"MM")
+    file.seek(0)
+    if is_tiff:
+        with tifffile.TiffFile(file) as tiff:
+            page = tiff.pages.first
+            if any(other.aspage().imagewidth > page.imagewidth / 2 for other in tiff.pages[1:2]):
+                log.warning("%s holds several pages, and only the first is read.", path)
+            if np.max(page.bitspersample) > 8:
+                return _deep_tiff(page)
+    image = Image.open(file, formats=_FORMATS)
+    decode = _DEEP_DECODERS.get(image.format or "")
+    # Of 16-bit colour Pillow keeps the high byte, which 14 bits or fewer leave nearly black.
+    if decode and image.mode in ("RGB", "RGBA") and np.asarray(image)[..., :3].max() < 64:
+        file.seek(0)
+        if (samples := decode(file.read())).dtype != np.uint8:
+            n_colours = 3 if samples.shape[2] > 2 else 1
+            orientation = image.getexif().get(_ORIENTATION, 1)
+            return _from_samples(samples[..., :n_colours], samples[..., n_colours:], orientation)
+    return image
+
+
+def _deep_tiff(page: tifffile.TiffPage) -> Image.Image:
+    if page.imagewidth * page.imagelength > _most_pixels():
+        raise Image.DecompressionBombError
+    if page.photometric not in _TIFF_COLOURS:
+        raise ValueError("at over 8 bits, only grey, RGB and CMYK are read")
+    # Samples are stored either side by side or in planes, and the other axis has length 1.
+    planes = page.asarray(squeeze=False)[:, 0]
+    samples = np.moveaxis(planes, 0, -1).reshape(page.imagelength, page.imagewidth, -1)
+    n_colours = _TIFF_COLOURS[page.photometric]
+    has_alpha = any(page.extrasamples[:1]) and n_colours < 4
+    return _from_samples(
+        samples[..., :n_colours],
+        samples[..., n_colours : n_colours + has_alpha],
+        int(page.tags.valueof(_ORIENTATION, 1)),
+        zero_is_white=page.photometric == tifffile.PHOTOMETRIC.MINISWHITE,
+    )
+
+
+def _from_samples(
+    colours: Any, alpha: Any, orientation: int, *, zero_is_white: bool = False
+) -> Image.Image:
+    """An 8-bit image from rows, columns and channels of deep samples. `alpha` may have none."""
+    height, width, n_colours = colours.shape
+    values = ~as_bytes(colours) if zero_is_white else as_bytes(colours)
+    mode = {1: "L", 3: "RGB", 4: "CMYK"}[n_colours]
+    image = Image.frombytes(mode, (width, height), values.tobytes())
+    if alpha.size:
+        image.putalpha(Image.fromarray(as_bytes(alpha[..., 0])))
+    image.getexif()[_ORIENTATION] = orientation
+    return image
 
 
 def _to_grey(image: Image.Image) -> Grey:
@@ -78,10 +131,12 @@ def _to_grey(image: Image.Image) -> Grey:
 
 def as_bytes(pixels: Any) -> Grey:
     """Greys from 0 to 255. Scanners put 10, 12 or 14 bits in 16, so the values tell the depth."""
-    values = np.nan_to_num(pixels.astype(np.float64))
-    black, top = min(0, values.min()), values.max()
+    values = np.nan_to_num(pixels.astype(np.float32), copy=False)
+    black, top = min(0, float(values.min())), float(np.nan_to_num(np.nanmax(pixels)))
     white = 1 if top <= 1 else 2 ** max(8, int(top).bit_length()) - 1
-    return rescale_intensity(values, (black, white), (0, 255)).round().astype(np.uint8)
+    values -= black
+    values *= 255 / (white - black)
+    return values.round(out=values).clip(0, 255, out=values).astype(np.uint8)
 
 
 def encode_picture(image: Image.Image, kind: str) -> bytes:

@@ -55,11 +55,12 @@ def load_pages(folder: Path) -> tuple[list[Page], int]:
     n_sampled = max(1, _TRAINING_TILES // len(regions))
 
     def read(image: Path) -> Page:
-        grey = working_copy(read_grey(image))
+        scan = read_grey(image)
+        grey = working_copy(scan)
         if min(grey.shape) < 2 * TILE:
             raise GenizahError(f"{image} is under {2 * TILE} pixels across. Use a larger scan.")
         copies = [rescale(grey, factor) for factor in _SCALES]
-        labels = [_text_tiles(read_text_mask(regions[image], copy.shape)) for copy in copies]
+        labels = [_text_tiles(read_text_mask(regions[image], c.shape, scan.shape)) for c in copies]
         ranks = [
             tile_ranks(copy)[: len(flags), : flags.shape[1]].reshape(-1, N_PATTERNS)
             for copy, flags in zip(copies, labels, strict=True)

@@ -19,13 +19,17 @@ _ALTO_PICTURES = ("Illustration", "GraphicalElement")
 _PAGE_PICTURES = ("GraphicRegion", "ImageRegion", "LineDrawingRegion", "ChartRegion", "MusicRegion")
 _SHAPE_TOLERANCE = 0.05
 
+Outline = NDArray[np.float64]
 Regions = Iterator[tuple[etree._Element, bool]]
 
 
-def read_text_mask(path: Path, shape: tuple[int, int]) -> NDArray[np.bool_]:
+def read_text_mask(
+    path: Path, shape: tuple[int, int], scan_shape: tuple[int, int] | None = None
+) -> NDArray[np.bool_]:
     """True in the text regions, on an image of `shape`. Pictures and drop caps are cut out.
 
-    Coordinates are scaled by the page size that the file states, so any unit serves.
+    Coordinates are scaled by the page size that the file states, so any unit serves. With none,
+    they are pixels of the scan, whose shape is `scan_shape` if the image is a scaled copy of it.
     """
     try:
         root = etree.fromstring(path.read_bytes(), etree.XMLParser(resolve_entities=False))
@@ -38,29 +42,64 @@ def read_text_mask(path: Path, shape: tuple[int, int]) -> NDArray[np.bool_]:
     if kind not in ("alto", "PcGts") or len(pages) != 1:
         raise GenizahError(f"{path} is not an ALTO or PAGE file of one page. Export it as one.")
     (page,) = pages
-    mask = Image.new("1", shape[::-1])
-    draw = ImageDraw.Draw(mask)
     regions = _alto_regions(root) if kind == "alto" else _page_regions(root)
-    element = page
+    element, outlines = page, []
     try:
-        scale = _scale(page, shape, path)
-        for element, is_text in sorted(regions, key=lambda region: not region[1]):
-            outline = _outline(element) * scale
-            if len(outline) > 2:
-                draw.polygon(outline.ravel().tolist(), fill=is_text)
+        size = _stated_size(page)
+        for element, is_text in regions:
+            if len(outline := _outline(element)) > 2:
+                outlines.append((outline, is_text))
     except (KeyError, ValueError):
         raise GenizahError(
             f"{path}, line {element.sourceline}: the coordinates of "
             f"{etree.QName(element).localname} are missing or are not numbers. Correct them."
         ) from None
+    if not size:
+        size = (scan_shape or shape)[::-1]
+        _check_pixels(page, [outline for outline, _ in outlines], size, path)
+    scale = _scale(size, shape, path)
+    mask = Image.new("1", shape[::-1])
+    draw = ImageDraw.Draw(mask)
+    # The smaller lies on top: a drop cap on its text, and that text on a border around it.
+    for outline, is_text in sorted(outlines, key=lambda each: (-_area(each[0]), not each[1])):
+        draw.polygon((outline * scale).ravel().tolist(), fill=is_text)
     return np.asarray(mask)
 
 
-def _scale(page: etree._Element, shape: tuple[int, int], path: Path) -> NDArray[np.float64]:
+def _stated_size(page: etree._Element) -> tuple[float, float] | None:
+    """The page's width and height, or else where ALTO's right and bottom margins end."""
     width = float(page.get("WIDTH") or page.get("imageWidth") or 0)
     height = float(page.get("HEIGHT") or page.get("imageHeight") or 0)
-    if not (width > 0 and height > 0):
-        raise GenizahError(f"{path}, line {page.sourceline}: Page states no size. Add it.")
+    if not width and (margin := page.find("{*}RightMargin[@HPOS][@WIDTH]")) is not None:
+        width = float(margin.attrib["HPOS"]) + float(margin.attrib["WIDTH"])
+    if not height and (margin := page.find("{*}BottomMargin[@VPOS][@HEIGHT]")) is not None:
+        height = float(margin.attrib["VPOS"]) + float(margin.attrib["HEIGHT"])
+    return (width, height) if width > 0 and height > 0 else None
+
+
+def _check_pixels(
+    page: etree._Element, outlines: list[Outline], size: tuple[float, float], path: Path
+) -> None:
+    unit = (page.getroottree().findtext(".//{*}MeasurementUnit") or "pixel").strip()
+    if unit.lower() != "pixel":
+        cause = f"its unit is {unit}, not the pixel"
+    elif any((outline / size).max() > 1 + _SHAPE_TOLERANCE for outline in outlines):
+        cause = "its regions reach beyond the image"
+    else:
+        return
+    raise GenizahError(
+        f"{path}, line {page.sourceline}: Page states no size, and {cause}. Add its width and "
+        "height, in the unit of the regions."
+    )
+
+
+def _area(outline: Outline) -> float:
+    x, y = outline.T
+    return abs(float(x @ np.roll(y, 1) - y @ np.roll(x, 1))) / 2
+
+
+def _scale(size: tuple[float, float], shape: tuple[int, int], path: Path) -> NDArray[np.float64]:
+    width, height = size
     scale = np.array([shape[1] / width, shape[0] / height])
     if abs(scale[0] / scale[1] - 1) > _SHAPE_TOLERANCE:
         raise GenizahError(
@@ -83,10 +122,12 @@ def _alto_regions(root: etree._Element) -> Regions:
 def _page_regions(root: etree._Element) -> Regions:
     for region in root.iter("{*}TextRegion", "{*}TableRegion"):
         yield region, not _NOT_TEXT.search(region.get("type", "") + region.get("custom", ""))
-    yield from ((region, False) for name in _PAGE_PICTURES for region in root.iter("{*}" + name))
+    for region in root.iter(*("{*}" + name for name in _PAGE_PICTURES)):
+        if region.get("type") != "frame":  # A frame is only the line around something else.
+            yield region, False
 
 
-def _outline(region: etree._Element) -> NDArray[np.float64]:
+def _outline(region: etree._Element) -> Outline:
     """A region's corners as rows of x and y."""
     polygon, coords = region.find("{*}Shape/{*}Polygon"), region.find("{*}Coords")
     if polygon is not None:

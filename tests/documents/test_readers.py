@@ -1,5 +1,7 @@
+import imagecodecs
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from genizah_mart.documents.images import read_grey
@@ -51,6 +53,52 @@ def test_every_kind_of_scan_reads_as_the_same_page(tmp_path, name):
     image.save(tmp_path / name, **options)
     difference = np.abs(read_grey(tmp_path / name).astype(int) - GREY)
     assert difference.mean() <= (4 if name.endswith("jpg") else 0.1)
+
+
+def samples(bits, n_channels=1, grey=GREY):
+    values = np.rint(grey * ((2**bits - 1) / 255)).astype(np.uint16)
+    return np.dstack([values] * n_channels) if n_channels > 1 else values
+
+
+WHITE_IS_ZERO = {"photometric": "miniswhite"}
+DEEP_TIFFS = {
+    "white is zero": (samples(16, grey=255 - GREY), WHITE_IS_ZERO),
+    "big-endian": (samples(16, grey=255 - GREY), WHITE_IS_ZERO | {"byteorder": ">"}),
+    "12-bit white is zero": (samples(12, grey=255 - GREY), WHITE_IS_ZERO),
+    "float white is zero": (1 - GREY.astype(np.float32) / 255, WHITE_IS_ZERO),
+    "16-bit colour": (samples(16, 3), {}),
+    "12-bit colour": (samples(12, 3), {"compression": "lzw"}),
+    "packed colour": (samples(12, 3), {"bitspersample": 12}),
+    "planes": (np.array([samples(14)] * 3), {"planarconfig": "separate", "photometric": "rgb"}),
+    "ink on clear": (np.dstack([0 * samples(12, 3), samples(12, grey=255 - GREY)]), {}),
+    "turned": (np.rot90(samples(12, 3)), {"extratags": [(0x0112, "H", 1, 6)]}),
+}
+
+
+@pytest.mark.parametrize("name", DEEP_TIFFS)
+def test_deep_tiffs_read_as_the_same_page(tmp_path, name):
+    pixels, options = DEEP_TIFFS[name]
+    tifffile.imwrite(tmp_path / "scan.tif", pixels, **options)
+    assert (read_grey(tmp_path / "scan.tif") == GREY).all()
+
+
+@pytest.mark.parametrize(
+    "encode", [imagecodecs.png_encode, imagecodecs.jpeg2k_encode], ids=["png", "jp2"]
+)
+@pytest.mark.parametrize("bits", [10, 12, 14, 16])
+def test_deep_colour_reads_as_the_same_page(tmp_path, encode, bits):
+    part = GREY[:64, :64]
+    (tmp_path / "scan").write_bytes(encode(samples(bits, 3, part)))
+    assert np.abs(read_grey(tmp_path / "scan").astype(int) - part).max() <= 1
+
+
+def test_a_tiff_cut_anywhere_is_named(tmp_path):
+    tifffile.imwrite(tmp_path / "scan.tif", samples(12, 3)[:64, :64], compression="zlib")
+    whole = (tmp_path / "scan.tif").read_bytes()
+    for end in [*range(0, 300, 3), len(whole) // 2]:
+        (tmp_path / "scan.tif").write_bytes(whole[:end])
+        with pytest.raises(GenizahError, match=r"scan\.tif cannot be read"):
+            read_grey(tmp_path / "scan.tif")
 
 
 def test_unreadable_files_are_named_and_the_rest_go_on(tmp_path, caplog):
@@ -117,6 +165,8 @@ def test_sets_without_two_classes_are_refused(tmp_path):
 
 
 TEXT, CAP = (10, 10, 90, 60), (10, 10, 30, 30)
+BORDER = (2, 2, 98, 78)
+MARGINS = '<RightMargin HPOS="270" WIDTH="30"/><BottomMargin VPOS="200" HEIGHT="40"/>'
 POLYGON = '<TextBlock><Shape><Polygon POINTS="10 10 90 10 90 60 10 60"/></Shape></TextBlock>'
 
 
@@ -128,6 +178,16 @@ POLYGON = '<TextBlock><Shape><Polygon POINTS="10 10 90 10 90 60 10 60"/></Shape>
         alto(block(np.multiply(TEXT, 3)) + block(np.multiply(CAP, 3), tag="D"), (300, 240)),
         page_xml(region(CAP, kind="drop-capital") + region(TEXT), (100, 80)),
         page_xml(region(TEXT, "TableRegion") + region(CAP, "ImageRegion"), (100, 80)),
+        alto(block(CAP, tag="D") + block(TEXT), ("", "")),
+        alto(MARGINS + block(np.multiply(TEXT, 3)) + block(np.multiply(CAP, 3), tag="D"), ("", "")),
+        alto(block(TEXT) + block(CAP, tag="D") + block(BORDER, "Illustration"), (100, 80)),
+        *(
+            page_xml(
+                region(TEXT) + region(CAP, "ImageRegion") + region(box, "GraphicRegion", kind),
+                (100, 80),
+            )
+            for box, kind in [(BORDER, "frame"), (TEXT, "frame"), (BORDER, "decoration")]
+        ),
     ],
 )
 def test_alto_and_page_give_the_text_less_its_pictures(tmp_path, xml):
@@ -144,6 +204,8 @@ def test_alto_and_page_give_the_text_less_its_pictures(tmp_path, xml):
         ("<alto>", "not well-formed"),
         ("<TEI/>", "not an ALTO or PAGE file"),
         (alto(block(TEXT), (80, 100)), "neither cropped nor turned"),
+        (alto(block(np.multiply(TEXT, 3)), ("", "")), "no size, and its regions reach beyond"),
+        (alto("<MeasurementUnit>mm10</MeasurementUnit>", ("", "")), "its unit is mm10"),
         (alto(block(TEXT).replace("80", "wide"), (100, 80)), "line 4: the coordinates"),
     ],
 )
@@ -164,6 +226,15 @@ def test_pages_find_their_regions_and_their_books(tmp_path):
         (tmp_path / xml).parent.mkdir(exist_ok=True)
         (tmp_path / xml).write_text(alto("", (96, 96)))
     assert [p.book for p in load_pages(tmp_path)[0]] == ["bible", "herbal_1787", "psalter"]
+
+
+def test_regions_with_no_page_size_are_in_the_pixels_of_the_scan(tmp_path):
+    for name, size in ("sized", GREY.shape[::-1]), ("unsized", ("", "")):
+        save(GREY, tmp_path / f"{name}.png")
+        (tmp_path / f"{name}.xml").write_text(alto(block(page(0)[1]), size))
+    sized, unsized = load_pages(tmp_path)[0]
+    assert sized.is_text.any() and (sized.is_text == unsized.is_text).all()
+    assert sized.sample_is_text.sum() == unsized.sample_is_text.sum()
 
 
 def test_real_regions_give_the_published_masks(public_data):
