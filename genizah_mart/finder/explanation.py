@@ -11,6 +11,8 @@ from genizah_mart.finder.vectors import cosines, first_shared
 COPIED = 0.8
 FEWEST_CLUES = 4
 _WORDS_SHOWN = 4
+# A little over the scale, so that float32 does not part the differences that lie just on it.
+_AGREEMENT = SCALES[1] * 1.001
 
 
 def explain(gallery: Gallery, a: np.ndarray, b: np.ndarray) -> pl.DataFrame:
@@ -38,7 +40,7 @@ def explain(gallery: Gallery, a: np.ndarray, b: np.ndarray) -> pl.DataFrame:
 
 def _agreeing_extras(gallery: Gallery, a: np.ndarray, b: np.ndarray) -> list[pl.Series]:
     agree = {
-        name: np.abs(values[a] - values[b]) <= spread * SCALES[1]
+        name: np.abs(values[a] - values[b]) <= spread * _AGREEMENT
         for name, (values, spread) in gallery.measures.items()
         if name.startswith(EXTRA)
     } | {

@@ -1,5 +1,6 @@
 """The thesis's DATA steps, one observation at a time. It shares no code with the product."""
 
+from fractions import Fraction
 from itertools import groupby
 from operator import itemgetter
 
@@ -64,13 +65,28 @@ def classmark_pairs(joins):
             yield {"join": join, "id_1": a, "id_2": b}
 
 
+def nearest(value, places):
+    """By exact arithmetic. SAS itself keeps the noise of its doubles, and the product does not."""
+    return float(round(Fraction(value), places)) if value == value else None
+
+
+def length(inches):
+    """To nine places of centimetres, as a decimal number of inches where it is one."""
+    if inches != inches:
+        return None
+    cm = round(Fraction(inches) * Fraction("2.54"), 9)
+    exact = cm / Fraction("2.54")
+    return float(exact) if exact == round(exact, 7) else float(cm) / 2.54
+
+
 def features(one, two, is_join):
     labels = sorted((image["quality"].replace(" ", "") for image in (one, two)), key=str.encode)
-    values = [abs(one[field] - two[field]) for field in DIFFERENCES]
-    values.append(one["completeness"] * two["completeness"])
+    *lengths, lines = [abs(one[field] - two[field]) for field in DIFFERENCES]
     return (
         *(one["image"], two["image"], one["inv_id"], two["inv_id"], is_join),
-        *(value if value == value else None for value in values),
+        *map(length, lengths),
+        nearest(lines, 9),
+        nearest(one["completeness"] * two["completeness"], 12),
         int(one["bif"] == two["bif"]),
         f"{labels[1]}-{labels[0]}",
     )
