@@ -9,7 +9,7 @@ import polars as pl
 
 from genizah_mart.finder.calibration import are_partners
 from genizah_mart.finder.explanation import COPIED
-from genizah_mart.finder.gallery import Gallery, Knowledge, make_label
+from genizah_mart.finder.gallery import Gallery, Knowledge
 from genizah_mart.finder.ranking import SCOPES, Ranker, chunks, rank_all, scope_codes
 from genizah_mart.finder.vectors import cosines
 
@@ -25,12 +25,11 @@ ScoreAll = Callable[[np.ndarray], np.ndarray]
 
 
 class Trial(NamedTuple):
-    """Each fragment's fold (-1 if it has no partner), and each image's folder for the trial."""
+    """A gallery, all that is known of it, and each fragment's fold (-1 if it has no partner)."""
 
     gallery: Gallery
     knowledge: Knowledge
     fold: np.ndarray
-    folder: np.ndarray | None
     seed: int
 
     def held_out(self, fold: int) -> np.ndarray:
@@ -40,15 +39,12 @@ class Trial(NamedTuple):
         return np.unique(self.fold[self.fold >= 0]).tolist()
 
     def scope_codes(self) -> np.ndarray:
-        return scope_codes(self.gallery, np.arange(len(self.fold)), self.folder)
+        """The scopes as `find` has them, with no join known."""
+        return scope_codes(self.gallery, np.arange(len(self.fold)))
 
 
 def make_trial(gallery: Gallery, knowledge: Knowledge, seed: int) -> Trial:
-    """A folder here is a classmark up to its last dot, so that figures compare between trials."""
-    folder = None
-    if gallery.shelves:
-        folder = make_label(gallery.shelves.classmark.str.replace(r"\.[^.]*$", "")).codes
-    return Trial(gallery, knowledge, assign_folds(gallery, knowledge, seed), folder, seed)
+    return Trial(gallery, knowledge, assign_folds(gallery, knowledge, seed), seed)
 
 
 def assign_folds(gallery: Gallery, knowledge: Knowledge, seed: int) -> np.ndarray:
@@ -67,7 +63,7 @@ def finder_ranks(trial: Trial, ranker: Ranker, fold: int) -> pl.DataFrame:
     """The rank of each held-out fragment's first partner, where it is within the last cut-off."""
     held_out = trial.held_out(fold)
     hidden = trial.knowledge.without(held_out)
-    ranked = rank_all(ranker, trial.gallery, hidden, held_out, CUTOFFS[-1], folder=trial.folder)
+    ranked = rank_all(ranker, trial.gallery, hidden, held_out, CUTOFFS[-1])
     found = ranked.filter(are_partners(ranked, trial.knowledge))
     return found.group_by("fragment", "scope").agg(pl.min("rank"))
 
@@ -104,10 +100,11 @@ def queries(trial: Trial) -> pl.DataFrame:
         {"fragment": joined, "group": trial.knowledge.group[joined], "fold": trial.fold[joined]}
     )
     scopes = [members.with_columns(scope=pl.lit("all"), ranked_in=pl.lit("all"))]
-    if trial.folder is not None:
+    if trial.gallery.folder is not None:
+        _, folder = trial.scope_codes()
         pairs = members.join(members, "group", maintain_order="left")
         a, b = (trial.gallery.starts[pairs[side]] for side in ("fragment", "fragment_right"))
-        far = pairs.filter(trial.folder[a] != trial.folder[b])
+        far = pairs.filter(folder[a] != folder[b])
         distant = members.join(far, "fragment", "semi").with_columns(ranked_in=pl.lit("distant"))
         scopes.append(distant.with_columns(scope=pl.lit("distant")))
         if texts := trial.gallery.texts:

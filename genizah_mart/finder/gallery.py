@@ -33,7 +33,6 @@ class Label(NamedTuple):
 class Shelves(NamedTuple):
     """Where each image's fragment is kept. `folder` counts folders in shelf order."""
 
-    classmark: pl.Series
     collection: Label
     folder: Label
     order: np.ndarray
@@ -44,7 +43,8 @@ class Gallery(NamedTuple):
     """Every image, with nothing that depends on known joins.
 
     A fragment's images are adjacent, and `starts` says where each fragment's begin. Fragments are
-    in the order of a hash, so that a tie broken by position is broken at random.
+    in the order of a hash, so that a tie broken by position is broken at random. `folder` numbers
+    `fragments.folder` for the distant scope, and stays where shelves are withheld as evidence.
     """
 
     fragment_ids: pl.Series
@@ -55,6 +55,7 @@ class Gallery(NamedTuple):
     measures: dict[str, Measure]
     labels: dict[str, Label]
     shelves: Shelves | None
+    folder: np.ndarray | None
     texts: Texts | None
 
     def images_of(self, fragments: np.ndarray) -> np.ndarray:
@@ -102,7 +103,8 @@ def read_gallery(connection: DuckDBPyConnection) -> Gallery:
 
     images = read("images")
     fragment = images["fragment_id"].rle_id().cast(pl.Int32).to_numpy().copy()
-    traits, records = read("traits"), read("records")
+    # Rounded, or the noise of floating point would pass for a measure's usual difference.
+    traits, records = read("traits").with_columns(pl.col(pl.Float64).round(12)), read("records")
     measures, labels = {}, {}
     for column in [*traits, *_extras(images, read("extras"))]:
         if column.drop_nulls().n_unique() > 1:
@@ -111,6 +113,7 @@ def read_gallery(connection: DuckDBPyConnection) -> Gallery:
             else:
                 labels[column.name] = make_label(column)
     described = (records["description"] != "").any() or (records["title"] != "").any()
+    shelves = _shelves(records) if records["folder"].drop_nulls().n_unique() > 1 else None
     return Gallery(
         images["fragment_id"].unique(maintain_order=True),
         fragment,
@@ -119,7 +122,8 @@ def read_gallery(connection: DuckDBPyConnection) -> Gallery:
         _usual_features(images),
         measures,
         labels,
-        _shelves(records) if records["folder"].drop_nulls().n_unique() > 1 else None,
+        shelves,
+        shelves.folder.codes if shelves else None,
         read_texts(records) if described else None,
     )
 
@@ -188,7 +192,6 @@ def _shelves(records: pl.DataFrame) -> Shelves:
         position=pl.col("shelf_position").cast(pl.Float32),
     )
     return Shelves(
-        records["classmark"],
         make_label(records["collection"]),
         make_label(places["folder"]),
         places["order"].to_numpy(),

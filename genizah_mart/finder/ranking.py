@@ -39,18 +39,15 @@ class _Job(NamedTuple):
     top: int
 
 
-def scope_codes(
-    gallery: Gallery, group: np.ndarray, folder: np.ndarray | None = None
-) -> np.ndarray:
+def scope_codes(gallery: Gallery, group: np.ndarray) -> np.ndarray:
     """For each scope, a code per image: a query's candidates are those with another code.
 
-    The folders are the gallery's, unless others are given. With none there is no distant scope.
+    With no folders there is no distant scope.
     """
-    if folder is None and gallery.shelves:
-        folder = gallery.shelves.folder.codes
     own = group[gallery.fragment]
-    folders = [] if folder is None else [np.where(np.isnan(folder), -1 - own, folder)]
-    return np.array([own, *folders], np.int32)
+    if (folder := gallery.folder) is None:
+        return np.array([own], np.int32)
+    return np.array([own, np.where(np.isnan(folder), -1 - own, folder)], np.int32)
 
 
 def chunks(gallery: Gallery, fragments: np.ndarray, size: int | None = None) -> list[np.ndarray]:
@@ -67,7 +64,6 @@ def rank_all(
     fragments: np.ndarray,
     top: int,
     progress: str | None = None,
-    folder: np.ndarray | None = None,
 ) -> pl.DataFrame:
     """The `top` candidates of each of `fragments` in each scope, but for known and denied ones.
 
@@ -76,7 +72,7 @@ def rank_all(
     threads, or on the cluster that joblib has been given.
     """
     parts = chunks(gallery, fragments)
-    barred = scope_codes(gallery, knowledge.group, folder)
+    barred = scope_codes(gallery, knowledge.group)
     job = share(_Job(ranker, gallery, barred, knowledge.denied, top))
     parallel = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
     ranked = parallel(delayed(_rank)(job, part) for part in parts)

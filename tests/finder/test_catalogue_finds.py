@@ -242,8 +242,23 @@ def test_the_finder_reaches_its_targets_on_the_cambridge_catalogue(catalogue_mar
     physical = trial._replace(gallery=trial.gallery.physical())
     for method, targets in (
         (trial, {"all": 0.75, "distant": 0.45, "hard": 0.36}),
-        (physical, {"all": 0.24}),
+        (physical, {"all": 0.24, "distant": 0.05}),
     ):
         table = summarise(trial, queries(trial), ranks_by(method, train_folds(method, "Training")))
         for scope, target in targets.items():
             assert table.filter(measure="hit@10", subset="all", scope=scope)["value"][0] >= target
+
+
+def test_the_evaluation_has_the_folders_of_the_mart(tmp_path):
+    # By its last dot, each of these would have a folder of its own.
+    marks = [f"T-S NS {folder}.{item}.1" for folder in (1, 2) for item in range(1, 5)]
+    notes = {marks[0]: [f"Belongs with {marks[1]}."], marks[2]: [f"Belongs with {marks[4]}."]}
+    records = [record(mark, notes=notes.get(mark, [])) for mark in marks]
+    mart = tmp_path / "mart.duckdb"
+    cli("refresh", "--tei", write_records(tmp_path / "tei", records), "--mart", mart)
+    with connect(mart) as connection:
+        trial = make_trial(*read_inputs(connection), seed=1)
+    for gallery in trial.gallery, trial.gallery.physical():
+        asked = queries(trial._replace(gallery=gallery))
+        distant = gallery.fragment_ids[asked.filter(scope="distant")["fragment"]]
+        assert (len(asked.filter(scope="all")), sorted(distant)) == (4, [marks[2], marks[4]])

@@ -2,7 +2,6 @@
 -- Notes are left out whole, since that is where cataloguers state joins.
 select
     f.fragment_id,
-    f.classmark,
     f.collection,
     f.folder,
     f.shelf_position,
