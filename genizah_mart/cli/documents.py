@@ -61,7 +61,7 @@ def digits(
 
     settings = load_settings(seed=seed, mart=mart)
     names = [name.value for name in Descriptor if not descriptor or name in descriptor]
-    data = load_labelled(images, label)
+    data = load_labelled(images, label, encoding=settings.encoding)
     run = _start("digits", settings, descriptors=names, budget=budget, label=label)
     tables = study_digits(data, names, budget, settings.seed)
     _report(settings, run, images, tables, output)
@@ -84,7 +84,7 @@ def dropcaps(
     from genizah_mart.documents.labelled import load_labelled
 
     settings = load_settings(seed=seed, mart=mart)
-    data = load_labelled(images, label, book)
+    data = load_labelled(images, label, book, encoding=settings.encoding)
     run = _start("dropcaps", settings, budget=budget, label=label, book=book)
     _report(settings, run, images, study_dropcaps(data, budget, settings.seed), output)
 

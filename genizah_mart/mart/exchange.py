@@ -95,7 +95,8 @@ def _entries(path: Path, rows: list[Row]) -> list[Entry]:
         fields = {name: str(row[name]) for name in Entry._fields if row.get(name) not in (None, "")}
         if fields and (problem := _problem(fields)):
             raise GenizahError(
-                f"{path}, row {number} below the heading: {problem}. Nothing was imported. {_REMEDY}"
+                f"{path}, row {number} below the heading: {problem}. Nothing was imported. "
+                + _REMEDY
             )
         if fields:
             entries.append(Entry(**fields))

@@ -100,9 +100,7 @@ def share(mart: Path) -> None:
 
 def share_soon(mart: Path) -> None:
     """`share` in a process of its own, for a server that must go on reading the mart."""
-    code = (
-        "import sys, pathlib, genizah_mart.mart.verdicts as v; v.share(pathlib.Path(sys.argv[1]))"
-    )
+    code = f"import sys, pathlib, {__name__} as v; v.share(pathlib.Path(sys.argv[1]))"
     subprocess.Popen([sys.executable, "-c", code, mart], stdin=subprocess.DEVNULL)
 
 

@@ -18,6 +18,20 @@ def fill_store(store: sqlite3.Connection | DuckDBPyConnection) -> None:
 
 def fill_mart(connection: DuckDBPyConnection) -> None:
     fill_store(connection)
+    _mend_image_addresses(connection)
+
+
+def _mend_image_addresses(connection: DuckDBPyConnection) -> None:
+    import polars as pl
+
+    from genizah_mart.mart.frames import append
+    from genizah_mart.sources.image_addresses import image_url
+
+    old = connection.execute("select distinct image_url from fragments where image_url <> ''")
+    mended = [(address, image_url(address)) for (address,) in old.fetchall()]
+    connection.execute("create temp table addresses (old varchar, new varchar)")
+    append(connection, "addresses", pl.DataFrame(mended, ["old", "new"], orient="row"))
+    connection.execute("update fragments set image_url = new from addresses where image_url = old")
 
 
 def withdrawals_for_others(decisions: Iterable[tuple[Any, ...]]) -> Iterator[tuple[str, int]]:

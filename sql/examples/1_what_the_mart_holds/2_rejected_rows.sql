@@ -1,6 +1,6 @@
--- Why input rows were not used
+-- Why input rows were not used, after their total
 select source, reason, count(*) as n_rows
 from rejected_rows
-group by source, reason
-order by n_rows desc, reason
+group by grouping sets ((), (source, reason))
+order by n_rows desc, reason nulls first
 limit 20

@@ -23,12 +23,11 @@ extras as (
 ),
 
 partners as (
-    select own.fragment_id, list(distinct (other.sort_key, other.classmark)) as named
-    from joins as own
-    semi join chosen on own.fragment_id = chosen.fragment_id
-    join joins as member on own.join_id = member.join_id and own.fragment_id <> member.fragment_id
-    join fragments as other on member.fragment_id = other.fragment_id
-    group by own.fragment_id
+    select known.fragment_id, list((other.sort_key, other.classmark)) as named
+    from known_partners as known
+    semi join chosen on known.fragment_id = chosen.fragment_id
+    join fragments as other on known.partner_id = other.fragment_id
+    group by known.fragment_id
 )
 
 select

@@ -107,7 +107,4 @@ if __name__ == "__main__":
     synthetic(Path("synthetic"))
     with tarfile.open("format_1.tar.xz", "w:xz") as archive:
         for name in "catalogue", "table", "synthetic":
-            litter = (".lock", ".html")
-            archive.add(
-                name, filter=lambda m, litter=litter: None if m.name.endswith(litter) else m
-            )
+            archive.add(name, filter=lambda m: None if m.name.endswith((".lock", ".html")) else m)
