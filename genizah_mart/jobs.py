@@ -18,7 +18,7 @@ from genizah_mart.mart.publish import upgrade
 from genizah_mart.mart.reading import connect
 from genizah_mart.progress import log
 from genizah_mart.resources import query_text
-from genizah_mart.settings import SOURCE_SETTINGS, Settings
+from genizah_mart.settings import SHORTHANDS, SOURCE_SETTINGS, Settings, Source
 from genizah_mart.sources import downloads
 
 # sysexits.h's EX_TEMPFAIL: nothing is wrong, try again later.
@@ -67,11 +67,13 @@ def sole_job(mart: Path) -> Iterator[None]:
 
 
 def with_downloads(settings: Settings) -> Settings:
-    """With `fetch` on and no source named, the downloads are the source."""
-    if not settings.fetch or any(getattr(settings, name) for name in SOURCE_SETTINGS):
+    """With `fetch` on, the downloads come after `[[sources]]`, unless other keys name sources."""
+    if not settings.fetch or any(getattr(settings, name) for name in SHORTHANDS):
         return settings
-    tei, pgp = (settings.mart.parent / source.file for source in downloads.SOURCES)
-    return msgspec.structs.replace(settings, tei=tei, pgp=pgp)
+    listed = {source.path.resolve() for source in settings.sources}
+    public = (Source(kind=d.kind, path=settings.mart.parent / d.file) for d in downloads.DOWNLOADS)
+    added = (source for source in public if source.path.resolve() not in listed)
+    return msgspec.structs.replace(settings, sources=(*settings.sources, *added))
 
 
 def _due_steps(settings: Settings) -> Iterator[tuple[str, Callable[[Settings], object]]]:
@@ -80,9 +82,18 @@ def _due_steps(settings: Settings) -> Iterator[tuple[str, Callable[[Settings], o
         yield "fetch", _fetch
     if _refresh_is_due(with_downloads(settings)):
         yield "refresh", _refresh
-    for kind, step in ("study", _study), ("find", _find):
-        if _analysis_is_due(settings, kind):
-            yield kind, step
+    if _has_joins_to_study(settings.mart) and _analysis_is_due(settings, "study"):
+        yield "study", _study
+    if _analysis_is_due(settings, "find"):
+        yield "find", _find
+
+
+def _has_joins_to_study(mart: Path) -> bool:
+    with connect(mart) as connection:
+        if connection.execute("from pairs where is_join limit 1").fetchall():
+            return True
+    log.info("Skipping study: no known join has two measured members")
+    return False
 
 
 class _Refresh(NamedTuple):
@@ -134,7 +145,7 @@ def _still_present(undone: _Refresh, in_force: _Refresh, settings: Settings, pre
 
     then, kept = (made_of(each.inputs, each.settings) for each in (undone, in_force))
     now = made_of(present, settings.as_json(*then.keys() & set(Settings.__struct_fields__)))
-    names = then.keys() - {"verdicts"}
+    names = then.keys() - {"verdicts", "sources"}
     return " and ".join(sorted(n for n in names if kept.get(n) != then[n] == now.get(n)))
 
 
@@ -174,7 +185,7 @@ def _log(
 
 
 def _fetch(settings: Settings) -> None:
-    downloads.fetch(settings.mart.parent)
+    downloads.fetch(settings.mart.parent, old_will_do=True)
 
 
 def _refresh(settings: Settings) -> None:

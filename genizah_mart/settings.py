@@ -11,66 +11,51 @@ import msgspec
 from genizah_mart.errors import GenizahError
 
 SETTINGS_FILE = Path("genizah.toml")
-SOURCE_SETTINGS = ("images", "joins", "tei", "pgp", "table")
 STUDY_SETTINGS = ("preset", "split", "exhaustive", "false_positive_cost")
-MAPPING_SETTINGS = ("columns", "unit", "units", "extra_numbers", "extra_categories", "encoding")
+
+# The flags and top-level keys that name sources, each with its kind.
+SHORTHANDS = {
+    "images": "fgp",
+    "table": "table",
+    "tei": "tei",
+    "pgp": "pgp",
+    "transcriptions": "transcriptions",
+    "manifests": "iiif",
+}
+SOURCE_SETTINGS = (*SHORTHANDS, "joins", "sources")
+MAPPING_SETTINGS = ("columns", "unit", "units", "extra_numbers", "extra_categories")
+_WHOLE_SOURCES = ("images", "table", "tei")
 
 # What [columns] can map in a user's own table.
 IDS = ("fragment_id", "classmark", "image_id", "join_id")
 LENGTHS = (
-    "height",
-    "width",
-    "avg_line_height",
-    "avg_line_spacing",
-    "left_margin",
-    "right_margin",
-    "top_margin",
-    "bottom_margin",
-    "written_height",
-    "written_width",
+    *("height", "width", "avg_line_height", "avg_line_spacing", "written_height", "written_width"),
+    *("left_margin", "right_margin", "top_margin", "bottom_margin"),
 )
-COLUMNS = (*IDS, *LENGTHS, "n_lines", "completeness", "bifolio", "quality")
+TEXTS = (
+    *("title", "description", "transcription", "material", "language", "date", "dimensions"),
+    *("layout", "place", "authors", "scribes", "people", "tags"),
+)
+COLUMNS = (*IDS, *LENGTHS, "n_lines", "completeness", "bifolio", "quality", *TEXTS)
 
 Derivation = Literal["corrected", "sas"]
 Preset = Literal["quick", "thesis"]
 Split = Literal["group", "pair"]
 Unit = Literal["cm", "mm", "in"]
-_CHOICES = {"derivation": Derivation, "preset": Preset, "split": Split, "unit": Unit}
+Kind = Literal["tei", "pgp", "transcriptions", "table", "fgp", "iiif", "joins"]
+_CHOICES = {"derivation": Derivation, "preset": Preset, "split": Split, "unit": Unit, "kind": Kind}
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
-    """Every setting, under its key in genizah.toml. A flag has the same name."""
+class _TableSettings(msgspec.Struct, frozen=True, kw_only=True):
+    """How a table is read. These keys stand at the top of genizah.toml, or in a source."""
 
-    mart: Path = Path("data/genizah.duckdb")
-    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 1
-
-    images: Path | None = None
     joins: Path | None = None
-    tei: Path | None = None
-    pgp: Path | None = None
     encoding: str | None = None
-    derivation: Derivation = "corrected"
-    non_join_ratio: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 9.0
-
-    table: Path | None = None
     columns: dict[str, str] = {}
     unit: Unit | None = None
     units: dict[str, Unit] = {}
     extra_numbers: tuple[str, ...] = ()
     extra_categories: tuple[str, ...] = ()
-
-    fetch: bool = False
-    cron: str | None = None
-
-    preset: Preset = "quick"
-    split: Split = "group"
-    exhaustive: bool = False
-    false_positive_cost: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 5.0
-    report: Path | None = None
-
-    top: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 20
-    who: str | None = None
-    cluster: str | None = None
 
     def __post_init__(self) -> None:
         try:
@@ -86,15 +71,85 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
         return msgspec.json.encode({n: getattr(self, n) for n in names}, enc_hook=str).decode()
 
 
+class Source(_TableSettings, frozen=True, kw_only=True, omit_defaults=True):
+    """One `[[sources]]` entry. `classmarks` is a table from FGP's INV_ID to classmark."""
+
+    kind: Kind
+    path: Path
+    name: Annotated[str, msgspec.Meta(min_length=1, max_length=100)] | None = None
+    credit: str | None = None
+    licence: str | None = None
+    classmarks: Path | None = None
+
+    @property
+    def files(self) -> dict[str, Path]:
+        """What it reads, by the setting that names each."""
+        own = next((key for key, kind in SHORTHANDS.items() if kind == self.kind), self.kind)
+        named = {own: self.path, "classmarks": self.classmarks}
+        return {key: path for key, path in ({"joins": self.joins} | named).items() if path}
+
+
+class Settings(_TableSettings, frozen=True, kw_only=True):
+    """Every setting, under its key in genizah.toml. A flag has the same name."""
+
+    mart: Path = Path("data/genizah.duckdb")
+    seed: Annotated[int, msgspec.Meta(ge=0, lt=2**32)] = 1
+
+    sources: tuple[Source, ...] = ()
+    images: tuple[Path, ...] = ()
+    table: tuple[Path, ...] = ()
+    tei: tuple[Path, ...] = ()
+    pgp: tuple[Path, ...] = ()
+    transcriptions: tuple[Path, ...] = ()
+    manifests: tuple[Path, ...] = ()
+    derivation: Derivation = "corrected"
+    non_join_ratio: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 9.0
+
+    fetch: bool = False
+    cron: str | None = None
+
+    preset: Preset = "quick"
+    split: Split = "group"
+    exhaustive: bool = False
+    false_positive_cost: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 5.0
+    report: Path | None = None
+
+    top: Annotated[int, msgspec.Meta(ge=1, le=1000)] = 20
+    who: str | None = None
+    cluster: str | None = None
+
+    def all_sources(self) -> list[Source]:
+        """The shorthands as sources, then `[[sources]]`. `joins` goes with the first that can."""
+        found, joins = [], self.joins
+        for key, kind in SHORTHANDS.items():
+            for path in getattr(self, key):
+                extra = {name: getattr(self, name) for name in MAPPING_SETTINGS if kind == "table"}
+                if kind in ("fgp", "table"):
+                    extra["joins"], joins = joins, None
+                found.append(Source(kind=kind, path=path, **extra))  # type: ignore[arg-type]
+        listed = {(source.kind, source.path.resolve()) for source in self.sources}
+        found = [source for source in found if (source.kind, source.path.resolve()) not in listed]
+        found += [*self.sources, *([Source(kind="joins", path=joins)] if joins else [])]
+        return [msgspec.structs.replace(s, encoding=s.encoding or self.encoding) for s in found]
+
+
 def load_settings(**flags: object) -> Settings:
     """The settings in force. A flag that is None was not given."""
     values = _read_file(SETTINGS_FILE) if SETTINGS_FILE.exists() else {}
     _convert(values, str(SETTINGS_FILE))
-    given = {name: value for name, value in flags.items() if value is not None}
-    if given.keys() & {"images", "tei", "table"}:
-        # A source named by flag replaces the file's source whole, and is never mixed with it.
+    given = {name: value for name, value in flags.items() if value not in (None, [], ())}
+    _check_keys("The command line", given, Settings.__struct_fields__, "a setting")
+    if given.keys() & _WHOLE_SOURCES:
+        # A source named by flag replaces the file's sources, but keeps its own entry there.
+        named = {Path(p).resolve() for key in _WHOLE_SOURCES for p in _listed(given.get(key, []))}
+        kept = [s for s in values.get("sources", []) if Path(s["path"]).resolve() in named]
         values = {name: value for name, value in values.items() if name not in SOURCE_SETTINGS}
+        values["sources"] = kept
     return _convert(values | given, "The command line")
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -104,15 +159,27 @@ def _read_file(path: Path) -> dict[str, Any]:
         raise GenizahError(
             f"{path}: {error}. Save it as UTF-8, with lines like: tei = 'data/records'"
         ) from error
-    values = {name.replace("-", "_"): value for name, value in table.items()}
-    _check_keys(path, values, Settings.__struct_fields__, "a setting")
-    for section, known in ("columns", COLUMNS), ("units", LENGTHS):
-        if isinstance(values.get(section), dict):
-            _check_keys(path, values[section], known, f"a key of [{section}]")
+    values = _checked(str(path), table, Settings.__struct_fields__, "a setting")
+    sources = values.get("sources", [])
+    if not isinstance(sources, list) or not all(isinstance(source, dict) for source in sources):
+        raise GenizahError(f"{path}: start each source with the line [[sources]], in two brackets.")
+    values["sources"] = [
+        _checked(f"{path}, source {number}", source, Source.__struct_fields__, "a key of a source")
+        for number, source in enumerate(sources, 1)
+    ]
     return values
 
 
-def _check_keys(path: Path, keys: Iterable[str], known: Sequence[str], what: str) -> None:
+def _checked(place: str, table: dict[str, Any], known: Sequence[str], what: str) -> dict[str, Any]:
+    values = {name.replace("-", "_"): value for name, value in table.items()}
+    _check_keys(place, values, known, what)
+    for section, keys in ("columns", COLUMNS), ("units", LENGTHS):
+        if isinstance(values.get(section), dict):
+            _check_keys(place, values[section], keys, f"a key of [{section}]")
+    return values
+
+
+def _check_keys(place: str, keys: Iterable[str], known: Sequence[str], what: str) -> None:
     for key in keys:
         if key in known:
             continue
@@ -120,15 +187,17 @@ def _check_keys(path: Path, keys: Iterable[str], known: Sequence[str], what: str
         remedy = f"Did you mean '{close[0]}'?" if close else f"Use one of: {', '.join(known)}."
         if key in Settings.__struct_fields__:
             remedy = "Move it above the first line in square brackets."
-        raise GenizahError(f"{path}: '{key}' is not {what}. {remedy}")
+        raise GenizahError(f"{place}: '{key}' is not {what}. {remedy}")
 
 
 def _convert(values: dict[str, Any], origin: str) -> Settings:
+    values = {name: _listed(v) if name in SHORTHANDS else v for name, v in values.items()}
     try:
         return msgspec.convert(values, Settings, dec_hook=lambda _, text: Path(text).expanduser())
     except msgspec.ValidationError as error:
         cause = str(error).replace("`$.", "`")
-        choices = next((c for name, c in _CHOICES.items() if f"`{name}" in cause), None)
+        place = cause.rpartition(" at `")[2]
+        choices = next((c for name, c in _CHOICES.items() if name in place), None)
         remedy = (
             f"Use one of: {', '.join(get_args(choices))}" if choices else "See docs/commands.md"
         )

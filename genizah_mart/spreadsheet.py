@@ -2,8 +2,9 @@
 
 import re
 
-# A lone sign is harmless. The pattern is valid for Python, polars and DuckDB alike.
-FORMULA_START = r"^(\s*[=+\-@][\s\S]|[\t\r])"
+# A lone sign is harmless. Text that only looks guarded is guarded too, so that the guard can be
+# taken off again. The pattern is valid for Python, polars and DuckDB alike.
+FORMULA_START = r"^('*(?:\s*[=+\-@][\s\S]|[\t\r]))"
 _FORMULA = re.compile(FORMULA_START)
 
 

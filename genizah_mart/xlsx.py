@@ -17,11 +17,7 @@ from genizah_mart.progress import track
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS, _EXACT_DIGITS = 1_048_575, 16_384, 32_767, 15
 # Excel has no dates before 1900, and takes that for a leap year, which other programs do not.
 _FIRST_DAY = date(1900, 3, 1).toordinal()
-_OPTIONS = {
-    "constant_memory": True,
-    "default_date_format": "yyyy-mm-dd hh:mm:ss",
-    "remove_timezone": True,
-}
+_OPTIONS = {"constant_memory": True, "default_date_format": "yyyy-mm-dd hh:mm:ss"}
 
 
 def write_xlsx(frame: pl.DataFrame, file: BinaryIO) -> None:
@@ -73,7 +69,8 @@ def _fill(book: Any, frame: pl.DataFrame) -> None:
 def _is_text(value: object) -> bool:
     """Text is never a formula or a link, and a number or date that Excel would spoil is text."""
     if isinstance(value, date):
-        return value.toordinal() < _FIRST_DAY
+        # Nor has Excel any time zones.
+        return value.toordinal() < _FIRST_DAY or getattr(value, "tzinfo", None) is not None
     if isinstance(value, int | Decimal):
         return abs(value) >= 10**_EXACT_DIGITS
     return isinstance(value, str | float)

@@ -8,6 +8,8 @@ from typer.testing import CliRunner
 
 from genizah_mart.cli import app
 from genizah_mart.mart.reading import connect
+from genizah_mart.settings import Source
+from genizah_mart.sources.registry import read_source
 
 FGP_FIELDS = (
     "inv_id img_name fgpi_img_num dpi dpi_grid resz_scl num_frag init_bb_h init_bb_w bb_array "
@@ -35,6 +37,11 @@ def process(*arguments, **options):
 def rows(mart, query, parameters=None):
     with connect(mart) as connection:
         return connection.execute(query, parameters).fetchall()
+
+
+def raw_tables(kind, path, **settings):
+    """What one source's reader gives."""
+    return read_source(Source(kind=kind, path=path, **settings)).tables
 
 
 def copy_mart(mart, folder):

@@ -31,7 +31,7 @@ def demo(
                 raise GenizahError(f"{mart} holds real data. Give the demo another --mart.")
     log.info("Making a synthetic corpus of %s images", f"{images:,}")
     images_file, joins_file = write_corpus(beside(mart, "corpus"), images, seed)
-    settings = Settings(mart=mart, seed=seed, images=images_file, joins=joins_file)
+    settings = Settings(mart=mart, seed=seed, images=(images_file,), joins=joins_file)
     refresh(settings)
     print_contents(mart, "table")
     study_and_print(settings, "table")

@@ -22,7 +22,7 @@ def sql(
 
     from genizah_mart.mart.reading import connect
 
-    with connect(load_settings(mart=mart).mart) as connection:
+    with connect(load_settings(mart=mart).mart, users_macros=True) as connection:
         try:
             if not connection.extract_statements(query):
                 raise GenizahError("The query is empty. Try: select * from data_dictionary")

@@ -10,6 +10,8 @@ from genizah_mart.cli.output import print_result
 from genizah_mart.resources import query_text
 from genizah_mart.settings import Derivation, load_settings
 
+Paths = list[Path] | None
+
 
 def fetch(mart: Mart = None) -> None:
     """Download the public Cambridge and PGP data into the mart's folder."""
@@ -21,10 +23,18 @@ def fetch(mart: Mart = None) -> None:
 def refresh(
     images: Annotated[Path | None, Option(help="FGP's file of image measurements.")] = None,
     joins: Annotated[Path | None, Option(help="The file of known joins.")] = None,
-    tei: Annotated[Path | None, Option(help="A folder or tar archive of TEI records.")] = None,
-    pgp: Annotated[Path | None, Option(help="PGP's documents.csv, for more joins.")] = None,
+    tei: Annotated[
+        Paths, Option(help="A folder or tar archive of TEI records. Repeatable.")
+    ] = None,
+    pgp: Annotated[Path | None, Option(help="PGP's documents.csv.")] = None,
+    transcriptions: Annotated[
+        Paths, Option(help="PGP's texts, or a folder of text files named by classmark. Repeatable.")
+    ] = None,
+    manifests: Annotated[
+        Paths, Option(help="A list of shelfmarks and IIIF manifests. Repeatable.")
+    ] = None,
     table: Annotated[
-        Path | None, Option(help="FGP's workbook, or any table that genizah.toml maps.")
+        Paths, Option(help="FGP's workbook, or any table that genizah.toml maps. Repeatable.")
     ] = None,
     encoding: Annotated[
         str | None, Option(help="The code page of tables that are not Unicode, such as cp1255.")
@@ -55,6 +65,8 @@ def refresh(
         joins=joins,
         tei=tei,
         pgp=pgp,
+        transcriptions=transcriptions,
+        manifests=manifests,
         table=table,
         encoding=encoding,
         derivation=derivation,

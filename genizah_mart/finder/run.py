@@ -10,9 +10,10 @@ from genizah_mart.finder.explanation import explain
 from genizah_mart.finder.gallery import Gallery, Knowledge, read_gallery, read_knowledge
 from genizah_mart.finder.ranking import rank_all
 from genizah_mart.finder.training import train
+from genizah_mart.mart.frames import append
 from genizah_mart.mart.publish import editing
 from genizah_mart.mart.reading import connect
-from genizah_mart.mart.results import Run, add_run, append
+from genizah_mart.mart.results import Run, add_run
 from genizah_mart.mart.snapshot import read_info
 from genizah_mart.progress import log
 from genizah_mart.resources import SQL_FOLDER, query_text

@@ -15,6 +15,7 @@ from genizah_mart.mart.models import (
     column_descriptions,
     load_audits,
     load_models,
+    macros,
 )
 from genizah_mart.progress import log, track
 from genizah_mart.resources import query_text
@@ -29,6 +30,7 @@ def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], deriv
     existing, shadowed = objects(connection), shadowed_functions(connection)
     audits = [(audit, audit.reads | _AUDITS_NEED) for audit in load_audits()]
     pending = set(load_models())
+    connection.execute(macros())
     connection.execute(query_text("mart/begin_build"))
     for model in track(load_models().values(), "Deriving tables"):
         if not (model.is_published and model.name in existing):
@@ -80,7 +82,7 @@ def shadowed_functions(connection: DuckDBPyConnection) -> set[str]:
 def _drop_derived(connection: DuckDBPyConnection) -> None:
     existing, ours = objects(connection), our_objects(connection)
     for name, model in load_models().items():
-        if name in existing and name not in ours and model.layer in ("marts", "results"):
+        if name in existing and name not in ours and model.is_published and model.layer != "store":
             raise GenizahError(
                 f"The mart holds a {existing[name]} of yours named '{name}', and this version "
                 "needs that name. Rename yours, and refresh again."

@@ -31,7 +31,7 @@ def export(mart: Path, source: str, path: Path, kind: str | None, *, overwrite: 
     kind = kind or path.suffix.lower().removeprefix(".")
     _check_target(mart, path, kind, overwrite)
     try:
-        with connect(mart) as connection, replacing(path) as draft:
+        with connect(mart, users_macros=True) as connection, replacing(path) as draft:
             rows = _relation(connection, source)
             if kind == "parquet":
                 _write_parquet(rows, draft, path)

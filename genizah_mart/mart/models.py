@@ -12,10 +12,12 @@ from sqlglot import TokenType, exp
 
 from genizah_mart.resources import SQL_FOLDER
 
-BUILD_LAYERS = ("raw", "staging", "derivation")
-PUBLISHED_LAYERS = ("store", "marts", "results")
+# Each reads only itself and those before it.
+LAYERS = ("store", "raw", "staging", "core", "derivation", "marts", "results")
+_PUBLISHED_LAYERS = ("store", "core", "marts", "results")
 
 VIEW = "View."
+NOT_PUBLISHED = "Not published."
 BLOCKS = "Blocks."
 BLOCKS_UNLESS_SAS = "Blocks, but warns under sas."
 WARNS = "Warns."
@@ -32,14 +34,11 @@ class Model:
     tree: exp.Expr
     description: str
     marker: str | None
+    is_published: bool
 
     @property
     def is_declaration(self) -> bool:
         return isinstance(self.tree, exp.Create)
-
-    @property
-    def is_published(self) -> bool:
-        return self.layer in PUBLISHED_LAYERS
 
     @property
     def kind(self) -> str:
@@ -109,9 +108,10 @@ def read_model(path: Path, layer: str) -> Model:
             break
         header.append(line.removeprefix("--").strip())
     marker = next((h for h in header if h in (VIEW, BLOCKS, BLOCKS_UNLESS_SAS, WARNS)), None)
-    description = " ".join(line for line in header if line != marker)
+    description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED))
     tree = sqlglot.parse_one(sql, read="duckdb")
-    return Model(path.stem, layer, path, sql, tree, description, marker)
+    is_published = layer in _PUBLISHED_LAYERS and NOT_PUBLISHED not in header
+    return Model(path.stem, layer, path, sql, tree, description, marker, is_published)
 
 
 def _read_layers(*layers: str) -> list[Model]:
@@ -125,9 +125,16 @@ def _read_layers(*layers: str) -> list[Model]:
 @cache
 def load_models() -> dict[str, Model]:
     """Every table and view by name, each after those that it reads."""
-    models = {model.name: model for model in _read_layers(*BUILD_LAYERS, *PUBLISHED_LAYERS)}
+    models = {model.name: model for model in _read_layers(*LAYERS)}
     graph = {name: sorted(model.reads & models.keys()) for name, model in models.items()}
     return {name: models[name] for name in TopologicalSorter(graph).static_order()}
+
+
+@cache
+def macros() -> str:
+    """The statements that define what several models share, for the length of a build."""
+    files = sorted((SQL_FOLDER / "macros").glob("*.sql"))
+    return "\n;".join(file.read_text(encoding="utf-8") for file in files)
 
 
 @cache

@@ -5,12 +5,16 @@ import json
 import platform
 from functools import cache
 from importlib.metadata import version
+from itertools import count
 from pathlib import Path
+
+import msgspec
 
 from genizah_mart.mart import store
 from genizah_mart.resources import SQL_FOLDER
-from genizah_mart.settings import SOURCE_SETTINGS, Settings
+from genizah_mart.settings import Settings
 
+_PATHS = ("kind", "path", "joins", "classmarks")
 _LIBRARIES = ("genizah-mart", "duckdb", "polars", "numpy", "numba", "scikit-learn")
 
 
@@ -22,9 +26,18 @@ def versions() -> str:
 
 
 def input_checksums(settings: Settings) -> str:
-    """What a refresh would read, as JSON: each file's checksum, and the number of verdicts."""
-    paths = {name: getattr(settings, name) for name in SOURCE_SETTINGS}
-    inputs = {name: checksum(path) for name, path in paths.items() if path and path.exists()}
+    """What a refresh would read, as JSON: checksums of each file and mapping, and the verdicts."""
+    inputs: dict[str, str] = {}
+    for source in settings.all_sources():
+        found = {key: checksum(path) for key, path in source.files.items() if path.exists()}
+        how = {
+            k: v for k, v in msgspec.to_builtins(source, enc_hook=str).items() if k not in _PATHS
+        }
+        if how:
+            found["mapping"] = hashlib.sha256(json.dumps(how).encode()).hexdigest()
+        for key, value in found.items():
+            labels = (key if n == 1 else f"{key} {n}" for n in count(1))
+            inputs[next(label for label in labels if label not in inputs)] = value
     n_verdicts = store.count_verdicts(settings.mart)
     return json.dumps(inputs | {"verdicts": n_verdicts} if n_verdicts else inputs)
 

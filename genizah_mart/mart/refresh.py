@@ -1,5 +1,6 @@
 """A refresh: read the sources, derive the tables aside, publish, and log the outcome."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from genizah_mart.errors import GenizahError, as_reason
 from genizah_mart.mart import store
 from genizah_mart.mart.build import build, objects
 from genizah_mart.mart.changes import comparing
+from genizah_mart.mart.earlier_ids import with_earlier_ids
 from genizah_mart.mart.exchange import gather
 from genizah_mart.mart.layout import FORMAT_VERSION, beside, refuse_if_lost
 from genizah_mart.mart.logs import settle_refreshes
@@ -19,15 +21,17 @@ from genizah_mart.mart.provenance import input_checksums, versions
 from genizah_mart.mart.publish import editing, locked
 from genizah_mart.mart.snapshot import MartInfo, published_info
 from genizah_mart.resources import query_text
-from genizah_mart.settings import MAPPING_SETTINGS, SOURCE_SETTINGS, Settings
-from genizah_mart.sources.choice import read_source
+from genizah_mart.settings import Settings, Source
+from genizah_mart.sources.reading import read_sources
 
 _UNKNOWN: dict[str, object] = dict.fromkeys(["inputs", "failed_audits", "failed_rows"])
 
 
 def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bool = False) -> int:
     """Rebuild the mart from the sources in `settings`, and return the refresh's id."""
-    mart = settings.mart
+    mart, sources = settings.mart, settings.all_sources()
+    if settings.derivation == "sas" and {source.kind for source in sources} - {"fgp"}:
+        raise GenizahError("The sas derivation is for FGP files alone. Use --derivation corrected.")
     with locked(mart):
         before = _settle(settings)
         refresh_id = _log_start(settings)
@@ -36,9 +40,9 @@ def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bo
             with ThreadPoolExecutor() as meanwhile:
                 meanwhile.submit(load_models)
                 checksums = meanwhile.submit(input_checksums, settings)
-                source_kind, raw = read_source(settings)
+                raw, source_kind = read_sources(sources)
             outcome["inputs"] = checksums.result()
-            is_new_kind = before is not None and before.source_kind not in (source_kind, "none")
+            is_new_kind = before is not None and _is_replaced(before, sources, source_kind)
             if before and is_new_kind and not change_source:
                 raise GenizahError(
                     f"{mart} holds a {before.source_kind} source, and these files are a "
@@ -47,6 +51,8 @@ def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bo
                 )
             raw["build_settings"] = _build_settings(settings, source_kind, refresh_id)
             with editing(mart, keep_previous=True) as connection:
+                if before:
+                    raw = with_earlier_ids(connection, raw)
                 try:
                     with comparing(connection, allow_shrink=allow_shrink or is_new_kind):
                         build(connection, raw, settings.derivation)
@@ -87,6 +93,15 @@ def _settle(settings: Settings) -> MartInfo | None:
     return before
 
 
+def _is_replaced(before: MartInfo, sources: list[Source], source_kind: str) -> bool:
+    """Whether the new sources are of another kind, and do not just add to the old."""
+    old = before.source_kind
+    if "synthetic" in (old, source_kind):
+        return old not in (source_kind, "none")
+    present = {source_kind, *(s.kind if s.kind != "tei" else "catalogue" for s in sources)}
+    return old not in (*present, "mixed", "none") and not (old == "catalogue" and "pgp" in present)
+
+
 def _findings(connection: DuckDBPyConnection, refresh_id: int) -> dict[str, object]:
     """What a refused build had found, to be kept with its log entry."""
     found: dict[str, object] = {}
@@ -114,8 +129,9 @@ def _build_settings(settings: Settings, source_kind: str, refresh_id: int) -> pl
 
 
 def _log_start(settings: Settings) -> int:
-    mapping = MAPPING_SETTINGS if settings.table else ()
-    recorded = settings.as_json(*SOURCE_SETTINGS, *mapping, "derivation", "non_join_ratio")
+    resolved = Settings(sources=tuple(settings.all_sources())).as_json("sources")
+    shaping = settings.as_json("derivation", "non_join_ratio")
+    recorded = json.dumps(json.loads(resolved) | json.loads(shaping))
     with store.writing(settings.mart) as log:
         row = log.execute(
             "insert into refreshes (started_at, status, settings, seed, versions)"

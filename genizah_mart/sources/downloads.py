@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from genizah_mart.errors import GenizahError
 from genizah_mart.files import replacing
 from genizah_mart.progress import log, track
+from genizah_mart.settings import Kind
 
 if TYPE_CHECKING:
     from requests import Response
@@ -27,13 +28,14 @@ _CHUNK_BYTES = 2**18
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
-class Source(NamedTuple):
+class Download(NamedTuple):
     """A public file. GENIZAH_<KEY>_URL and GENIZAH_<KEY>_SHA256 point to a mirror.
 
     With no checksum, a reply must pass `check`, which raises ValueError or GenizahError.
     """
 
     key: str
+    kind: Kind
     name: str
     credit: str
     licence: str
@@ -75,9 +77,10 @@ def check_table(reply: Reply, column: str) -> None:
     read_table(reply.path, "download", text=[column])
 
 
-SOURCES = (
-    Source(
+DOWNLOADS = (
+    Download(
         "TEI",
+        "tei",
         "The Cambridge Genizah catalogue",
         "Cambridge University Library",
         "CC BY-NC 3.0",
@@ -87,8 +90,9 @@ SOURCES = (
         "d1c749fcc9078d8168818f2ce8e35d04b74a985fb938e4a0151d1802827a1ae0",
         check_archive,
     ),
-    Source(
+    Download(
         "PGP",
+        "pgp",
         "PGP's list of documents",
         "Princeton Geniza Project",
         "CC BY-NC 4.0",
@@ -101,7 +105,7 @@ SOURCES = (
 
 
 def fetch(
-    folder: Path, sources: Iterable[Source] = SOURCES, *, old_will_do: bool = False
+    folder: Path, sources: Iterable[Download] = DOWNLOADS, *, old_will_do: bool = False
 ) -> list[Path]:
     """Bring each source's file in `folder` up to date, and return their paths.
 
@@ -124,7 +128,7 @@ def fetch(
     return targets
 
 
-def _mirrored(source: Source) -> Source:
+def _mirrored(source: Download) -> Download:
     url = os.environ.get(f"GENIZAH_{source.key}_URL", source.url)
     sha256 = os.environ.get(f"GENIZAH_{source.key}_SHA256", source.sha256)
     return source._replace(url=url, sha256=sha256 and sha256.lower())
@@ -134,7 +138,7 @@ def _terms(licence: str) -> str:
     return f"{licence} (non-commercial use only)" if "-NC" in licence else licence
 
 
-def _download(source: Source, target: Path) -> None:
+def _download(source: Download, target: Path) -> None:
     import requests
 
     held = _sha256(target) if target.is_file() else None
@@ -178,7 +182,7 @@ def _version_key(url: str, sha256: str | None) -> str:
     return hashlib.sha256(f"{url} {sha256}".encode()).hexdigest()
 
 
-def _save(source: Source, response: "Response", target: Path) -> None:
+def _save(source: Download, response: "Response", target: Path) -> None:
     """Replace `target` if the reply is whole. urllib3 checks a stated length and chunks' end."""
     length = response.raw.length_remaining
     target.parent.mkdir(parents=True, exist_ok=True)

@@ -1,12 +1,15 @@
 """The Friedberg Genizah Project's IMAGES.TXT and JOINS.TXT, as the thesis describes them."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.sources.raw import RawTables
-from genizah_mart.sources.tables import read_table
+from genizah_mart.settings import Source
+from genizah_mart.sources.raw import About, Row
+from genizah_mart.sources.spellings import spellings
+from genizah_mart.sources.tables import Table, read_table
 
 # fmt: off
 IMAGE_FIELDS = (
@@ -30,8 +33,9 @@ _REPEATED = IMAGE_FIELDS.index("AVG_LINE_H")
 _LISTING_FIELDS = IMAGE_FIELDS[: _REPEATED + 1] + IMAGE_FIELDS[_REPEATED:]
 
 
-def read_fgp(images: Path, joins: Path, encoding: str | None = None) -> RawTables:
-    """Read both files into `raw_fgp_images`, `raw_fgp_joins` and `raw_unreadable_rows`."""
+def read_fgp(source: Source) -> Iterator[Row]:
+    """The images, and any joins, under their classmarks where a table gives those."""
+    images, encoding = source.path, source.encoding
     image_table = read_table(
         images,
         "images",
@@ -43,14 +47,48 @@ def read_fgp(images: Path, joins: Path, encoding: str | None = None) -> RawTable
         layouts=[IMAGE_FIELDS, _LISTING_FIELDS],
     )
     _refuse_split_completeness(images, image_table.rows)
-    join_table = read_table(
-        joins, "joins", ids=_JOIN_FIELDS, layouts=[_JOIN_FIELDS], encoding=encoding
+    tables = {"raw_fgp_images": _as_raw(images, image_table.rows, _IMAGE_TEXT)}
+    yield {"raw_unreadable_rows": image_table.unreadable}
+    if source.joins:
+        rows, unreadable = read_table(
+            source.joins, "joins", ids=_JOIN_FIELDS, layouts=[_JOIN_FIELDS], encoding=encoding
+        )
+        tables["raw_joins"] = _as_raw(source.joins, rows)
+        yield {"raw_unreadable_rows": unreadable}
+    if source.classmarks:
+        names, unreadable = _read_classmarks(source.classmarks, encoding)
+        renamed = pl.col("inv_id").replace(names["INV_ID"], names["spelling"])
+        tables = {name: rows.with_columns(renamed) for name, rows in tables.items()}
+        aliases = names.select(alias="INV_ID", fragment_id="spelling", kind=pl.lit("FGP id"))
+        shelved = names.select("spelling", fragment_id="spelling")
+        yield {"raw_aliases": aliases, "raw_classmarks": shelved, "raw_unreadable_rows": unreadable}
+    yield tables
+    if tables["raw_fgp_images"]["img_name"].str.starts_with("synthetic").any():
+        yield About("synthetic", "Made up by Genizah Mart", is_synthetic=True)
+    else:
+        yield About("fgp", "Friedberg Genizah Project")
+
+
+def _read_classmarks(path: Path, encoding: str | None) -> Table:
+    headings = ["classmark", "shelfmark"]
+    rows, unreadable = read_table(
+        path,
+        "classmarks",
+        ids=["INV_ID", *headings],
+        optional=headings,
+        layouts=[["INV_ID", "classmark"]],
+        encoding=encoding,
     )
-    return {
-        "raw_fgp_images": _as_raw(images, image_table.rows, _IMAGE_TEXT),
-        "raw_fgp_joins": _as_raw(joins, join_table.rows),
-        "raw_unreadable_rows": pl.concat([image_table.unreadable, join_table.unreadable]),
-    }
+    rows = rows.select(
+        "line", "INV_ID", spelling=spellings(rows[headings[0]].fill_null(rows[headings[1]]))
+    )
+    rows = rows.drop_nulls().unique(["INV_ID", "spelling"], keep="first", maintain_order=True)
+    if rows.is_empty():
+        raise GenizahError(f"{path} has no column classmark or shelfmark beside INV_ID. Add one.")
+    if (twice := rows.filter(~pl.col("INV_ID").is_first_distinct())).height:
+        line, inv_id, _ = twice.row(0)
+        raise GenizahError(f"{path}, line {line}: INV_ID {inv_id} has two classmarks. Keep one.")
+    return Table(rows, unreadable)
 
 
 def _as_raw(path: Path, rows: pl.DataFrame, text: tuple[str, ...] = ()) -> pl.DataFrame:

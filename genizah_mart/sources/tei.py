@@ -8,54 +8,13 @@ from typing import Any, NamedTuple
 from genizah_mart.sources.characters import plain
 from genizah_mart.sources.dates import Years, read_years, spanning, stated_years
 from genizah_mart.sources.image_addresses import image_url, viewer_url
+from genizah_mart.sources.links import Passage
+from genizah_mart.sources.raw import Fields
 from genizah_mart.sources.tei_makeup import prose, read_layouts, read_size
 from genizah_mart.sources.tei_text import Element, Index, attribute, joined, name, paragraphs, text
 
 
-class Fields(NamedTuple):
-    """What a record says. `raw_tei_records` has these columns, and describes them."""
-
-    title: str | None = None
-    summary: str | None = None
-    notes: str | None = None
-    language: str | None = None
-    material: str | None = None
-    support_text: str | None = None
-    extent_text: str | None = None
-    condition: str | None = None
-    height_cm: float | None = None
-    width_cm: float | None = None
-    stated_leaf_width_cm: float | None = None
-    height_text: str | None = None
-    width_text: str | None = None
-    n_lines: float | None = None
-    n_lines_recto: int | None = None
-    n_lines_verso: int | None = None
-    n_lines_min: int | None = None
-    n_lines_max: int | None = None
-    n_columns: int | None = None
-    layout_text: str | None = None
-    year_from: int | None = None
-    year_to: int | None = None
-    date_text: str | None = None
-    place: str | None = None
-    authors: str | None = None
-    scribes: str | None = None
-    people: str | None = None
-    viewer_url: str | None = None
-    image_url: str | None = None
-
-
-class Passage(NamedTuple):
-    """A note or a summary, in which a cataloguer may state links. It has a paragraph a line."""
-
-    source: str
-    line: int
-    text: str
-    is_about_several: bool = False
-
-
-class Record(NamedTuple):
+class Description(NamedTuple):
     """One described fragment.
 
     `joined_to` is, for an `msFrag`, the classmark of the first one in its manuscript.
@@ -89,7 +48,7 @@ _LABEL = re.compile(
 )
 
 
-def read_records(root: Element) -> Iterator[Record]:
+def read_records(root: Element) -> Iterator[Description]:
     """A record for each `msDesc` under `root`, or for each of its parts if it has any."""
     descriptions = list(root.iter("{*}msDesc"))
     pictures = _pictures(root) if len(descriptions) == 1 else {}
@@ -97,7 +56,7 @@ def read_records(root: Element) -> Iterator[Record]:
         yield from _records(description, _own_classmark(description), Fields(**pictures))
 
 
-def _records(element: Element, classmark: str, inherited: Fields) -> list[Record]:
+def _records(element: Element, classmark: str, inherited: Fields) -> list[Description]:
     """A part takes from the whole each field that it does not give itself."""
     index: Index = defaultdict(list)
     for section in element:
@@ -111,14 +70,16 @@ def _records(element: Element, classmark: str, inherited: Fields) -> list[Record
         for found in index[source]
         if (words := "\n".join(paragraphs(found)))
     ]
-    whole = Record(element.sourceline, classmark, inherited._replace(**own), passages, problems)
+    whole = Description(
+        element.sourceline, classmark, inherited._replace(**own), passages, problems
+    )
     parts = list(element.iterchildren(*_PARTS))
     return _parts(whole, parts) if parts else [whole]
 
 
-def _parts(whole: Record, parts: list[Element]) -> list[Record]:
+def _parts(whole: Description, parts: list[Element]) -> list[Description]:
     """An `msPart` is merely bound with the others, but `msFrag`s are of one manuscript."""
-    records: list[Record] = []
+    records: list[Description] = []
     first_fragment = None
     for number, part in enumerate(parts, 1):
         classmark = _part_classmark(part, whole.classmark, number)
@@ -171,7 +132,7 @@ def _fields(index: Index) -> tuple[dict[str, Any], list[str]]:
     titles = [title for title in index["title"] if name(title.getparent()) == "msItem"]
     texts = {
         "title": joined(titles or index["head"]),
-        "summary": joined(index["summary"], " "),
+        "description": joined(index["summary"], " "),
         "notes": joined(index["note"], "\n"),
         "language": joined(index["textLang"]) or attribute(index["textLang"], "mainLang"),
         "material": attribute(index["supportDesc"], "material"),

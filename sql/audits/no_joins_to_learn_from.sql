@@ -1,6 +1,6 @@
--- No known join has two usable members in the source, so there is nothing to learn from. Check
--- that the joins use the same ids as the images, or add PGP's joins to a catalogue with --pgp.
--- Blocks.
+-- No known join has two measured members, so `study` has nothing to learn from. If there should be
+-- some, check that the joins use the same ids as the images, or add PGP's joins with --pgp.
+-- Warns.
 select count(*) as n_join_rows
 from pairs
 where is_join

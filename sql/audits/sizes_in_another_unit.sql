@@ -2,7 +2,7 @@
 -- write the unit in the cell, as in "182 mm".
 -- Warns.
 select
-    image_key as line,                        -- The line of the table.
+    line,                                     -- The line of the table.
     fragment_id,                              -- The fragment.
     round(height_in * 2.54, 1) as height_cm,  -- Its height as read.
     round(width_in * 2.54, 1) as width_cm     -- Its width as read.

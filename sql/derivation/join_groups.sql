@@ -1,7 +1,7 @@
 -- Connected groups of joins. One row per fragment in a join, those outside the mart included,
 -- since two fragments that both belong with a third belong together.
 with recursive ties as (
-    select fragment_id as a, min(fragment_id) over (partition by join_id) as b from stg_fgp_joins
+    select fragment_id as a, min(fragment_id) over (partition by join_id) as b from stg_joins
     union
     select fragment_id_1 as a, fragment_id_2 as b from join_links
 ),

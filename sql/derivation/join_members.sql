@@ -10,7 +10,7 @@ linked_members as (
     select join_groups.group_id, linked.fragment_id, linked.source, linked.sentence
     from linked
     join join_groups on linked.fragment_id = join_groups.fragment_id
-    semi join known_fragments on linked.fragment_id = known_fragments.fragment_id
+    semi join fragments on linked.fragment_id = fragments.fragment_id
     qualify row_number() over (
         partition by linked.fragment_id order by linked.source, linked.sentence
     ) = 1
@@ -22,11 +22,11 @@ select
     fragment_id,                -- The member.
     'joins' as source,          -- Where this is stated: joins (the file), note, summary, pgp or verdict.
     null::varchar as sentence   -- The first words that state it; links has them all.
-from stg_fgp_joins
+from stg_joins
 union all
 select
     'group ' || group_id as join_id,
-    (select count(*) from stg_fgp_joins) + dense_rank() over (order by group_id) as join_order,
+    (select count(*) from stg_joins) + dense_rank() over (order by group_id) as join_order,
     fragment_id,
     source,
     sentence

@@ -17,10 +17,18 @@ with measured as (
 ),
 
 stated as (
-    select 'members of joins' as part from stg_fgp_joins
+    select 'members of joins' as part from stg_joins
     union all
     select if(source = 'pgp', 'links from PGP', 'links from the catalogue') as part
-    from stg_catalogue_links
+    from citations
+    union all
+    select 'records' as part from records
+    union all
+    select 'descriptions' as part from records where description is not null
+    union all
+    select 'transcriptions' as part from transcriptions
+    union all
+    select 'manifests' as part from manifests
 ),
 
 parts as (
@@ -29,13 +37,15 @@ parts as (
     select part, count(*) as n_rows from stated group by part
     union all
     select 'values of ' || extras.name as part, count(cells.line) as n_rows
-    from raw_extra_columns as extras
+    from extra_columns as extras
     left join raw_extra_values as cells on extras.name = cells.name
     group by extras.name
+    union all
+    select 'rows of ' || name as part, rows_used as n_rows from sources where (select count(*) from sources) > 1
 )
 
 select
-    part,   -- Images, one kind of measurement, an extra column, members of joins, or links.
+    part,   -- What is counted, such as images, one kind of measurement, links, or one source's rows.
     n_rows  -- How many could be used.
 from parts
 order by part

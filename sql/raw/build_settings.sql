@@ -2,7 +2,7 @@
 create table build_settings (
     format_version integer,  -- The version of the mart's storage format.
     refresh_id integer,      -- The refresh that made the derived tables.
-    source_kind varchar,     -- fgp, synthetic, catalogue, table or none.
+    source_kind varchar,     -- catalogue, table, fgp, mixed, none, or synthetic if any source is.
     derivation varchar,      -- corrected or sas.
     seed bigint,             -- Seeds the split blocks and the draw of non-joins.
     non_join_ratio double    -- Non-joins to draw per join row.

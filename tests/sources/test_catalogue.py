@@ -5,9 +5,8 @@ import pytest
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.models import load_audits
 from genizah_mart.sources import tei_files
-from genizah_mart.sources.catalogue import read_catalogue
 from tests.sources.tei_records import description, document, record, write_records
-from tests.support import cli, rows
+from tests.support import cli, raw_tables, rows
 
 SIZES = [
     ({"width": "25.7 (1 leaf: 16.5)"}, (20, 25.7, 16.5)),
@@ -140,14 +139,14 @@ def test_an_archive_reads_as_its_folder_does(tmp_path, mode):
     folder = write_records(tmp_path / "tei", [record(f"T-S 12.{n}") for n in range(9)])
     with tarfile.open(tmp_path / "tei.tar", mode) as archive:
         archive.add(folder, ".")
-    packed, plain = (read_catalogue(path) for path in (tmp_path / "tei.tar", folder))
-    assert packed["raw_tei_records"].height == 9
-    assert packed["raw_tei_records"].equals(plain["raw_tei_records"])
+    packed, plain = (raw_tables("tei", path) for path in (tmp_path / "tei.tar", folder))
+    assert packed["raw_records"].height == 9
+    assert packed["raw_records"].equals(plain["raw_records"])
 
     data = (tmp_path / "tei.tar").read_bytes()
     (tmp_path / "tei.tar").write_bytes(data[: len(data) * 2 // 3 if mode != "w" else 2700])
     with pytest.raises(GenizahError, match="not a complete tar archive"):
-        read_catalogue(tmp_path / "tei.tar")
+        raw_tables("tei", tmp_path / "tei.tar")
 
 
 @pytest.mark.parametrize(
@@ -163,8 +162,8 @@ def test_external_entities_are_never_loaded(tmp_path, doctype):
     (tmp_path / "entities.dtd").write_text('<!ENTITY outside "loaded">')
     body = description("T-S 12.1", title="&outside;")
     texts = [document(body, doctype=doctype.format(folder=tmp_path.as_uri())), record("T-S 12.2")]
-    raw = read_catalogue(write_records(tmp_path / "tei", texts))
-    assert raw["raw_tei_records"]["classmark"].to_list() == ["T-S 12.2"]
+    raw = raw_tables("tei", write_records(tmp_path / "tei", texts))
+    assert raw["raw_record_fragments"]["classmark"].to_list() == ["T-S 12.2"]
     assert raw["raw_unreadable_rows"]["file"].to_list() == ["0000.xml"]
 
 
@@ -181,7 +180,7 @@ def test_external_entities_are_never_loaded(tmp_path, doctype):
 def test_mostly_unreadable_input_is_refused(tmp_path, monkeypatch, text, reason):
     monkeypatch.setattr(tei_files, "MAX_FILE_BYTES", 4000)
     with pytest.raises(GenizahError, match=rf"2 of the 3 .* 0000\.xml, line \d+: .*{reason}"):
-        read_catalogue(write_records(tmp_path, [text, text, record("T-S 12.1")]))
+        raw_tables("tei", write_records(tmp_path, [text, text, record("T-S 12.1")]))
 
 
 def test_the_cambridge_catalogue(catalogue_mart):

@@ -3,8 +3,8 @@ import polars as pl
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.sources.fgp import read_fgp
 from genizah_mart.sources.synthetic import write_corpus
+from tests.support import raw_tables
 
 # The mean and standard deviation of each difference in Table 5.1, which gives one decimal.
 TABLE_5_1 = {
@@ -24,11 +24,15 @@ def kept_images(raw):
     return raw["raw_fgp_images"].filter(pl.col("completeness") < 1, pl.col("dpi") < 700, has_scale)
 
 
+def read_fgp(images, joins):
+    return raw_tables("fgp", images, joins=joins)
+
+
 def test_at_the_size_of_the_thesis_it_has_its_joins_and_spreads(tmp_path):
     raw = read_fgp(*write_corpus(tmp_path, 240_876, seed=2))
     kept = kept_images(raw)
     assert len(kept) == 240_876
-    members = raw["raw_fgp_joins"].join(kept.select("inv_id"), on="inv_id")
+    members = raw["raw_joins"].join(kept.select("inv_id"), on="inv_id")
     pairs = members.join(members, on="join_id").filter(pl.col("inv_id") < pl.col("inv_id_right"))
     assert len(pairs) == pytest.approx(13_000, rel=0.03)
     scale = np.where(kept["dpi_grid"] > 0, kept["dpi_grid"], kept["dpi"])
@@ -46,7 +50,7 @@ def test_known_joins_are_true_and_others_remain_to_be_found(tmp_path, n_images):
     assert len(kept_images(raw)) == n_images < len(raw["raw_fgp_images"])
     assert raw["raw_fgp_images"]["img_name"].str.starts_with("synthetic").all()
     truth = pl.read_csv(tmp_path / "TRUTH.TXT", separator="\t").rename(str.lower)
-    known = raw["raw_fgp_joins"].join(truth, on="inv_id")
+    known = raw["raw_joins"].join(truth, on="inv_id")
     assert known.n_unique(["join_id", "book_id"]) == known["join_id"].n_unique() > 1
     assert truth["book_id"].is_duplicated().sum() > len(known)
 

@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.sources import records
-from genizah_mart.sources.fgp import read_fgp
 from genizah_mart.sources.tables import read_table
-from tests.support import FGP_FIELDS, image
+from tests.support import FGP_FIELDS, image, raw_tables
 
 IMAGES = [
     image("0001234", "990001746800205171", dpi=".", dpi_grid=312.5, avg_line_h=20.125),
@@ -80,8 +79,8 @@ SAVED_AS = {
 def fgp(folder, images, joins=None):
     (folder / "images").write_bytes(images)
     (folder / "joins").write_bytes(joins or delimited(JOINS))
-    raw = read_fgp(folder / "images", folder / "joins")
-    return [raw[name].drop("line").rows(named=True) for name in ("raw_fgp_images", "raw_fgp_joins")]
+    raw = raw_tables("fgp", folder / "images", joins=folder / "joins")
+    return [raw[name].drop("line").rows(named=True) for name in ("raw_fgp_images", "raw_joins")]
 
 
 def table(folder, content, **columns):

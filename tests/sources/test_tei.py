@@ -5,10 +5,10 @@ import tarfile
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.sources import catalogue
-from genizah_mart.sources.catalogue import read_catalogue
+from genizah_mart.sources import registry
 from genizah_mart.sources.image_addresses import image_url
 from tests.sources.tei_records import description, document, record, write_records
+from tests.support import raw_tables
 
 SIDE = "MS-TS-00012-00001-000-00001"
 PICTURE = f"https://images.lib.cam.ac.uk/iiif/{SIDE}.jp2/full/!1000,1000/0/default.jpg"
@@ -33,19 +33,17 @@ def read(tmp_path):
 
     def read(markup, *others):
         texts = [document(identifier("T-S 12.1") + markup), *others]
-        return read_catalogue(write_records(tmp_path / "tei", texts))
+        return raw_tables("tei", write_records(tmp_path / "tei", texts))
 
     return read
 
 
 def links(raw):
-    return set(raw["raw_catalogue_links"].select("kind", "other_fragment_id").iter_rows())
+    return set(raw["raw_links"].select("kind", "other_fragment_id").iter_rows())
 
 
 def reasons(raw):
-    return " ".join(
-        [*raw["raw_catalogue_problems"]["reason"], *raw["raw_unreadable_rows"]["reason"]]
-    )
+    return " ".join([*raw["raw_problems"]["reason"], *raw["raw_unreadable_rows"]["reason"]])
 
 
 @pytest.mark.parametrize(
@@ -71,7 +69,7 @@ def test_markup_and_invisible_marks_change_no_join(read, markup, items):
 
 def test_breaks_part_words(read):
     raw = read("<msContents><summary><p>Letter</p><p>Tyre<lb/>Joshua</p></summary></msContents>")
-    assert raw["raw_tei_records"]["summary"].item() == "Letter Tyre Joshua"
+    assert raw["raw_records"]["summary"].item() == "Letter Tyre Joshua"
 
 
 LEAF = dimensions(18, 12)
@@ -99,19 +97,19 @@ LEAF = dimensions(18, 12)
     ],
 )
 def test_the_size_is_the_leafs(read, markup):
-    records = read(f"<physDesc>{markup}</physDesc>")["raw_tei_records"]
+    records = read(f"<physDesc>{markup}</physDesc>")["raw_records"]
     assert records.select("height_cm", "width_cm").row(0) == (18, 12)
 
 
 def test_an_unreadable_length_costs_only_itself(read):
     raw = read(f"<physDesc>{dimensions('see note 3', 12)}</physDesc>")
-    assert raw["raw_tei_records"].select("height_cm", "width_cm").row(0) == (None, 12)
+    assert raw["raw_records"].select("height_cm", "width_cm").row(0) == (None, 12)
     assert "'see note 3' cannot be read" in reasons(raw)
 
 
 def test_every_layout_counts(read):
     layouts = '<layout>10 lines</layout><layout writtenLines="20 22" columns="2"/>'
-    records = read(f"<physDesc><layoutDesc>{layouts}</layoutDesc></physDesc>")["raw_tei_records"]
+    records = read(f"<physDesc><layoutDesc>{layouts}</layoutDesc></physDesc>")["raw_records"]
     assert records.select("n_lines_min", "n_lines_max", "n_columns").row(0) == (10, 22, 2)
 
 
@@ -128,7 +126,7 @@ def test_every_layout_counts(read):
     ],
 )
 def test_years(read, markup, years):
-    records = read(f"<history><origin>{markup}</origin></history>")["raw_tei_records"]
+    records = read(f"<history><origin>{markup}</origin></history>")["raw_records"]
     assert records.select("year_from", "year_to").row(0) == years
 
 
@@ -139,10 +137,10 @@ def test_fragments_of_one_manuscript_join_under_their_own_classmarks(read):
         f"<msFrag>{identifier('Fragment 2')}</msFrag>",
     ]
     raw = read(note("Belongs with T-S 12.9.") + "".join(parts), record("Add.3430", title="Own"))
-    titles = dict(raw["raw_tei_records"].select("fragment_id", "title").iter_rows())
+    titles = dict(raw["raw_records"].select("fragment_id", "title").iter_rows())
     others = {"Or.1080 1.2", "Add.3430", "ENA 2.3", "T-S 12.1.fragment.2"}
     assert titles == dict.fromkeys({"T-S 12.1", *others}) | {"Add.3430": "Own"}
-    pairs = raw["raw_catalogue_links"].select("fragment_id", "other_fragment_id", "kind").rows()
+    pairs = raw["raw_links"].select("fragment_id", "other_fragment_id", "kind").rows()
     assert set(pairs) == {("T-S 12.1", "T-S 12.9", "join")} | {
         (other, "T-S 12.1", "join") for other in others
     }
@@ -166,11 +164,10 @@ def test_parts_of_a_volume_do_not_join_and_its_own_links_are_reported(read):
 def test_a_range_that_cannot_be_written_out_is_reported(tmp_path, cited, reason):
     (tmp_path / "pgp.csv").write_text(f"pgpid,shelfmark\n1,{cited}\n2,T-S 12.1-2\n3,T-S 12.1\n")
     tei = write_records(tmp_path, [record("T-S 12.1", notes=[f"Joins with {cited}, T-S 12.3."])])
-    raw = read_catalogue(tei, tmp_path / "pgp.csv")
-    assert links(raw) == {("join", "T-S 12.2"), ("join", "T-S 12.3")}
-    problems = raw["raw_catalogue_problems"]
-    assert problems["source"].to_list() == ["tei", "pgp"]
-    assert problems["reason"].str.contains(reason).all()
+    for kind, path, partner in ("tei", tei, "T-S 12.3"), ("pgp", tmp_path / "pgp.csv", "T-S 12.2"):
+        raw = raw_tables(kind, path)
+        assert links(raw) == {("join", partner)}
+        assert raw["raw_problems"]["reason"].str.contains(reason).to_list() == [True]
 
 
 @pytest.mark.parametrize("header", [b"", b"cut", b"x" * 2048], ids=["none", "cut", "damaged"])
@@ -183,7 +180,7 @@ def test_an_archive_that_ends_between_members_is_refused(tmp_path, header):
         offset = archive.getmembers()[3].offset
     path.write_bytes(path.read_bytes()[:offset] + header)
     with pytest.raises(GenizahError, match="not a complete tar archive"):
-        read_catalogue(path)
+        raw_tables("tei", path)
 
 
 @pytest.mark.parametrize(
@@ -197,7 +194,7 @@ def test_a_description_dense_in_citations_is_refused(read, n_ranges, reason):
 
 
 def test_too_many_links_in_all_stop_the_refresh(read, monkeypatch):
-    monkeypatch.setattr(catalogue, "MAX_LINKS", 50)
+    monkeypatch.setattr(registry, "MAX_LINKS", 50)
     with pytest.raises(GenizahError, match=r"0000\.xml, line 3: .* more than 50 links"):
         read(note("Belongs with T-S NS 9.1-99."))
 
@@ -208,7 +205,7 @@ def test_too_many_links_in_all_stop_the_refresh(read, monkeypatch):
 def test_cambridges_photographs_are_addressed_through_iiif(tmp_path, address):
     facsimile = f'<facsimile><surface><graphic url="{address}"/></surface></facsimile></TEI>'
     text = document(description("T-S 12.1")).replace("</TEI>", facsimile)
-    records = read_catalogue(write_records(tmp_path, [text]))["raw_tei_records"]
+    records = raw_tables("tei", write_records(tmp_path, [text]))["raw_records"]
     viewer = "https://cudl.lib.cam.ac.uk/view/MS-TS-00012-00001"
     assert records.select("image_url", "viewer_url").row(0) == (PICTURE, viewer)
 

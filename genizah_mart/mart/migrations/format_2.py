@@ -6,6 +6,8 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.resources import query_text
+
 
 def fill_store(store: sqlite3.Connection | DuckDBPyConnection) -> None:
     decisions = store.execute(
@@ -17,21 +19,24 @@ def fill_store(store: sqlite3.Connection | DuckDBPyConnection) -> None:
 
 
 def fill_mart(connection: DuckDBPyConnection) -> None:
-    fill_store(connection)
-    _mend_image_addresses(connection)
-
-
-def _mend_image_addresses(connection: DuckDBPyConnection) -> None:
     import polars as pl
 
     from genizah_mart.mart.frames import append
+    from genizah_mart.mart.models import macros
+    from genizah_mart.sources.classmarks import library
     from genizah_mart.sources.image_addresses import image_url
 
-    old = connection.execute("select distinct image_url from fragments where image_url <> ''")
-    mended = [(address, image_url(address)) for (address,) in old.fetchall()]
-    connection.execute("create temp table addresses (old varchar, new varchar)")
-    append(connection, "addresses", pl.DataFrame(mended, ["old", "new"], orient="row"))
-    connection.execute("update fragments set image_url = new from addresses where image_url = old")
+    fill_store(connection)
+    shelved = "select fragment_id, classmark, image_url from fragments where collection is not null"
+    mended = [
+        (id_, library(classmark), address and image_url(address))
+        for id_, classmark, address in connection.execute(shelved).fetchall()
+    ]
+    connection.execute("create temp table mended (id varchar, library varchar, address varchar)")
+    schema = dict.fromkeys(["id", "library", "address"], pl.String)
+    append(connection, "mended", pl.DataFrame(mended, schema, orient="row"))
+    connection.execute(macros())
+    connection.execute(query_text("migrations/format_2"))
 
 
 def withdrawals_for_others(decisions: Iterable[tuple[Any, ...]]) -> Iterator[tuple[str, int]]:

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 from sqlglot import exp
 
 from genizah_mart.mart.build import describe, objects, our_objects, shadowed_functions
-from genizah_mart.mart.models import Model, load_models
+from genizah_mart.mart.models import Model, load_models, macros
 from genizah_mart.mart.snapshot import SAFE_CONFIG
 from genizah_mart.progress import log
 
@@ -40,6 +40,7 @@ def _todays_columns() -> dict[str, dict[str, str]]:
     """The type of each column of each stored table, from a mart that is built of nothing."""
     with duckdb.connect(config=SAFE_CONFIG) as empty:
         empty.execute("attach ':memory:' as mart; use mart")
+        empty.execute(macros())
         for model in load_models().values():
             empty.execute(model.creation())
         return {

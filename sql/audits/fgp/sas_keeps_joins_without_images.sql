@@ -3,6 +3,6 @@
 select
     members.line,   -- The line of the joins file.
     members.reason  -- Why the classmark has no image.
-from stg_fgp_joins_without_images as members
+from stg_joins_without_images as members
 join build_settings on build_settings.derivation = 'sas'
 order by members.line

@@ -4,8 +4,9 @@ with losses as (
     from previous_sizes as previous
     left join source_sizes as present on previous.part = present.part
     where n_before - n_now > greatest(n_before / 5, 2)
-        -- An extra column that the settings no longer name is no loss.
-        and not (previous.part like 'values of %' and present.part is null)
+        -- An extra column that the settings no longer name is no loss. Nor is a source's name,
+        -- which may change with its file's: if the source has gone, the totals show that.
+        and not (regexp_matches(previous.part, '^(values|rows) of ') and present.part is null)
 )
 
 select part, n_before, n_now

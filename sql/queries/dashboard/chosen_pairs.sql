@@ -8,5 +8,5 @@ where (
         or fragment_id_2 in (select fragment_id from fragments where collection = in_collection)
     )
     and (with_fragment is null or with_fragment in (fragment_id_1, fragment_id_2))
-    and (least_value is null or try_cast(columns(lambda c: c = limited) as double) >= least_value)
-    and (greatest_value is null or try_cast(columns(lambda c: c = limited) as double) <= greatest_value)
+    and (least_value is null or try_cast(columns(lambda c: c = limited) as double) >= least_value - 1e-12)
+    and (greatest_value is null or try_cast(columns(lambda c: c = limited) as double) <= greatest_value + 1e-12)

@@ -6,12 +6,6 @@ with sizes as (
         i.*,
         i.rowid as image_row,
         f.* exclude (fragment_id, n_lines, is_bifolio),
-        -- Only a catalogue has a file, and only a catalogue can state a leaf's own width.
-        case
-            when f.file is not null then f.leaf_width_cm / 2.54
-            when i.is_bifolio then i.width_in / 2
-            else i.width_in
-        end as leaf_width_in,
         coalesce(f.n_lines_max, i.n_lines) as most_lines
     from images as i
     join fragments as f on f.fragment_id = i.fragment_id

@@ -1,5 +1,6 @@
 -- The fields of FGP's IMAGES.TXT that the derivations use. One row per line that could be split.
 create table raw_fgp_images (
+    source_name varchar,   -- The source.
     file varchar,          -- The file's name.
     line bigint,           -- The line in that file, from 1.
     inv_id varchar,        -- The classmark.

@@ -1,5 +1,6 @@
--- How many of each column's unit make an inch. One row when the source is a table.
+-- How many of each column's unit make an inch. One row per table.
 create table raw_table_units (
+    source_name varchar,      -- The source.
     height double,            -- For raw_table_rows.height.
     width double,             -- For raw_table_rows.width.
     avg_line_height double,   -- For raw_table_rows.avg_line_height.

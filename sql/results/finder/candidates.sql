@@ -28,7 +28,7 @@ joined as (
 
 -- Only the sas derivation keeps images that repeat an id, so only it pays for the window.
 measured as not materialized (
-    select *, case when is_bifolio then width_in / 2 else width_in end as leaf_width_in
+    select *
     from (
         select * from images where (select derivation from mart_info) <> 'sas'
         union all
@@ -46,8 +46,8 @@ compared as (
         joined_1.fragment_id is not null and joined_2.fragment_id is not null as merges_groups,
         round(i.height_in * 2.54, 1) as height_1,
         round(j.height_in * 2.54, 1) as height_2,
-        round(case when a.file is null then i.leaf_width_in * 2.54 else a.leaf_width_cm end, 1) as width_1,
-        round(case when b.file is null then j.leaf_width_in * 2.54 else b.leaf_width_cm end, 1) as width_2,
+        round(i.leaf_width_in * 2.54, 1) as width_1,
+        round(j.leaf_width_in * 2.54, 1) as width_2,
         round(i.n_lines)::bigint as lines_1,
         round(j.n_lines)::bigint as lines_2,
         i.height_in * 25.4 / nullif(i.n_lines, 0) as per_line_1,

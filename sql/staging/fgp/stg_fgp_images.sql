@@ -18,6 +18,7 @@ with rows_by_derivation as (
 
 select
     derivation,                                              -- corrected or sas.
+    source_name,                                             -- The source.
     line as image_key,                                       -- The line of IMAGES.TXT.
     coalesce(fgpi_img_num, '') as image_id,                  -- FGPI_IMG_NUM.
     coalesce(inv_id, '') as fragment_id,                     -- INV_ID.

@@ -2,6 +2,7 @@
 -- What the thesis's filter leaves out is no fault.
 with image_reasons as (
     select
+        raw.source_name,
         raw.file,
         raw.line,
         problems.fault as reason,
@@ -14,6 +15,7 @@ with image_reasons as (
 
 join_reasons as (
     select
+        raw.source_name,
         raw.file,
         raw.line,
         case
@@ -24,20 +26,23 @@ join_reasons as (
                 then without_images.reason
         end as reason,
         concat_ws(' ', raw.join_id, raw.inv_id) as content
-    from raw_fgp_joins as raw
-    left join stg_fgp_joins as members
-        on raw.join_id = members.join_id and raw.inv_id = members.fragment_id
-    left join stg_fgp_joins_without_images as without_images on raw.line = without_images.line
+    from raw_joins as raw
+    left join stg_joins as members
+        on raw.source_name = members.source_name and raw.join_id = members.given_id
+        and raw.inv_id = members.fragment_id
+    left join stg_joins_without_images as without_images
+        on raw.source_name = without_images.source_name and raw.line = without_images.line
     cross join build_settings
 ),
 
 reasons as (
-    select 'images' as source, file, line, reason, content from image_reasons
+    select source_name, 'images' as source, file, line, reason, content from image_reasons
     union all
-    select 'joins' as source, file, line, reason, content from join_reasons
+    select source_name, 'joins' as source, file, line, reason, content from join_reasons
 )
 
 select
+    source_name,
     source,  -- images or joins.
     file,    -- The file's name.
     line,    -- The line in that file.

@@ -1,9 +1,11 @@
 -- A mapped table's measurements, in inches. One row per usable line.
 with possible as (
     select
+        source_name,
         line,
         fragment_id,
-        quality,
+        stated_leaf_width,
+        if(count(quality) over (partition by source_name) > 0, coalesce(quality, ''), null) as quality,
         if(height > 0, height, null) as height,
         if(width > 0, width, null) as width,
         if(avg_line_height >= 0, avg_line_height, null) as avg_line_height,
@@ -21,11 +23,14 @@ with possible as (
 
 select
     'corrected' as derivation,
-    raw.line as image_key,
+    raw.source_name,
+    raw.line,
+    checked.row_key as image_key,
     checked.image_id,
     raw.fragment_id,
     raw.height / per_inch.height as height_in,
     raw.width / per_inch.width as width_in,
+    raw.stated_leaf_width / per_inch.width as stated_leaf_width_in,
     raw.n_lines,
     raw.avg_line_height / per_inch.avg_line_height as avg_line_height_in,
     raw.avg_line_spacing / per_inch.avg_line_spacing as avg_line_spac_in,
@@ -41,12 +46,14 @@ select
     ) as height_written_in,
     raw.completeness,
     checked.is_bifolio,
-    case
-        when (select count(quality) from raw_table_rows) > 0
-            then replace(coalesce(raw.quality, ''), ' ', '')
-    end as quality,
-    true as in_pairs
+    replace(raw.quality, ' ', '') as quality,
+    coalesce(
+        raw.height, raw.width, raw.n_lines, raw.avg_line_height, raw.avg_line_spacing, raw.left_margin,
+        raw.right_margin, raw.top_margin, raw.bottom_margin, raw.written_width, raw.written_height,
+        raw.completeness
+    ) is not null
+        or (raw.source_name, raw.line) in (select (source_name, line) from raw_extra_values) as in_pairs
 from possible as raw
-join stg_table_rows as checked on raw.line = checked.line
-cross join raw_table_units as per_inch
+join stg_table_rows as checked on raw.source_name = checked.source_name and raw.line = checked.line
+join raw_table_units as per_inch on raw.source_name = per_inch.source_name
 where checked.fault is null

@@ -2,7 +2,9 @@
 -- A row of totals is left out.
 with checked as (
     select
+        source_name,
         line,
+        (sources.position::bigint << 32) + line as row_key,
         fragment_id,
         image_id,
         try_cast(bifolio as boolean) as is_bifolio,
@@ -21,19 +23,30 @@ with checked as (
             case when is_bifolio is null then 'bifolio is neither yes nor no: ' || bifolio end
         ), '') as lost_values
     from raw_table_rows
+    join raw_sources as sources using (source_name)
 ),
 
-named as (
+numbered as (
     select
-        line,
-        is_bifolio,
-        fault,
-        lost_values,
+        * exclude (image_id),
         coalesce(
-            image_id, fragment_id || '#' || row_number() over (partition by fragment_id order by line)
+            image_id, fragment_id || '#' || row_number() over (partition by fragment_id order by row_key)
         ) as image_id
     from checked
     where not is_total
+),
+
+-- Two sources may each number their images from 1.
+named as (
+    select
+        * exclude (image_id),
+        case
+            when source_name <> arg_min(source_name, row_key) over (partition by image_id)
+                or image_id in (select fgpi_img_num from raw_fgp_images)
+                then source_name || ':' || image_id
+            else image_id
+        end as image_id
+    from numbered
 ),
 
 first_uses as (
@@ -41,9 +54,11 @@ first_uses as (
 )
 
 select
-    named.line,        -- The line of the table.
-    named.image_id,    -- As given, or else the fragment's id, "#" and the row's number within it.
-    named.is_bifolio,  -- Whether it is a bifolio.
+    named.source_name,
+    named.line,         -- The line of the table.
+    named.row_key,      -- The row's number among all sources.
+    named.image_id,     -- As given, or else the fragment's id, "#" and the row's number within it.
+    named.is_bifolio,   -- Whether it is a bifolio.
     named.lost_values,  -- Which of its values are impossible.
     coalesce(
         named.fault,
@@ -51,6 +66,6 @@ select
             when named.line > first_uses.first_line
                 then 'duplicate image id: line ' || first_uses.first_line || ' has it too'
         end
-    ) as fault         -- Why the line is not used.
+    ) as fault          -- Why the line is not used.
 from named
 left join first_uses on named.image_id = first_uses.image_id

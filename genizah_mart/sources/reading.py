@@ -1,0 +1,134 @@
+"""Read all the sources of a refresh, side by side where that pays, into one set of raw tables."""
+
+import logging
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from logging.handlers import BufferingHandler
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.progress import log
+from genizah_mart.settings import Source
+from genizah_mart.sources.raw import RawTables
+from genizah_mart.sources.registry import Reading, read_source
+
+# Below this, starting another process takes longer than the reading.
+_WORTH_A_PROCESS_BYTES = 300_000
+
+
+class Sources(NamedTuple):
+    """Every source's rows, and what `mart_info.source_kind` calls the mix."""
+
+    tables: RawTables
+    kind: str
+
+
+def read_sources(sources: list[Source]) -> Sources:
+    _check(sources)
+    readings = list(_readings(sources))
+    names = _names(sources, readings)
+    frames = defaultdict(list)
+    for name, reading in zip(names, readings, strict=True):
+        for table, frame in reading.tables.items():
+            if frame.height:
+                frames[table].append(frame.with_columns(source_name=pl.lit(name)))
+    tables = {table: pl.concat(each, how="diagonal_relaxed") for table, each in frames.items()}
+    tables["raw_sources"] = pl.DataFrame(
+        {
+            "source_name": name,
+            "position": position,
+            "kind": source.kind,
+            "file": source.path.resolve().name,
+            "is_own": not about.is_public,
+            "credit": about.credit,
+            "licence": about.licence,
+            "date": about.date,
+        }
+        for position, (name, source, (_, about)) in enumerate(
+            zip(names, sources, readings, strict=True), 1
+        )
+    )
+    is_synthetic = any(reading.about.is_synthetic for reading in readings)
+    return Sources(tables, "synthetic" if is_synthetic else _mix({s.kind for s in sources}))
+
+
+def _check(sources: list[Source]) -> None:
+    if not {source.kind for source in sources} - {"joins"}:
+        raise GenizahError(
+            "Name one source or more: by flags such as --tei FOLDER, --table FILE, or --images FILE "
+            "with --joins FILE; or under [[sources]] in genizah.toml."
+        )
+    seen: set[object] = set()
+    for source in sources:
+        for key, path in source.files.items():
+            if not path.exists():
+                raise GenizahError(f"{path} does not exist. Check the path given as {key}.")
+        marks = {source.name, (source.kind, source.path.resolve())} - {None}
+        if marks & seen:
+            raise GenizahError(f"The source {source.name or source.path} is named twice. Drop one.")
+        seen |= marks
+    if sum(source.kind == "fgp" for source in sources) > 1:
+        raise GenizahError("A mart takes one file of FGP's images. Put their rows in one file.")
+
+
+def _readings(sources: list[Source]) -> Iterator[Reading]:
+    log.info("Reading %s", ", ".join(str(source.path) for source in sources))
+    large = sorted((s for s in sources if _size(s.path) > _WORTH_A_PROCESS_BYTES), key=_cost)
+    n_processes = min(len(large), os.cpu_count() or 1, 4)
+    if n_processes < 2:
+        yield from map(read_source, sources)
+        return
+    from joblib import Parallel, delayed
+
+    done = {}
+    # The workers end at once, since the build needs their memory.
+    with Parallel(n_processes, return_as="generator", batch_size=1, idle_worker_timeout=1) as pool:
+        for source, (reading, messages) in zip(
+            large, pool(delayed(_read_elsewhere)(source) for source in large), strict=True
+        ):
+            for level, message in [*messages, (logging.INFO, f"Read {source.path}")]:
+                log.log(level, "%s", message)
+            done[id(source)] = reading
+    yield from (done.get(id(source)) or read_source(source) for source in sources)
+
+
+def _size(path: Path) -> float:
+    if path.is_dir():
+        return 3000 * sum(len(files) for _, _, files in os.walk(path))
+    return path.stat().st_size
+
+
+def _cost(source: Source) -> tuple[bool, float]:
+    """The slowest first. XML is much slower than a table of its size."""
+    return source.kind != "tei", -_size(source.path)
+
+
+def _read_elsewhere(source: Source) -> tuple[Reading, list[tuple[int, str]]]:
+    warnings = BufferingHandler(capacity=10**6)
+    log.addHandler(warnings)
+    try:
+        return read_source(source), [(r.levelno, r.getMessage()) for r in warnings.buffer]
+    finally:
+        log.removeHandler(warnings)
+
+
+def _names(sources: list[Source], readings: list[Reading]) -> list[str]:
+    taken, names = {source.name for source in sources}, []
+    for source, reading in zip(sources, readings, strict=True):
+        wanted = reading.about.name or source.path.resolve().name.partition(".")[0] or source.kind
+        name, number = source.name or wanted, 1
+        while not source.name and name in taken:
+            name = f"{wanted}-{(number := number + 1)}"
+        taken.add(name)
+        names.append(name)
+    return names
+
+
+def _mix(kinds: set[str]) -> str:
+    """Joins, texts and manifests go with any source, and alone count as a catalogue."""
+    families = {{"tei": "catalogue"}.get(kind, kind) for kind in kinds & {"tei", "table", "fgp"}}
+    return "mixed" if len(families) > 1 else next(iter(families), "catalogue")

@@ -1,0 +1,5 @@
+-- No row of the sources can be used. Check that they are the right files.
+-- Blocks.
+select count(*) as n_fragments
+from fragments
+having count(*) = 0 and (select source_kind from build_settings) <> 'none'

@@ -1,0 +1,70 @@
+-- The links that records state, between the fragments that they mean. One row per statement and cited fragment.
+-- Not published.
+with cited as (
+    select fragment_id as name from raw_links
+    union
+    select other_fragment_id as name from raw_links
+    except
+    select fragment_id as name from described_fragments
+),
+
+guesses as (
+    select name, fragment_id from cited join stg_aliases on cited.name = stg_aliases.alias
+    union all
+    -- T-S 12.34 is in the 12-inch glass. Another number there means that the series was left out.
+    select name, 'T-S ' || unnest(['AS ', 'NS ', 'Ar.']) || name[5:] as fragment_id
+    from cited
+    where regexp_matches(name, '^T-S \d+\.') and not regexp_matches(name, '^T-S (6|8|10|12|13|16|18|20|24|28|32)\.')
+),
+
+meanings as (
+    select name, min(fragment_id) as fragment_id
+    from guesses
+    semi join described_fragments using (fragment_id)
+    group by name
+    having count(distinct fragment_id) = 1
+),
+
+folders as (
+    select distinct name as folder
+    from cited
+    join stg_classmarks as shelved on cited.name = shelved.folder
+    semi join described_fragments on shelved.fragment_id = described_fragments.fragment_id
+),
+
+-- A bag holds pieces of many manuscripts, and as a member of a join it would chain them together.
+bags as (
+    select members.fragment_id
+    from records
+    join record_fragments as members on records.record_id = members.record_id
+    where regexp_matches(records.description, '^(\S+ ){0,2}minute fragments', 'i')
+),
+
+resolved as (
+    select
+        l.* exclude (fragment_id, other_fragment_id),
+        coalesce(a.fragment_id, l.fragment_id) as fragment_id,
+        coalesce(b.fragment_id, l.other_fragment_id) as other_fragment_id
+    from raw_links as l
+    left join meanings as a on l.fragment_id = a.name
+    left join meanings as b on l.other_fragment_id = b.name
+    -- A bare list of associated manuscripts adds nothing to what its record says elsewhere.
+    qualify l.kind <> 'associated' or bool_and(l.kind = 'associated') over (
+        partition by l.source_name, l.fragment_id, coalesce(b.fragment_id, l.other_fragment_id)
+    )
+)
+
+select distinct
+    r.fragment_id,        -- The fragment whose record states the link.
+    r.other_fragment_id,  -- The fragment cited.
+    case
+        when r.kind = 'associated' then 'uncertain'
+        when r.kind = 'join' and (r.fragment_id in (from bags) or r.other_fragment_id in (from bags)) then 'uncertain'
+        else r.kind
+    end as kind,          -- join, uncertain, scribe or denial.
+    coalesce(a.folder, b.folder) as folder,  -- Set if it cites a whole folder, and so links nothing.
+    r.source, r.source_name, r.file, r.line, r.sentence
+from resolved as r
+left join folders as a on r.fragment_id = a.folder
+left join folders as b on r.other_fragment_id = b.folder
+where r.fragment_id <> r.other_fragment_id

@@ -1,8 +1,0 @@
--- The columns that a mapped table adds to the thesis's measurements. One row per column.
-select
-    name,
-    heading,
-    is_numeric,
-    'extra_' || name || if(is_numeric, '_diff', '_same') as feature  -- Its column in pairs.
-from raw_extra_columns
-order by name
