@@ -204,3 +204,25 @@ def _item(words: str) -> str:
 def _arabic(numeral: str) -> int:
     values = [_ROMAN_VALUES[letter] for letter in numeral]
     return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))
+
+
+_LIBRARIES = {
+    "Cambridge": ("cul", r"T-S |Mosseri |L-G |Or\.|Add\."),
+    "Oxford": ("bodl|bodleian", "Bodl"),
+    "Manchester": ("jrl|rylands", "JRL "),
+    "JTS": ("jts", "ENA "),
+    "AIU": ("aiu", "AIU "),
+    "Penn": ("upenn", "Halper "),
+    "British Library": ("bl", "BL "),
+}
+
+
+def library(fragment_id: str) -> str | None:
+    """The short name of the library that keeps a fragment, or None for an unknown series."""
+    return next((n for n, (_, start) in _LIBRARIES.items() if re.match(start, fragment_id)), None)
+
+
+def find_library(text: str) -> str | None:
+    """The short name of a library as people write it, such as "CUL" or "Bodleian"."""
+    names = (n for n, (words, _) in _LIBRARIES.items() if re.fullmatch(f"(?i){n}|{words}", text))
+    return next(names, None)
