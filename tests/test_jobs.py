@@ -55,16 +55,18 @@ def no_analyses(monkeypatch):
     monkeypatch.setattr(jobs, "_analysis_is_due", lambda settings, kind: False)
 
 
-def test_run_builds_from_downloads_and_outlives_a_cut_off_one(server, no_analyses, monkeypatch):  # noqa: F811
+def test_run_builds_from_downloads_and_outlives_a_cut_off_one(
+    server, no_analyses, monkeypatch, caplog
+):  # noqa: F811
     write_records(Path("records"), [record(f"T-S 12.{n}") for n in range(1, 9)])
     archive = Path(shutil.make_archive("records", "tar", "records")).read_bytes()
     monkeypatch.setenv("GENIZAH_TEI_SHA256", hashlib.sha256(archive).hexdigest())
     server.replies["/tei"] = (200, archive, 0)
     assert [run("fetch = true"), run("fetch = true")] == [["fetch", "refresh"], ["fetch"]]
     server.replies["/pgp"] = (200, DOCUMENTS[:-5], 5)
-    with pytest.raises(GenizahError, match="Could not download"):
-        run("fetch = true")
-    assert rows(MART, "select status from jobs") == [("done",), ("idle",), ("failed",)]
+    assert run("fetch = true") == ["fetch"]
+    assert "Could not download" in caplog.text
+    assert rows(MART, "select status from jobs") == [("done",), ("idle",)]
     assert rows(MART, "select count(*) from joins") == [(2,)]
 
 
@@ -75,6 +77,8 @@ def test_new_inputs_settings_and_code_are_due_but_not_an_undone_refresh(no_analy
         joins.write("999\tS0000001\n999\tS0000002\n")
     assert "refresh" in run()
     cli("restore")
+    assert "refresh" not in run()
+    cli("refresh")
     assert "refresh" not in run()
     assert "refresh" in run(SOURCE + "seed = 2")
     monkeypatch.setattr(jobs, "versions", lambda: "other code")
