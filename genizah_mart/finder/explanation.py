@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from genizah_mart.finder.evidence import OVERLAP, SCALES
+from genizah_mart.finder.evidence.earlier import OVERLAP, SCALES
 from genizah_mart.finder.gallery import EXTRA, Gallery
 from genizah_mart.finder.passages import passage_gaps
 from genizah_mart.finder.vectors import cosines, first_shared

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from joblib import Parallel, delayed
 
-from genizah_mart.finder.evidence import evidence
+from genizah_mart.finder.evidence.earlier import evidence
 from genizah_mart.finder.gallery import Gallery, Knowledge, among
 from genizah_mart.finder.retrieval import Retriever, retrieve
 from genizah_mart.learning.sharing import share

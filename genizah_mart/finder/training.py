@@ -12,7 +12,7 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder.evidence import evidence
+from genizah_mart.finder.evidence.earlier import evidence
 from genizah_mart.finder.gallery import Gallery, Knowledge, among
 from genizah_mart.finder.ranking import Ranker, chunks, scope_codes
 from genizah_mart.finder.retrieval import Retriever, make_retriever, penalties, quantise, retrieve
