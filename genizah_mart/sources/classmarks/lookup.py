@@ -1,0 +1,103 @@
+"""From what someone typed to the fragment that they mean, or to the nearest ones."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
+from types import MappingProxyType
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.sources.characters import plain
+from genizah_mart.sources.classmarks.ranges import members
+from genizah_mart.sources.classmarks.spelling import library, normalise, parse, sort_key
+
+_MAX_TYPED = 1000  # Room for an address, or for a long `A + B`.
+_OPENING = re.compile(r"\D*\d*")
+
+
+def spellings(text: str) -> list[str]:
+    """The few ids that typed `text` may mean, likeliest first. The first that exists is meant."""
+    text = text.strip()[:_MAX_TYPED]
+    first = text if "://" in text else text.partition("+")[0]
+    wanted = normalise(first)
+    ids = [text, wanted, *members(first)[:1]]
+    if library(wanted) == "Oxford":
+        ids.append(re.sub(r"(\.\d+\*?\.\d+)[ab]$", r"\1", wanted))  # Oxford's a and b are sides.
+    elif not library(wanted):
+        ids += [normalise(f"T-S {first}"), normalise(re.sub(r"(?<=\d)\W+f\.", " ", first))]
+    return [id_ for id_ in dict.fromkeys(ids) if id_]
+
+
+def resolve(
+    text: str,
+    classmarks: Mapping[str, str],
+    aliases: Mapping[str, Sequence[str]] = MappingProxyType({}),
+) -> str:
+    """The id that typed `text` means, among `classmarks` by id. Never a guess.
+
+    `aliases` gives the ids for a normalised other name. `A + B` means its first member.
+    """
+    ids = spellings(text)
+    if held := next((id_ for id_ in ids if id_ in classmarks), None):
+        return held
+    matches = _written_as(normalise(text[:_MAX_TYPED]), classmarks) or list(
+        dict.fromkeys(id_ for name in ids for id_ in aliases.get(name, ()) if id_ in classmarks)
+    )
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        choices = ", ".join(f"{classmarks[match]} (id {match})" for match in matches[:8])
+        raise GenizahError(f"'{text}' could mean {choices}. Give the id of the one you want.")
+    choices = ", ".join(nearest(text, classmarks.values()))
+    advice = f"The nearest are: {choices}." if choices else "Check its spelling."
+    raise GenizahError(f"No fragment has the classmark '{text}'. {advice}")
+
+
+def nearest(text: str, classmarks: Iterable[str], n: int = 8) -> list[str]:
+    """Up to `n` classmarks like `text`: first those that extend it, then those spelt like it.
+
+    They are of the series that was typed or, if there are none, of its library.
+    """
+    from rapidfuzz import fuzz, process, utils
+
+    text = text[:_MAX_TYPED]
+    wanted = normalise(text if "://" in text else text.partition("+")[0])[:200]
+    alike = process.extract(
+        wanted,
+        _kept_with(wanted, list(classmarks)),
+        scorer=fuzz.ratio,
+        processor=utils.default_process,
+        limit=50 * n,
+        score_cutoff=40,
+    )
+    ranked = sorted(
+        (not _extends(normalise(classmark), wanted), -score, sort_key(classmark), classmark)
+        for classmark, score, _ in alike
+    )
+    return [classmark for *_, classmark in ranked[:n]]
+
+
+def _written_as(wanted: str, classmarks: Mapping[str, str]) -> list[str]:
+    """The ids, such as a table's own, whose classmark is a spelling of `wanted`."""
+    # Only a classmark with the same numbers can match, and most fail that test at once.
+    number = "".join(re.findall(r"\d+", wanted)[-1:])
+    return [
+        fragment_id
+        for fragment_id, classmark in classmarks.items()
+        if number in plain(classmark) and normalise(classmark) == wanted
+    ]
+
+
+def _kept_with(wanted: str, classmarks: list[str]) -> list[str]:
+    typed = parse(wanted).series
+    if not typed.library:
+        return classmarks
+    # The opening decides the series, and a whole folder shares one opening.
+    series_of = cache(lambda opening: parse(f"{opening}.1").series)
+    held = [(c, series_of(found[0])) for c in classmarks if (found := _OPENING.match(c))]
+    return [c for c, series in held if series.name == typed.name] or [
+        c for c, series in held if series.library == typed.library
+    ]
+
+
+def _extends(classmark: str, start: str) -> bool:
+    return classmark.startswith(start) and not classmark[len(start) :][:1].isdigit()
