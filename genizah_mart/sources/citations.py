@@ -3,15 +3,22 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import groupby
 from typing import NamedTuple
 
-from genizah_mart.sources.classmarks import normalise, shelf
+from genizah_mart.sources.classmarks import RangeError, expand, library, normalise, shelf
+from genizah_mart.sources.classmarks.ranges import LAST, span
+from genizah_mart.sources.classmarks.recognition import (
+    find_series,
+    head_of,
+    opening_words,
+    words_of,
+)
+from genizah_mart.sources.classmarks.series import ROMAN, Series
+from genizah_mart.sources.classmarks.spelling import parse, whole_leaf
 
-MAX_RANGE = 100
-
-
-class RangeError(ValueError):
-    """A range of classmarks that cannot be written out. The message says why."""
+__all__ = ["Citation", "RangeError", "expand", "find_citations", "other_libraries"]
 
 
 class Citation(NamedTuple):
@@ -26,33 +33,30 @@ class Citation(NamedTuple):
     faults: list[str]
 
 
+class _Full(NamedTuple):
+    """One classmark written in full. `opening` is what the later members of a list leave out."""
+
+    start: int
+    end: int
+    opening: str
+    numbers: str
+    last: str | None
+
+
 _ROMAN = r"[IVX]{1,5}"
-_HEBREW_MS = r"(?:M[Ss]\.? ?)?(?:[Hh]eb|Arab)\.? ?[a-g]\.? ?"
-_SERIES = "|".join(
-    [
-        r"T-?S\.? ?(?:(?:N[Ss]|A[Ss]|Ar(?:abic)?|Misc)[. ]{0,2})?(?:\d{1,2} ?(?=[A-K]))?"
-        r"(?:[A-K] ?a?[. ]?)?",
-        rf"Moss(?:eri|\.) ?{_ROMAN} ?[aA]?[.,]? ?",
-        rf"L-G (?:Ar|Bib|Tal|Lit|Misc|Glass)[a-z]*[. ]{{0,2}}(?:{_ROMAN}\.)?",
-        r"(?:BL|BM|British (?:Library|Museum)),? O[Rr]\.? ?(?:\d+ ?[A-Z](?:\.|,? fol\. ))?",
-        r"(?:CUL )?Or\.? ?(?:108[01][ .]J? ?|(?=\d{4}))",
-        r"(?:CUL )?Add\.? ?(?=\d{3})",
-        rf"(?:Oxford,? )?Bodl?(?:eian)?\.?,? {_HEBREW_MS}|(?:Oxford,? |(?=M[Ss])){_HEBREW_MS}",
-        r"(?<=with )[A-K](?=\d+\.\d)",
-        r"(?:JTS )?ENA (?:NS )?",
-        rf"AIU {_ROMAN}[. ](?:[A-H][. ]?)?",
-        r"(?:JRL|Rylands Genizah(?: fragment)?) [A-Z]{1,2} ?",
-        r"(?:University of Pennsylvania )?Halper |Antonin |DK |HUC |Freer |Kaufman+ MS ",
-        r"John Rylands University Library of Manchester Arabic ",
-    ]
+_DOUBLED = "|".join(letter * 2 for letter in "ABCDEFGHIJKLMNOPQRSTUVWXYZ")
+_NUMBER = rf"\d+(?:(?:[a-zA-Z]|(?<=44)(?:{_DOUBLED}))(?![a-zA-Z])|\*(?=[./,]| f))?"
+_DOT = r"(?:[./:]|\. (?=\d+[a-z]? (?:and|[A-Z])\b)|,? f(?:ols?|or|f|olios?)?\.? ?|[ .]P)"
+_NUMBERS = rf"{_NUMBER}(?: ?\([1-9PR]\))?(?:{_DOT}{_NUMBER}){{0,4}}"
+_TO = rf"(?:(?:[-–—]|(?: to | [-–] )(?=\d+\.\d))(?P<last>{LAST})(?:(?<=\d)[rv]\b)?)?"
+# Between a series and the first digit there is at most a volume, a class and a folio's mark.
+_BOX_WORDS = re.compile(rf"(?:{ROMAN} ?)?(?:[a-z] |as )?(?:a )?(?:(?:f|fols?|box) )?")
+# A sentence that ends, a name and a comma, or a page or "c." before a number, is only prose.
+_PROSE = re.compile(
+    r"(?:[a-z]{6}(?<!airens)|Oxford|Halper|Geneva|[A-Z]{3}(?<![IVX]{2})(?<!MSS))\. "
+    r"|[a-z](?<![IVX]a)(?<![IVX] a), $|\([^)]*$|^[^(]*\)"
 )
-_NUMBER = r"\d+(?:[a-zA-Z](?![a-zA-Z]))?"
-_DOT = r"(?:[./:]|\. (?=\d+[a-z]? (?:and|[A-Z])\b)|,? f(?:ols?|or)?\.? ?|[ .]P)"
-_NUMBERS = rf"{_NUMBER}(?: ?\([12]\))?(?:{_DOT}{_NUMBER}){{0,4}}"
-# A range ends in a number, in a letter, or in all the numbers again, as in "120.2-120.5".
-_LAST = r"\d{1,9}(?:\.\d{1,9}){1,3}(?!\d)|\d+(?![.\d]\d|\d)|[a-z]\b"
-_TO = rf"(?:(?:[-–—]|(?: to | [-–] )(?=\d+\.\d))(?P<last>{_LAST}))?"
-_FULL = re.compile(rf"\b(?P<series>{_SERIES})(?P<numbers>{_NUMBERS}){_TO}")
+_SMALL_WORD = re.compile(r"(?<![IVXJ,.]),? (?:[a-z]{1,2})\.? ?$")
 _DASH = re.compile(r" ?[-–—] ?")
 _SEPARATOR = re.compile(r"[,;]? (?:and |& )?| ?\+ ?")
 # A bare number continues a list only where no word follows that it could be counting.
@@ -77,81 +81,93 @@ def find_citations(text: str, known: frozenset[str] = frozenset()) -> list[Citat
 
 
 def other_libraries(fragment_ids: Iterable[str]) -> frozenset[str]:
-    """The ids of series that have no pattern here, for `find_citations` to look up."""
-    return frozenset(id_ for id_ in fragment_ids if re.match(r"[A-Z]{2,} ", id_))
+    """The ids of series that the table lacks, for `find_citations` to look up."""
+    names = {id_: head_of(id_) for id_ in fragment_ids if re.match(r"[A-Z]{2,} ", id_)}
+    known = {name for name in set(names.values()) if library(f"{name}1")}
+    return frozenset(id_ for id_, name in names.items() if name not in known and not library(id_))
 
 
-def expand(classmark: str) -> list[str]:
-    """The ids that one written classmark covers: `2.84-87` covers four, `156.429-31` three.
+@cache
+def _heads() -> re.Pattern[str]:
+    """What may be the words of a classmark, up to its first digit. `_read` decides."""
+    # Grouped by capital, so that most words of a text are passed over at their first letter.
+    openings = "|".join(
+        f"{first.upper()}(?i:{'|'.join(word[1:] for word in words)})"
+        for first, words in groupby(sorted(opening_words()), key=lambda word: word[0])
+    )
+    head = rf"(?:{openings})(?![a-z])[^\d;#\n]{{0,70}}(?=\d)"
+    return re.compile(rf"\b(?=[A-ZÖ])(?:(?<=with )(?P<lone>[A-K])(?=\d+\.\d)|{head})")
 
-    Raises RangeError for a range that runs backwards or is too long.
-    """
-    run = re.fullmatch(rf"(.*\d[a-z]?)\s*[-–—]\s*({_LAST})\W*", classmark)
-    return _span(run[1], run[2]) if run else [normalise(classmark)]
+
+@cache
+def _tail(series: Series) -> re.Pattern[str]:
+    """The numbers of a classmark in `series`."""
+    before = rf"(?={series.cited_before})(?!\d+(?:st|nd|rd|th)\b)"
+    return re.compile(rf"{before}(?P<box>{series.cited_box})?(?P<numbers>{_NUMBERS}){_TO}")
+
+
+def _read(head: re.Match[str] | None) -> _Full | None:
+    """The classmark that `head` opens, if it opens one."""
+    if not head or _PROSE.search(head[0]):
+        return None
+    # A lone letter, as in "with K7.3", is a class of the T-S Old Series.
+    text, opening = head.string, f"T-S {head[0]}" if head["lone"] else head[0]
+    series, rest = find_series(words_of(opening + text[head.end() : head.end() + 12]))
+    if not series or not _BOX_WORDS.fullmatch(head_of(rest)):
+        return None
+    if series.library != "Oxford" and head_of(rest) and _SMALL_WORD.search(opening):
+        return None
+    if not (tail := _tail(series).match(text, head.end())):
+        return None
+    opening += tail["box"] or ""
+    return _Full(head.start(), tail.end(), opening, tail["numbers"], tail["last"])
 
 
 def _runs(text: str) -> Iterator[Citation]:
     position = 0
-    while first := _FULL.search(text, position):
-        # A lone letter, as in "with K7.3", is a class of the T-S Old Series.
-        series, position = re.sub(r"^(?=.$)", "T-S ", first["series"]), first.end()
-        written = series + first["numbers"]
-        members = [(written, first["last"])]
-        if (dash := _DASH.match(text, position)) and (end := _FULL.match(text, dash.end())):
-            # The range repeats its series: "T-S NS 9.1-T-S NS 9.3".
-            last = shelf(end["series"] + end["numbers"])
-            if last.position and last.folder == shelf(written).folder and not first["last"]:
-                members, position = [(written, f"{last.position}")], end.end()
-        while gap := _SEPARATOR.match(text, position):
-            if item := _FULL.match(text, gap.end()):
-                series = item["series"]
-                written = series + item["numbers"]
-            elif gap[0] != " " and (item := _SHORT.match(text, gap.end())):
-                written = _in_full(item, series, normalise(written))
-            else:
-                break
-            members.append((written, item["last"]))
-            position = item.end()
-        ids, faults = [], []
-        for member in dict.fromkeys(members):
-            try:
-                ids += _span(*member)
-            except RangeError as error:
-                faults.append(str(error))
-        yield Citation(first.start(), position, list(dict.fromkeys(ids)), faults)
+    while head := _heads().search(text, position):
+        if first := _read(head):
+            members, position = _list(text, first)
+            ids, faults = [], []
+            for member in dict.fromkeys(members):
+                try:
+                    ids += map(whole_leaf, span(*member))
+                except RangeError as error:
+                    faults.append(str(error))
+            yield Citation(first.start, position, list(dict.fromkeys(ids)), faults)
+        else:
+            position = head.start() + 1
 
 
-def _in_full(item: re.Match[str], series: str, previous: str) -> str:
+def _list(text: str, first: _Full) -> tuple[list[tuple[str, str | None]], int]:
+    """Each member of the list that `first` opens, with the end of its range; and where it ends."""
+    opening, written, position = first.opening, first.opening + first.numbers, first.end
+    members = [(written, first.last)]
+    if (dash := _DASH.match(text, position)) and (end := _read(_heads().match(text, dash.end()))):
+        # The range repeats its series: "T-S NS 9.1-T-S NS 9.3".
+        last = end.opening + end.numbers
+        stop = shelf(last).position
+        if stop and parse(last).stem == parse(written).stem and not first.last:
+            members, position = [(written, f"{stop}")], end.end
+    while gap := _SEPARATOR.match(text, position):
+        if full := _read(_heads().match(text, gap.end())):
+            opening, written, position = full.opening, full.opening + full.numbers, full.end
+            members.append((written, full.last))
+        elif gap[0] != " " and (short := _SHORT.match(text, gap.end())):
+            written, position = _in_full(short, opening, normalise(written)), short.end()
+            members.append((written, short["last"]))
+        else:
+            break
+    return members, position
+
+
+def _in_full(item: re.Match[str], opening: str, previous: str) -> str:
     """An abbreviated member of a list, completed from the one before it."""
     if item["volume"]:
         return f"{shelf(previous).collection} {item['volume']}{item['numbers']}"
-    if "." in item["numbers"]:
-        return series + item["numbers"]
+    if re.search("[./]", item["numbers"]):
+        return opening + item["numbers"]
     return re.sub(r"\d+[a-z]?$", item["numbers"], previous)
-
-
-def _span(first: str, last: str | None) -> list[str]:
-    """The ids from `first` to the one that ends in `last`, or just `first` if that is no range."""
-    first = normalise(first)
-    if last and last.isalpha() and re.search(r"\d[a-z]$", first) and first[-1] < last:
-        return [first[:-1] + chr(letter) for letter in range(ord(first[-1]), ord(last) + 1)]
-    stem = re.fullmatch(r"(.*?)(\d{1,9})", first)
-    # "T-S AS 101-174" is a slip for one fragment, not a run of 74 folders.
-    if not last or last.isalpha() or not stem or stem[1].endswith(("AS ", "NS ")):
-        return [first]
-    folder, dot, end = last.rpartition(".")
-    start = stem[2]
-    stop = int(end[:12] if folder else start[: max(0, len(start) - len(end))] + end[:12])
-    if stop < int(start) and not re.search(r"(?:\d|Mosseri [IVX]+)\D*$", stem[1]):
-        return [first]  # Outside a folder, "JRL P 1185-2" is a piece of one fragment.
-    named = f"the range {first}-{last[:20]}"
-    if not stem[1].endswith(folder + dot) or stop < int(start):
-        raise RangeError(
-            f"{named} does not run forwards in one folder. Mend it, or list its members."
-        )
-    if stop - int(start) >= MAX_RANGE:
-        raise RangeError(f"{named} has more than {MAX_RANGE} members. Mend it, or split it.")
-    return [f"{stem[1]}{number}" for number in range(int(start), stop + 1)]
 
 
 def _known_tail(match: re.Match[str], known: frozenset[str]) -> list[Citation]:

@@ -3,6 +3,9 @@
 import re
 from urllib.parse import unquote_plus
 
+_MAX_LENGTH = 1000
+# Two Lewis-Gibson leaves that are kept as one, which an address numbers like a piece of the first.
+_PAIR = re.compile(r"^(MS LG [A-Z]+ \d+) (\d+) (\d+)$")
 # Where an address holds the classmark, and what to write before it.
 _ADDRESSES = (
     (r"manchester\.ac\.uk/.*?/MS-([A-Z\d-]+?)(?:-000-\d+)?(?:[/.?#]|$)", "JRL "),
@@ -21,8 +24,10 @@ _ADDRESSES = (
 
 def classmark_in(address: str) -> str:
     """The classmark that `address` holds, or else `address` itself."""
-    decoded = unquote_plus(address).strip()
+    decoded = unquote_plus(address[:_MAX_LENGTH]).strip()
     for pattern, library in _ADDRESSES:
         if found := re.search(pattern, decoded, re.IGNORECASE):
-            return library + re.sub(r"_f(?=\d)", " fol. ", found[1]).replace("-", " ")
+            text = library + re.sub(r"_f(?=\d)", " fol. ", found[1]).replace("-", " ")
+            pair = _PAIR.match(text)
+            return pair.expand(r"\1.\2-\3") if pair and int(pair[3]) == int(pair[2]) + 1 else text
     return address

@@ -8,7 +8,7 @@ from types import MappingProxyType
 from genizah_mart.errors import GenizahError
 from genizah_mart.sources.characters import plain
 from genizah_mart.sources.classmarks.ranges import members
-from genizah_mart.sources.classmarks.spelling import library, normalise, parse, sort_key
+from genizah_mart.sources.classmarks.spelling import library, normalise, parse, sort_key, whole_leaf
 
 _MAX_TYPED = 1000  # Room for an address, or for a long `A + B`.
 _OPENING = re.compile(r"\D*\d*")
@@ -21,7 +21,7 @@ def spellings(text: str) -> list[str]:
     wanted = normalise(first)
     ids = [text, wanted, *members(first)[:1]]
     if library(wanted) == "Oxford":
-        ids.append(re.sub(r"(\.\d+\*?\.\d+)[ab]$", r"\1", wanted))  # Oxford's a and b are sides.
+        ids.append(whole_leaf(wanted))
     elif not library(wanted):
         ids += [normalise(f"T-S {first}"), normalise(re.sub(r"(?<=\d)\W+f\.", " ", first))]
     return [id_ for id_ in dict.fromkeys(ids) if id_]

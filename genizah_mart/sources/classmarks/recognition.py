@@ -10,10 +10,11 @@ from typing import NamedTuple
 from genizah_mart.sources.characters import plain
 from genizah_mart.sources.classmarks.series import LIBRARIES, PREFACES, SERIES, Series
 
-_WORD = re.compile(r"\d+|[^\W\d_]+|(?<=\d)\*")
+_WORD = re.compile(r"\d+|[^\W\d_]+|(?:(?<=\d)|(?<=\d[a-z]))\*")
 _LEADING_ZEROS = re.compile(r"\b0+(?=\d)")
 _HEAD = re.compile(r"\D*")
 _FILLER = re.compile(r"(?:(?:box|mss?|no|vol|volume) )*")
+_GLUED_CLASS = re.compile(r"t ?s(?: ?ns)?(?=[a-k] \d)")  # As in "TSK15.94" and "TSNSJ401".
 _MAX_WORDS = 20
 
 
@@ -35,6 +36,8 @@ def words_of(text: str) -> str:
 
 def find_series(words: str) -> tuple[Series | None, str]:
     """The series that `words` open with, if it is a known one, and the words after its name."""
+    if glued := _GLUED_CLASS.match(words):
+        words = f"{glued[0]} {words[glued.end() :]}"
     for length, series, rest in _readings(head_of(words)):
         if length < len(words) and rest.match(words, length):
             return series, words[length:]

@@ -56,10 +56,10 @@ LIBRARIES = {
     "Sassoon": "",
 }
 # These may stand before a classmark too, and name no library.
-PREFACES = "ms|mss|the|london|new york|paris|philadelphia|jerusalem|cincinnati|{st,saint} petersburg"
+PREFACES = "ms|mss|london|new york|paris|philadelphia|jerusalem|cincinnati|{st,saint} petersburg"
 
 # Where letters number so many pieces that `r` and `v` are two of them, and not sides.
-LETTERED = {"T-S NS 225.", "T-S NS 225.25", "T-S NS J401", "ENA 4096.", "Freer F1908.44"}
+LETTERED = {"T-S NS 225.25", "T-S NS J401", "ENA 4096.", "Freer F1908.44"}
 
 # A box is a pattern for the words that name a folder, and the form that we write them in, which
 # ends in whatever parts it from the item. Groups with capital names are written in capitals.
@@ -79,23 +79,25 @@ class Series(NamedTuple):
     only_before: str = ""  # A pattern for the words that must follow any spelling.
     away_before: str = ""  # The same, where no library is named.
     cited_before: str = ""  # A pattern for the text from the first digit on, in prose.
+    cited_box: str = ""  # A pattern for a box that opens with a digit and has more than numbers.
+    same: tuple[tuple[str, str], ...] = ()  # Patterns for other words for an item, and our words.
     folder_size: int = 0  # For a long run without boxes: how many numbers count as one folder.
 
 
 def _lewis_gibson(name: str, words: str, boxes: tuple[Box, ...]) -> Series:
-    owners = "{l g,lewis gibson,wc,west coll,westminster,westminster coll,westminster college}"
+    owners = "{l g,lg,lewis gibson,wc,west coll,westminster,westminster coll,westminster college}"
     return Series(name, "Cambridge", f"{owners} {{,cambridge}} {{{words}}}", boxes=boxes)
 
 
 def _oxford(language: str, words: str) -> Series:
     # "(P)" and "(R)" after a volume's number say how it is stored, and number nothing.
-    box = r"(?P<size>[a-g]) (?P<n>\d+)(?: (?P<star>\*))?(?: [pr](?= \d))?", "{size}.{n}{star}."
-    name, boxes = f"Bodl. MS {language}. ", (box, *VOLUME)
-    return Series(name, "Oxford", words, boxes=boxes, away_before=r"[a-g] \d")
+    box = r"(?P<size>[a-g]) (?P<n>\d+)(?: [pr](?= \d))?", "{size}.{n}."
+    series = Series(f"Bodl. MS {language}. ", "Oxford", words, boxes=(box, *VOLUME))
+    return series._replace(away_before=r"[a-g] \d", cited_before=r"\d{1,3}(?!\d)")
 
 
-def _manchester(name: str, anywhere: str, at_home: str | None, before: str = r"\d") -> Series:
-    return Series(f"JRL {name} ", "Manchester", anywhere, at_home, THROUGH, before, folder_size=100)
+def _manchester(name: str, anywhere: str, at_home: str) -> Series:
+    return Series(f"JRL {name} ", "Manchester", anywhere, at_home, THROUGH, r"\d", folder_size=100)
 
 
 def _run(name: str, library: str, anywhere: str, at_home: str | None = None) -> Series:
@@ -104,7 +106,8 @@ def _run(name: str, library: str, anywhere: str, at_home: str | None = None) -> 
 
 
 _NO_YEAR = r"(?!1[5-9]\d\d|20\d\d)"
-_TS = "{t s,taylor schechter,taylor schechter collection}"
+_TS = "{t s,ts,taylor schechter,taylor schechter collection}"
+_MINUTES = ((r"^(\d+) (?:m|minute(?: fragments?)?)$", r"\1 minutes"),)
 _OLD_SERIES = (
     (r"f (?P<n>[12]) (?P<part>[12])(?= (?:f )?\d)", "F{n}({part})."),
     (r"(?P<n>12|16|2[048]|32) f(?= \d)", "{n}."),
@@ -120,7 +123,7 @@ _ORIENTAL = (
 _MOSSERI = ((rf"(?P<N>{ROMAN}) ?(?P<a>a)?(?= )", "{N}{a}."), (r"(?P<A>[a-z])(?= \d)", "{A}."))
 _BINDER = ((rf"(?P<roman>{ROMAN})(?: (?P<a>[a-e])(?= \d))?(?= )", "{roman}{a}."), *VOLUME)
 _AIU = ((rf"(?P<N>{ROMAN}) ?(?P<A>[a-h])(?= )", "{N}.{A}."), (rf"(?P<N>{ROMAN})(?= )", "{N}."))
-_FIRKOVICH = ((rf"(?P<N>{ROMAN}) ?(?P<A>[a-k]) (?P<n>\d+)", "{N} {A} {n}."),
+_FIRKOVICH = ((rf"(?P<N>{ROMAN}) ?(?P<A>[a-hk]) (?P<n>\d+)", "{N} {A} {n}."),
               (rf"(?P<N>{ROMAN}) (?P<n>\d+)", "{N} {n}."), *VOLUME)  # fmt: skip
 _LETTER = ((r"(?P<A>[a-z])(?= \d)", "{A} "),)
 _LETTER_AND_VOLUME = ((r"(?P<A>[a-z]) (?P<n>\d+)", "{A}{n}."), *VOLUME)
@@ -129,12 +132,18 @@ _RYLANDS = "{,series} {,genizah,gaster,gaster genizah} {,fragment}"
 _YEVR = "{yevr,evr}"
 
 # fmt: off
+_BRITISH = Series("BL Or.", "British Library", at_home="or|oriental",
+                  boxes=((r"(?P<n>\d+)(?: (?P<A>[a-z])\b)?", "{n}{A}."),),
+                  cited_box=r"\d+ ?[A-Z](?:\.|,? f(?:ol)?\. )")
 SERIES = (
-    Series("T-S NS ", "Cambridge", _TS + " {ns,new series}", boxes=(("j(?= )", "J"), *VOLUME)),
-    Series("T-S AS ", "Cambridge", _TS + " {as,additional series}"),
-    Series("T-S Ar.", "Cambridge", _TS + " {ar,arab,arabic}", boxes=_ARABIC),
+    Series("T-S NS ", "Cambridge", _TS + " {ns,new series}", boxes=(("j(?= )", "J"), *VOLUME),
+           same=_MINUTES),
+    Series("T-S AS ", "Cambridge", _TS + " {as,additional series}", same=_MINUTES),
+    Series("T-S Ar.", "Cambridge", _TS + " {ar,arab,arabic}", boxes=_ARABIC,
+           same=((r"^30 184 (?=\d)", "30 184 p "),)),
     Series("T-S Misc.", "Cambridge", _TS + " {misc,miscellaneous}"),
-    Series("T-S ", "Cambridge", _TS, boxes=_OLD_SERIES),
+    Series("T-S ", "Cambridge", _TS, boxes=_OLD_SERIES,
+           cited_box=r"\d{1,2} ?[A-K] ?a?[. ]?"),
     Series("Mosseri ", "Cambridge", "{moss,mosseri} {,jacques,collection}|jacques mosseri",
            boxes=(*_MOSSERI, *VOLUME), cited_before=_NO_YEAR),
     _lewis_gibson("L-G Arabic ", "ar,arab,arabic,arabica", _BINDER),
@@ -143,11 +152,13 @@ SERIES = (
     _lewis_gibson("L-G Liturgy ", "lit,liturg,liturgy,liturgica", _BINDER),
     _lewis_gibson("L-G Misc.", "misc,miscellaneous,frag cairens,cairens", THROUGH),
     _lewis_gibson("L-G Glass ", "glass", THROUGH),
-    Series("Or.", "Cambridge", "or", boxes=_ORIENTAL, cited_before=r"\d{4}"),
+    Series("Or.", "Cambridge", "or", boxes=_ORIENTAL, cited_before=r"\d{4}",
+           cited_box=r"108[01](?:[ .]|,? (?=J|Box))(?:[A-EJ] ?|Box )?"),
     Series("Add.", "Cambridge", "add", cited_before=r"\d{3}"),
     Series("Michaelides Charta ", "Cambridge", "michaelides charta", boxes=_LETTER),
 
     _oxford("Heb", "heb|hebr"),
+    _oxford("Heb", "")._replace(at_home="", only_before=r"[a-g] \d", cited_before=r"\d+[./]\d"),
     _oxford("Arab", "arab"),
     _oxford("Syr", "syr"),
     _oxford("Georg", "georg"),
@@ -163,7 +174,8 @@ SERIES = (
     _manchester("Gaster Printed", "gaster printed", "series gaster printed"),
     _manchester("Bible Gaster", "bible gaster", "series bible gaster"),
     _manchester("Glass", "", "{,series} glass"),
-    _manchester("Rylands Genizah", "", "{,series} {,rylands} {,genizah} {,fragment}"),
+    _manchester("Rylands Genizah", "", "{,series} {,rylands} {,genizah} {,fragment}")
+    ._replace(cited_before=r"\d\d?(?!\d)"),
     Series("JRL Archive GN ", "Manchester", at_home="{,series} archive gn"),
 
     Series("ENA NS ", "JTS", "ena {ns,new series}", boxes=(("i(?= )", "I."), *VOLUME)),
@@ -184,8 +196,8 @@ SERIES = (
     Series("UPenn Box A ", "Penn", "a unnumbered fragment", "a", THROUGH, r"\d"),
     Series("UPenn ", "Penn", "|", boxes=(("8921 c", "8921c"),), only_before="8921 c"),
 
-    Series("BL Or.", "British Library", at_home="or|oriental", boxes=(
-        (r"(?P<n>\d+)(?: (?P<A>[a-z])\b)?", "{n}{A}."),)),
+    _BRITISH,
+    _BRITISH._replace(at_home="", only_before=r"\d{4}", cited_before=_NO_YEAR),
 
     Series("Yevr.-Arab. ", "NLR", _YEVR + " {ar,arab}", boxes=_FIRKOVICH),
     Series("Yevr. III B ", "NLR", "{,yevr,evr} antonin {,b}|" + _YEVR + " iii b", boxes=THROUGH),
@@ -195,7 +207,8 @@ SERIES = (
     Series("RNL Arab. ", "NLR", at_home="arab", boxes=_LETTER_AND_VOLUME),
 
     Series("NLI Ar. ", "NLI", at_home="ar|arab"),
-    Series("NLI ", "NLI", at_home="|heb", only_before=r"\d", cited_before=_NO_YEAR, boxes=(
+    Series("NLI ", "NLI", at_home="|heb", only_before=r"\d", cited_before=_NO_YEAR,
+           cited_box=r"[48](?: ?[°º] ?|\. )", boxes=(
         (r"(?:4 (?:o )?)?577 (?P<n>\d+)", "577.{n}."), (r"4 (?:o )?(?P<n>\d{3,})", "{n}."),
         (r"8 (?:o )?(?P<n>\d{3,})", "8° {n}."), *VOLUME)),
     Series("CAHJP ", "CAHJP", "nli cahjp", "", THROUGH),
@@ -215,10 +228,11 @@ SERIES = (
     Series("PUL Garrett Additional ", "Princeton", "garrett {add,additional}"),
     Series("PUL Islamic Third Series ", "Princeton",
            at_home="islamic {,manuscripts} third series"),
-    Series("Columbia X", "Columbia", "x", "x", away_before="893"),
+    Series("Columbia X", "Columbia", "x", "x", (("893", "893 "),), away_before="893"),
     Series("Columbia General ", "Columbia", "general", away_before=r"163\b"),
     Series("UU ", "Utah", at_home="|atiya", boxes=THROUGH, only_before=r"\d"),
-    Series("Friedberg MSS ", "Toronto", "friedberg mss", boxes=((r"9 (?P<n>\d+)", "9.{n}."),)),
+    Series("Friedberg MSS ", "Toronto", "friedberg mss", boxes=((r"9 (?P<n>\d+)", "9.{n}."),),
+           cited_box="9-"),
     Series("Ben-Zvi ", "Ben-Zvi", "jer ben zvi", "", only_before=r"\d", cited_before=_NO_YEAR),
     Series("MIAC ", "MIAC", at_home="", only_before=r"\d"),
     Series("JCC Richards ", "JCC", at_home="richards", boxes=THROUGH),

@@ -41,7 +41,6 @@ _FOLIO_MARK = re.compile(r"(?:(?<=[\d)*])|(?<=\d[A-Za-z])), ?[Ff]\.? ?(?=\d)|(?<
 _STORAGE_MARK = re.compile(r"\([PR]\)", re.IGNORECASE)
 _FOLIO_WORD = re.compile(r"(?<=[\da-z*]) (?:fols?|for|folios?|ff) (?=\d)")
 _ASIDE = re.compile(r" (?:alt|michaelides) .*|\b(?:box|no|fols?|folios?|ff|leaf|frag|fragment) ")
-_MINUTE = re.compile(r"\bminute(?: fragments?)?\b")
 _SIDES = re.compile(r"(?:(?:^| )(?:recto|verso|r|v|rv)(?: and(?= ))?)+$")
 _PIECE_AND_SIDE = re.compile(r"(?<=\d [a-z])(?=[rv]$)")
 _SIDE_TO_SIDE = re.compile(r"(\d+) [rv] (\d+) [rv]$")
@@ -70,6 +69,11 @@ def shelf(text: str) -> Shelf:
 def side(text: str) -> Side | None:
     """The side that a classmark names, if it names just one."""
     return parse(text).side
+
+
+def whole_leaf(fragment_id: str) -> str:
+    """The id without Oxford's `a` or `b`, which is nearly always a side, and seldom a piece."""
+    return re.sub(r"^(Bodl\. .*\.\d+\*?\.\d+)[ab]$", r"\1", fragment_id)
 
 
 def library(fragment_id: str) -> str | None:
@@ -128,8 +132,12 @@ def _parse_one(text: str) -> Parts:
             marked = _STORAGE_MARK.sub(" ", marked)
         if marked != text:
             words = find_series(words_of(marked))[1]
-        words = _ASIDE.sub("", _FOLIO_WORD.sub(" ", _MINUTE.sub("minutes", words)))
+        words = _ASIDE.sub("", _FOLIO_WORD.sub(" ", words))
+    for other, ours in series.same:
+        words = _compiled(other).sub(ours, words)
     box, words = _box(series.boxes, words)
+    if words.startswith("*"):
+        box, words = box.rstrip(". ") + "*.", words[2:]
     stem = series.name + box
     if not _LETTERS.search(words):
         return Parts(series, stem, words.replace(" ", "."), None)
@@ -157,12 +165,12 @@ def _write_box(pattern: str, form: str, groups: tuple[str, ...]) -> str:
 
 def _with_letters(series: Series, stem: str, words: str) -> Parts:
     """The parts where letters follow the box. Each is a folio's mark, a side or a piece."""
-    if series.library and stem != "ENA 4096.":
+    if series.library and stem not in LETTERED:
         after_number = r"^(\d+ )(?:f )+(?=\d)|" if stem == series.name else "()"
         words = re.sub(after_number + r"^(?:f )+(?=\d)", r"\1", words)
     words, which = _without_side(series, stem, words)
     is_letter = len(words) == 1 and words.isalpha() and stem[-2:-1].isdigit()
-    if is_letter and series.library != "Oxford" and stem != "ENA 4096.":
+    if is_letter and series.library != "Oxford" and stem not in LETTERED:
         return Parts(series, f"{stem[:-1]}{words}.", "", which)
     return Parts(series, stem, _item(words), which)
 
@@ -188,7 +196,7 @@ def _without_side(series: Series, stem: str, words: str) -> tuple[str, Side | No
 def _item(words: str) -> str:
     """`184 p 20` as `184 P20`, and `3 a 1` as `3a.1`."""
     words = re.sub(r"(?<=\d) p (?=\d)", "_P", words)
-    words = re.sub(r"(?<=\d) (?=[a-z]\b|\*)", "", words)
+    words = re.sub(r"(?<=\d) (?=[a-z]\b)| (?=\*)", "", words)
     return words.replace(" ", ".").replace("_", " ")
 
 
