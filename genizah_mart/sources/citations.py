@@ -56,7 +56,7 @@ _PROSE = re.compile(
     r"(?:[a-z]{6}(?<!airens)|Oxford|Halper|Geneva|[A-Z]{3}(?<![IVX]{2})(?<!MSS))\. "
     r"|[a-z](?<![IVX]a)(?<![IVX] a), $|\([^)]*$|^[^(]*\)"
 )
-_SMALL_WORD = re.compile(r"(?<![IVXJ,.]),? (?:[a-z]{1,2})\.? ?$")
+_SMALL_WORD = re.compile(r"(?<![IVXJ,.]),? [a-z]\.? ?$")
 _DASH = re.compile(r" ?[-–—] ?")
 _SEPARATOR = re.compile(r"[,;]? (?:and |& )?| ?\+ ?")
 # A bare number continues a list only where no word follows that it could be counting.
@@ -115,7 +115,7 @@ def _read(head: re.Match[str] | None) -> _Full | None:
     series, rest = find_series(words_of(opening + text[head.end() : head.end() + 12]))
     if not series or not _BOX_WORDS.fullmatch(head_of(rest)):
         return None
-    if series.library != "Oxford" and head_of(rest) and _SMALL_WORD.search(opening):
+    if series.library != "Oxford" and _SMALL_WORD.search(opening):
         return None
     if not (tail := _tail(series).match(text, head.end())):
         return None

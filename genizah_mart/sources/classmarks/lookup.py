@@ -17,7 +17,7 @@ _OPENING = re.compile(r"\D*\d*")
 def spellings(text: str) -> list[str]:
     """The few ids that typed `text` may mean, likeliest first. The first that exists is meant."""
     text = text.strip()[:_MAX_TYPED]
-    first = text if "://" in text else text.partition("+")[0]
+    first = _first_member(text)
     wanted = normalise(first)
     ids = [text, wanted, *members(first)[:1]]
     if library(wanted) == "Oxford":
@@ -39,7 +39,7 @@ def resolve(
     ids = spellings(text)
     if held := next((id_ for id_ in ids if id_ in classmarks), None):
         return held
-    matches = _written_as(normalise(text[:_MAX_TYPED]), classmarks) or list(
+    matches = _written_as(normalise(_first_member(text)), classmarks) or list(
         dict.fromkeys(id_ for name in ids for id_ in aliases.get(name, ()) if id_ in classmarks)
     )
     if len(matches) == 1:
@@ -59,8 +59,7 @@ def nearest(text: str, classmarks: Iterable[str], n: int = 8) -> list[str]:
     """
     from rapidfuzz import fuzz, process, utils
 
-    text = text[:_MAX_TYPED]
-    wanted = normalise(text if "://" in text else text.partition("+")[0])[:200]
+    wanted = normalise(_first_member(text))[:200]
     alike = process.extract(
         wanted,
         _kept_with(wanted, list(classmarks)),
@@ -74,6 +73,10 @@ def nearest(text: str, classmarks: Iterable[str], n: int = 8) -> list[str]:
         for classmark, score, _ in alike
     )
     return [classmark for *_, classmark in ranked[:n]]
+
+
+def _first_member(text: str) -> str:
+    return (text if "://" in text else text.partition("+")[0])[:_MAX_TYPED]
 
 
 def _written_as(wanted: str, classmarks: Mapping[str, str]) -> list[str]:

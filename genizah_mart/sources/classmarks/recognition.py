@@ -22,6 +22,7 @@ class _Reading(NamedTuple):
     """One way to read a classmark's opening words: `length` characters of them name `series`."""
 
     length: int
+    rest_start: int  # After any "MS" or "no." that follows the name.
     series: Series
     rest: re.Pattern[str]
 
@@ -38,9 +39,9 @@ def find_series(words: str) -> tuple[Series | None, str]:
     """The series that `words` open with, if it is a known one, and the words after its name."""
     if glued := _GLUED_CLASS.match(words):
         words = f"{glued[0]} {words[glued.end() :]}"
-    for length, series, rest in _readings(head_of(words)):
-        if length < len(words) and rest.match(words, length):
-            return series, words[length:]
+    for _, start, series, rest in _readings(head_of(words)):
+        if start < len(words) and rest.match(words, start):
+            return series, words[start:]
     return None, words
 
 
@@ -79,7 +80,7 @@ def _read_from(head: str, start: int, library: str | None) -> list[_Reading]:
     for key, end in _prefixes(head, start):
         for series, rest in _spellings().get((library, key), ()):
             filler = _FILLER.match(head, end)
-            found.append(_Reading(filler.end() if filler else end, series, rest))
+            found.append(_Reading(end, filler.end() if filler else end, series, rest))
         named = _library_names().get(key)
         if key in _prefaces() or (named and library in (None, named)):
             prefaced = end, named or library

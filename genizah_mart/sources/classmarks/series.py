@@ -117,7 +117,7 @@ _OLD_SERIES = (
 _ARABIC = ((r"18 (?P<part>[12])(?= (?:f )?\d)", "18({part})."), *VOLUME)
 _ORIENTAL = (
     (r"(?P<n>108[01]) j(?= )", "{n} J"),
-    (r"(?P<n>108[01]) (?:(?P<A>[a-e]) )?(?P<box>\d+)", "{n} {A}{box}."),
+    (r"(?P<n>108[01]) (?:(?P<A>[a-e]) |f )?(?P<box>\d+)", "{n} {A}{box}."),
     *VOLUME,
 )
 _MOSSERI = ((rf"(?P<N>{ROMAN}) ?(?P<a>a)?(?= )", "{N}{a}."), (r"(?P<A>[a-z])(?= \d)", "{A}."))

@@ -30,14 +30,22 @@ class Parts(NamedTuple):
     item: str
     side: Side | None
 
+    @property
+    def fragment_id(self) -> str:
+        """The stem and the item together."""
+        return self.stem + self.item if self.item else self.stem.rstrip(". ")
+
 
 _ANY_VOLUME: tuple[Box, ...] = ((r"(?P<n>\d+)(?: (?P<a>[a-z])(?= \d))?", "{n}{a}."),)
+_MAX_READINGS = 8
 _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10}
 _NUMERAL = re.compile(r"^(Mosseri|AIU|Yevr\.(?:-Arab\.)?|JCC Richards) ((?i:[IVX]+))")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|\*")
 _LETTERS = re.compile(r"[^\d ]")
 # Only punctuation tells a folio from a volume F: "Or. 5565, f. 6" is not "Or. 5565F.6".
-_FOLIO_MARK = re.compile(r"(?:(?<=[\d)*])|(?<=\d[A-Za-z])), ?[Ff]\.? ?(?=\d)|(?<=\d{3}) f\. ?(?=\d)")
+_FOLIO_MARK = re.compile(
+    r"(?:(?<=[\d)*])|(?<=\d[A-Za-z])), ?[Ff]\.? ?(?=\d)|(?<=\d{3}) f\. ?(?=\d)"
+)
 _STORAGE_MARK = re.compile(r"\([PR]\)", re.IGNORECASE)
 _FOLIO_WORD = re.compile(r"(?<=[\da-z*]) (?:fols?|for|folios?|ff) (?=\d)")
 _ASIDE = re.compile(r" (?:alt|michaelides) .*|\b(?:box|no|fols?|folios?|ff|leaf|frag|fragment) ")
@@ -50,8 +58,7 @@ _NUMBERS_RANGE = re.compile(r"[\divx][./]\d+\s*[-–]\s*\d+\W*$", re.IGNORECASE)
 
 def normalise(text: str) -> str:
     """The one spelling of a classmark, whatever its case, spacing, punctuation and side."""
-    _, stem, item, _ = parse(text)
-    return stem + item if item else stem.rstrip(". ")
+    return parse(text).fragment_id
 
 
 def shelf(text: str) -> Shelf:
@@ -95,6 +102,18 @@ def parse(text: str) -> Parts:
     text = plain(text)
     if ".uk/" in text or ".edu/" in text or "/iiif/" in text:
         text = classmark_in(text)
+    parts = _parse_any(text)
+    # Dropping one odd word can change what its neighbour means, so read the result until it holds.
+    for _ in range(_MAX_READINGS):
+        is_usual = parts.series.library and parts.item.isdigit() and not parts.stem[-2].islower()
+        if is_usual or parts.fragment_id == text:
+            break
+        text = parts.fragment_id
+        parts = _parse_any(text)._replace(side=parts.side)
+    return parts
+
+
+def _parse_any(text: str) -> Parts:
     if (run := _RANGE.search(text[-40:])) and (parts := _parse_range(text, run)):
         return parts
     return _parse_one(text)
