@@ -128,7 +128,8 @@ def _runs(text: str) -> Iterator[Citation]:
     while head := _heads().search(text, position):
         if first := _read(head):
             members, position = _list(text, first)
-            ids, faults = [], []
+            ids: list[str] = []
+            faults = []
             for member in dict.fromkeys(members):
                 try:
                     ids += map(whole_leaf, span(*member))

@@ -68,7 +68,7 @@ def test_distinct_numbers_and_series_stay_distinct(items):
 @given(forms, st.sets(numbers, max_size=12))
 def test_classmarks_sort_as_their_numbers(form, pairs):
     in_order = [form.format(*pair) for pair in sorted(pairs)]
-    assert sorted(reversed(in_order), key=sort_key) == in_order
+    assert sorted(set(in_order), key=sort_key) == in_order
 
 
 @seeded
