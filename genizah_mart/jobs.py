@@ -67,12 +67,14 @@ def sole_job(mart: Path) -> Iterator[None]:
 
 
 def with_downloads(settings: Settings) -> Settings:
-    """With `fetch` on, the downloads come after `[[sources]]`, unless other keys name sources."""
-    if not settings.fetch or any(getattr(settings, name) for name in SHORTHANDS):
+    """The downloaded sources are used if none is named, and with `fetch` also after `[[sources]]`."""
+    if any(getattr(settings, key) for key in SHORTHANDS) or (
+        settings.sources and not settings.fetch
+    ):
         return settings
     listed = {source.path.resolve() for source in settings.sources}
     public = (Source(kind=d.kind, path=settings.mart.parent / d.file) for d in downloads.DOWNLOADS)
-    added = (source for source in public if source.path.resolve() not in listed)
+    added = (s for s in public if s.path.exists() and s.path.resolve() not in listed)
     return msgspec.structs.replace(settings, sources=(*settings.sources, *added))
 
 

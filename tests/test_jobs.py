@@ -5,7 +5,6 @@ from pathlib import Path
 import pytest
 
 from genizah_mart import jobs
-from genizah_mart.errors import GenizahError
 from genizah_mart.settings import load_settings
 from genizah_mart.sources.synthetic import write_corpus
 from tests.mart.small_mart import add_verdict
@@ -57,7 +56,7 @@ def no_analyses(monkeypatch):
 
 def test_run_builds_from_downloads_and_outlives_a_cut_off_one(
     server, no_analyses, monkeypatch, caplog
-):  # noqa: F811
+):
     write_records(Path("records"), [record(f"T-S 12.{n}") for n in range(1, 9)])
     archive = Path(shutil.make_archive("records", "tar", "records")).read_bytes()
     monkeypatch.setenv("GENIZAH_TEI_SHA256", hashlib.sha256(archive).hexdigest())

@@ -13,6 +13,7 @@ from genizah_mart.cli import (
     operations,
     query,
     refresh,
+    show,
     study,
     verdict,
 )
@@ -33,6 +34,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
+app.command()(show.show)
 app.command()(study.study)
 app.command()(find.find)
 app.command()(verdict.verdict)

@@ -6,8 +6,9 @@ from typing import Annotated
 
 from typer import Option
 
+import genizah_mart
 from genizah_mart.cli.find import find_and_print
-from genizah_mart.cli.refresh import print_contents
+from genizah_mart.cli.output import print_frame
 from genizah_mart.cli.study import study_and_print
 from genizah_mart.errors import GenizahError
 from genizah_mart.progress import log
@@ -33,7 +34,7 @@ def demo(
     images_file, joins_file = write_corpus(beside(mart, "corpus"), images, seed)
     settings = Settings(mart=mart, seed=seed, images=(images_file,), joins=joins_file)
     refresh(settings)
-    print_contents(mart, "table")
+    print_frame(genizah_mart.open(mart).contents(), "table", f"Published {mart}")
     study_and_print(settings, "table")
     find_and_print(settings, "table")
     log.info("Next: genizah-mart dashboard --mart %s", shlex.quote(str(mart)))

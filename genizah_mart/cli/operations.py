@@ -7,9 +7,9 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
+import genizah_mart
 from genizah_mart.cli.options import Format, Mart
-from genizah_mart.cli.output import print_result, print_rows
-from genizah_mart.cli.refresh import print_contents
+from genizah_mart.cli.output import print_frame, print_result, print_rows
 from genizah_mart.errors import GenizahError
 from genizah_mart.progress import log
 from genizah_mart.resources import query_text
@@ -91,8 +91,5 @@ def status(
 
 def restore(mart: Mart = None, output: Format = "table") -> None:
     """Bring back the tables from before the last refresh. Results and verdicts stay."""
-    from genizah_mart.mart.restore import restore as run_restore
-
-    path = load_settings(mart=mart).mart
-    log.info("Restored refresh %d.", run_restore(path))
-    print_contents(path, output)
+    opened = genizah_mart.open(mart)
+    print_frame(opened.restore(), output, f"Published {opened.path}")

@@ -14,6 +14,7 @@ from genizah_mart.cli.options import OutputFormat
 from genizah_mart.spreadsheet import as_text_cell
 
 if TYPE_CHECKING:
+    import polars as pl
     from duckdb import DuckDBPyConnection
 
 TABLE_ROWS = 500
@@ -30,6 +31,10 @@ def printable(text: str) -> str:
 def print_result(result: "DuckDBPyConnection", output: OutputFormat, title: str = "") -> None:
     """Print the rows of the query that a connection has just executed."""
     print_rows([column[0] for column in result.description], _stream(result), output, title)
+
+
+def print_frame(frame: "pl.DataFrame", output: OutputFormat, title: str = "") -> None:
+    print_rows(frame.columns, frame.iter_rows(), output, title)
 
 
 def print_rows(columns: Sequence[str], rows: Rows, output: OutputFormat, title: str = "") -> None:

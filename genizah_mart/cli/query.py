@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+import genizah_mart
 from genizah_mart.cli.options import Format, Mart
 from genizah_mart.cli.output import print_result
-from genizah_mart.errors import GenizahError
 from genizah_mart.progress import log
 from genizah_mart.settings import load_settings
 
@@ -18,19 +18,11 @@ def sql(
     output: Format = "table",
 ) -> None:
     """Run a read-only query on the mart."""
-    import duckdb
+    from genizah_mart.mart.reading import users_query
 
-    from genizah_mart.mart.reading import connect
-
-    with connect(load_settings(mart=mart).mart, users_macros=True) as connection:
-        try:
-            if not connection.extract_statements(query):
-                raise GenizahError("The query is empty. Try: select * from data_dictionary")
-            print_result(connection.execute(query), output)
-        except duckdb.Error as error:
-            raise GenizahError(
-                f"{error}\nThis command only reads. The table data_dictionary lists every column."
-            ) from error
+    # Row by row, so that a result of any size can go down a pipe.
+    with users_query(load_settings(mart=mart).mart, query) as result:
+        print_result(result, output)
 
 
 def export(
@@ -44,7 +36,5 @@ def export(
     mart: Mart = None,
 ) -> None:
     """Write a table or a query's rows as CSV, xlsx, Parquet, JSON or ARFF."""
-    from genizah_mart.mart.export import export as run_export
-
-    run_export(load_settings(mart=mart).mart, source, file, kind, overwrite=overwrite)
+    genizah_mart.open(mart).export(source, file, kind=kind, overwrite=overwrite)
     log.info("Wrote %s", file)

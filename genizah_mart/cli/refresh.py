@@ -5,19 +5,17 @@ from typing import Annotated
 
 from typer import Option
 
-from genizah_mart.cli.options import Format, Mart, OutputFormat, Seed
-from genizah_mart.cli.output import print_result
-from genizah_mart.resources import query_text
-from genizah_mart.settings import Derivation, load_settings
+import genizah_mart
+from genizah_mart.cli.options import Format, Mart, Seed
+from genizah_mart.cli.output import print_frame
+from genizah_mart.settings import Derivation
 
 Paths = list[Path] | None
 
 
 def fetch(mart: Mart = None) -> None:
-    """Download the public Cambridge and PGP data into the mart's folder."""
-    from genizah_mart.sources import downloads
-
-    downloads.fetch(load_settings(mart=mart).mart.parent)
+    """Download the public sources into the mart's folder, and state their licences."""
+    genizah_mart.open(mart).fetch()
 
 
 def refresh(
@@ -57,10 +55,10 @@ def refresh(
     output: Format = "table",
 ) -> None:
     """Rebuild the mart from source files."""
-    from genizah_mart.jobs import with_downloads
-    from genizah_mart.mart.refresh import refresh as run_refresh
-
-    settings = load_settings(
+    opened = genizah_mart.open(mart)
+    contents = opened.refresh(
+        change_source=change_source,
+        allow_shrink=allow_shrink,
         images=images,
         joins=joins,
         tei=tei,
@@ -72,14 +70,5 @@ def refresh(
         derivation=derivation,
         non_join_ratio=non_join_ratio,
         seed=seed,
-        mart=mart,
     )
-    run_refresh(with_downloads(settings), change_source=change_source, allow_shrink=allow_shrink)
-    print_contents(settings.mart, output)
-
-
-def print_contents(mart: Path, output: OutputFormat) -> None:
-    from genizah_mart.mart.reading import connect
-
-    with connect(mart) as connection:
-        print_result(connection.execute(query_text("mart/contents")), output, f"Published {mart}")
+    print_frame(contents, output, f"Published {opened.path}")

@@ -3,7 +3,7 @@
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.resources import query_text
+from genizah_mart.mart.frames import frame
 from genizah_mart.sources.classmarks import normalise
 from genizah_mart.sources.raw import Alias, RawTables, as_frame
 
@@ -13,7 +13,7 @@ def with_earlier_ids(connection: DuckDBPyConnection, raw: RawTables) -> RawTable
     if "raw_classmarks" not in raw:
         return raw
     shelved = raw["raw_classmarks"].select("spelling", "fragment_id").unique()
-    earlier = pl.DataFrame(connection.sql(query_text("mart/earlier_ids")))
+    earlier = frame(connection, "mart/earlier_ids")
     lost = earlier.join(shelved, left_on="alias", right_on="fragment_id", how="anti")
     ids = dict(shelved.filter(pl.col("spelling").is_unique()).rows())
     aliases = (

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+import duckdb
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.errors import GenizahError
 from genizah_mart.mart import history, store
 from genizah_mart.mart.layout import FORMAT_VERSION, beside
 from genizah_mart.mart.snapshot import format_of, open_snapshot
@@ -30,6 +32,20 @@ def connect(mart: Path, *, users_macros: bool = False) -> Iterator[DuckDBPyConne
         if users_macros:
             connection.execute("use mart")
         yield connection
+
+
+@contextmanager
+def users_query(mart: Path, query: str, parameters: object = None) -> Iterator[DuckDBPyConnection]:
+    """A connection that has just run a user's own query, and holds its rows."""
+    with connect(mart, users_macros=True) as connection:
+        try:
+            if not connection.extract_statements(query):
+                raise GenizahError("The query is empty. Try: select * from data_dictionary")
+            yield connection.execute(query, parameters)
+        except duckdb.Error as error:
+            raise GenizahError(
+                f"{error}\nThis only reads. The table data_dictionary lists every column."
+            ) from error
 
 
 def _migrated(mart: Path, stack: ExitStack) -> Path:

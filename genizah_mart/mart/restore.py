@@ -13,8 +13,8 @@ from genizah_mart.progress import log
 from genizah_mart.resources import query_text
 
 
-def restore(mart: Path) -> int:
-    """Swap the derived tables with the previous ones, and return the refresh now in force.
+def restore(mart: Path) -> None:
+    """Swap the derived tables with the previous ones.
 
     Results, verdicts and users' tables stay as they are, and a second restore undoes the first.
     A mart that is gone or damaged is replaced by the previous one whole.
@@ -37,7 +37,7 @@ def restore(mart: Path) -> int:
                 )
         # Connecting tells the store which refresh is now in force.
         with connect(mart):
-            return restored
+            log.info("Restored refresh %d.", restored)
 
 
 def _swap_derived(mart: Path, previous: Path, restored: int) -> bool:

@@ -6,20 +6,23 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
+from duckdb import DuckDBPyConnection
+
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart import history, store
 from genizah_mart.mart.history import Entry
 from genizah_mart.mart.layout import beside, require_mart
+from genizah_mart.mart.lookup import fragment_id
 from genizah_mart.mart.publish import publish_verdicts
 from genizah_mart.mart.reading import connect
 from genizah_mart.progress import log
 from genizah_mart.resources import query_text
-from genizah_mart.sources.classmarks import normalise, resolve
 
 Verdict = Literal["join", "not_join", "unsure", "withdrawn"]
 
 VERDICTS = get_args(Verdict)
 MAX_TEXT_LENGTH = 20_000
+_MOST_WARNINGS = 20
 
 
 class Imported(NamedTuple):
@@ -45,8 +48,7 @@ def record_verdict(
         raise GenizahError(f"The note is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
     _require_store(mart)
     with connect(mart) as connection:
-        classmarks = dict(connection.execute(query_text("mart/classmarks")).fetchall())
-        one, other = sorted(resolve(text, classmarks) for text in (first, second))
+        one, other = sorted(fragment_id(connection, t, judged_too=True) for t in (first, second))
         if one == other:
             raise GenizahError(f"Both classmarks are {one}. A verdict is on two fragments.")
         standing = connection.execute(query_text("verdicts/standing"), [one, other, who])
@@ -54,14 +56,15 @@ def record_verdict(
         if verdict == "withdrawn" and not has_own:
             others = f" Each withdraws their own, and it stands from {holders}." if holders else ""
             raise GenizahError(f"{who} has no verdict on {one} and {other} to withdraw.{others}")
+        own_ids = "select fragment_id, alias from aliases where kind = 'classmark'"
+        marks = dict(
+            connection.execute(f"{own_ids} and fragment_id in (?, ?)", [one, other]).fetchall()
+        )
     entry = Entry(one, other, verdict, who, _after(latest), note.strip() or None)
-    marks = {
-        field: mark
-        for field, id_ in (("classmark_1", one), ("classmark_2", other))
-        if id_ not in (classmarks[id_], mark := normalise(classmarks[id_]))
-    }
     with store.writing(mart) as rows:
-        return history.append(rows, entry._replace(**marks))
+        return history.append(
+            rows, entry._replace(classmark_1=marks.get(one), classmark_2=marks.get(other))
+        )
 
 
 def _require_store(mart: Path) -> None:
@@ -104,8 +107,11 @@ def share_soon(mart: Path) -> None:
     subprocess.Popen([sys.executable, "-c", code, mart], stdin=subprocess.DEVNULL)
 
 
-def disagreements(mart: Path, verdict_ids: list[int]) -> list[str]:
-    """A sentence on each dispute, contradiction and missing fragment that these decisions touch."""
-    with connect(mart) as connection:
-        found = connection.execute(query_text("verdicts/disagreements"), [verdict_ids]).fetchall()
-    return [sentence for (sentence,) in found]
+def warn_of_problems(connection: DuckDBPyConnection, verdict_ids: list[int]) -> int:
+    """Log and count the disputes, contradictions and missing fragments that decisions touch."""
+    found = connection.execute(query_text("verdicts/disagreements"), [verdict_ids]).fetchall()
+    for (sentence,) in found[:_MOST_WARNINGS]:
+        log.warning("%s", sentence)
+    if len(found) > _MOST_WARNINGS:
+        log.warning("The table verdict_problems has the other %d.", len(found) - _MOST_WARNINGS)
+    return len(found)

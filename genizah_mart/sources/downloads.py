@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 TIMEOUT_SECONDS = 60
 MAX_BYTES = 2 * 10**9
 _CHUNK_BYTES = 2**18
+_MANIFESTS = "https://raw.githubusercontent.com/princetongenizalab/iiif/HEAD"
 # What a reply says of its version, and the header that asks whether that has changed.
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
@@ -101,6 +102,50 @@ DOWNLOADS = (
         None,  # It changes daily.
         partial(check_table, column="shelfmark"),
     ),
+    Download(
+        "PGP_TEXT",
+        "transcriptions",
+        "PGP's transcriptions",
+        "Princeton Geniza Project and each text's editor",
+        "CC BY-NC 4.0",
+        "pgp/pgp-text.tar.gz",
+        "https://github.com/princetongenizalab/pgp-text/archive/refs/heads/main.tar.gz",
+        None,
+        check_archive,
+    ),
+    Download(
+        "OXFORD",
+        "tei",
+        "The Bodleian's Genizah catalogue",
+        "Bodleian Libraries",
+        "no licence stated",
+        "oxford/genizah-mss.tar.gz",
+        "https://github.com/bodleian/genizah-mss/archive/refs/heads/master.tar.gz",
+        None,
+        check_archive,
+    ),
+    Download(
+        "OXFORD_MANIFESTS",
+        "iiif",
+        "The list of Oxford's photographs",
+        "Princeton's Center for Digital Humanities and Geniza Lab",
+        "photographs CC BY-NC 4.0",
+        "iiif/pgp-bodleian-manifests.csv",
+        f"{_MANIFESTS}/bodleian/pgp-bodleian-manifests.csv",
+        None,
+        partial(check_table, column="iiif_url"),
+    ),
+    Download(
+        "MANCHESTER_MANIFESTS",
+        "iiif",
+        "The list of Manchester's photographs",
+        "Princeton's Center for Digital Humanities and Geniza Lab",
+        "photographs CC BY-NC-SA 4.0",
+        "iiif/pgp-jrl-manifests.csv",
+        f"{_MANIFESTS}/jrl/pgp-jrl-manifests.csv",
+        None,
+        partial(check_table, column="iiif_url"),
+    ),
 )
 
 
@@ -110,7 +155,7 @@ def fetch(
     """Bring each source's file in `folder` up to date, and return their paths.
 
     One that fails keeps its last good copy, and the rest are still fetched. That is an error,
-    or with `old_will_do` only a warning, where there is such a copy.
+    or with `old_will_do` only a warning, unless no source has a copy at all.
     """
     targets, failures = [], []
     for source in map(_mirrored, sources):
@@ -119,12 +164,11 @@ def fetch(
         try:
             _download(source, target)
         except GenizahError as error:
-            if old_will_do and target.is_file():
-                log.warning("%s", error)
-            else:
-                failures.append(str(error))
-    if failures:
+            failures.append(str(error))
+    if failures and not (old_will_do and any(target.is_file() for target in targets)):
         raise GenizahError("\n".join(failures))
+    for failure in failures:
+        log.warning("%s", failure)
     return targets
 
 

@@ -7,8 +7,8 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
+from genizah_mart.sources.classmark_columns import normalised
 from genizah_mart.sources.raw import About, Row
-from genizah_mart.sources.spellings import spellings
 from genizah_mart.sources.tables import Table, read_table
 
 # fmt: off
@@ -80,7 +80,7 @@ def _read_classmarks(path: Path, encoding: str | None) -> Table:
         encoding=encoding,
     )
     rows = rows.select(
-        "line", "INV_ID", spelling=spellings(rows[headings[0]].fill_null(rows[headings[1]]))
+        "line", "INV_ID", spelling=normalised(rows[headings[0]].fill_null(rows[headings[1]]))
     )
     rows = rows.drop_nulls().unique(["INV_ID", "spelling"], keep="first", maintain_order=True)
     if rows.is_empty():

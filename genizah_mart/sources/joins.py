@@ -7,8 +7,8 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
+from genizah_mart.sources.classmark_columns import normalised
 from genizah_mart.sources.raw import Row
-from genizah_mart.sources.spellings import spellings
 from genizah_mart.sources.tables import read_table
 
 _NO_JOIN = r"(?i)^(?:no|none|nil|false|not? ?join(?:s|ed)?|unjoined|single|tbd|אין|לא)\.?$"
@@ -41,7 +41,7 @@ def joins_file(
             f"{path} has no column {heading} or INV_ID. Name the members' column so."
         )
     if by_classmark:
-        members = spellings(members)
+        members = normalised(members)
         yield {"raw_classmarks": pl.DataFrame({"fragment_id": members, "spelling": members})}
     listed = rows.select("line", file=pl.lit(path.name), join_id="JOIN_ID", inv_id=members)
     yield {"raw_joins": listed, "raw_unreadable_rows": unreadable}

@@ -10,11 +10,11 @@ import polars as pl
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import IDS, LENGTHS, Source
 from genizah_mart.sources.cells import Prose, without_placeholders
+from genizah_mart.sources.classmark_columns import normalised
 from genizah_mart.sources.joins import joins_file, stated_joins
 from genizah_mart.sources.mapped_prose import prose_rows, with_prose_read
 from genizah_mart.sources.measures import find_size, length_cm, line_count
 from genizah_mart.sources.raw import Row
-from genizah_mart.sources.spellings import spellings
 from genizah_mart.sources.tables import Table, read_table
 
 FGP_WORKBOOK = {
@@ -49,7 +49,7 @@ def read_mapped(source: Source) -> Iterator[Row]:
     rows = rows.with_columns(file=pl.lit(path.name))
     by_classmark = "fragment_id" not in columns
     if "classmark" in columns:
-        rows = rows.with_columns(spelling=spellings(rows["classmark"]))
+        rows = rows.with_columns(spelling=normalised(rows["classmark"]))
         rows = rows.with_columns(fragment_id="spelling") if by_classmark else rows
         yield {"raw_classmarks": rows.select("fragment_id", "classmark", "spelling").drop_nulls()}
     yield {

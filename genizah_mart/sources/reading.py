@@ -59,8 +59,8 @@ def read_sources(sources: list[Source]) -> Sources:
 def _check(sources: list[Source]) -> None:
     if not {source.kind for source in sources} - {"joins"}:
         raise GenizahError(
-            "Name one source or more: by flags such as --tei FOLDER, --table FILE, or --images FILE "
-            "with --joins FILE; or under [[sources]] in genizah.toml."
+            "Name one source or more: by flags such as --tei FOLDER, --table FILE or --images "
+            "FILE, or under [[sources]] in genizah.toml. Or get the public ones with `fetch`."
         )
     seen: set[object] = set()
     for source in sources:

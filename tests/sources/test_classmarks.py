@@ -4,7 +4,16 @@ from hypothesis import strategies as st
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.sources.classmarks import (
-    find_library, library, members, nearest, normalise, resolve, shelf, side, sort_key, spellings,
+    find_library,
+    library,
+    members,
+    nearest,
+    normalise,
+    resolve,
+    shelf,
+    side,
+    sort_key,
+    spellings,
 )
 
 HELD = {c: c for c in ["T-S NS 120.2", "T-S NS 120.25", "T-S 12.59.1", "T-S 12.59.2", "T-S 13J5.3"]}
@@ -186,7 +195,14 @@ def test_sides():
 
 def test_libraries():
     ids = ["Mosseri I.1", "Bodl. MS Heb. e.30.41", "JRL B 1", "ENA 1.1", "Halper 2", "MS 1234"]
-    assert [library(id_) for id_ in ids] == ["Cambridge", "Oxford", "Manchester", "JTS", "Penn", None]
+    assert [library(id_) for id_ in ids] == [
+        "Cambridge",
+        "Oxford",
+        "Manchester",
+        "JTS",
+        "Penn",
+        None,
+    ]
     names = ["CUL", "CUL, T-S", "Mosseri", "Bodl.", "jrl", "CAJS", "Narnia", ""]
     found = ["Cambridge", "Cambridge", "Cambridge", "Oxford", "Manchester", "Penn", None, None]
     assert [find_library(name) for name in names] == found

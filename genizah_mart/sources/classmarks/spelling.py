@@ -37,7 +37,9 @@ _NUMERAL = re.compile(r"^(Mosseri|AIU|Yevr\.(?:-Arab\.)?|JCC Richards) ((?i:[IVX
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|\*")
 _LETTERS = re.compile(r"[^\d ]")
 # Only punctuation tells a folio from a volume F: "Or. 5565, f. 6" is not "Or. 5565F.6".
-_FOLIO_MARK = re.compile(r"(?:(?<=[\d)*])|(?<=\d[A-Za-z])), ?[Ff]\.? ?(?=\d)|(?<=\d{3}) f\. ?(?=\d)")
+_FOLIO_MARK = re.compile(
+    r"(?:(?<=[\d)*])|(?<=\d[A-Za-z])), ?[Ff]\.? ?(?=\d)|(?<=\d{3}) f\. ?(?=\d)"
+)
 _STORAGE_MARK = re.compile(r"\([PR]\)", re.IGNORECASE)
 _FOLIO_WORD = re.compile(r"(?<=[\da-z*]) (?:fols?|for|folios?|ff) (?=\d)")
 _ASIDE = re.compile(r" (?:alt|michaelides) .*|\b(?:box|no|fols?|folios?|ff|leaf|frag|fragment) ")

@@ -1,8 +1,6 @@
--- The fragments that a verdict can name, those that have since left the mart included. One row per id.
+-- The fragments that can be named, with those that have left the mart but still have verdicts. One row per id.
 select fragment_id, coalesce(fragments.classmark, fragment_id)
 from fragments
 full join (
-    select fragment_id_1 as fragment_id from verdicts
-    union
-    select fragment_id_2 as fragment_id from verdicts
+    select distinct unnest([fragment_id_1, fragment_id_2]) as fragment_id from verdicts where $judged_too
 ) as judged using (fragment_id)

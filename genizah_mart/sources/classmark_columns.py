@@ -6,7 +6,7 @@ from genizah_mart.progress import track
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, normalise
 
 
-def spellings(classmarks: pl.Series) -> pl.Series:
+def normalised(classmarks: pl.Series) -> pl.Series:
     """Each one's normal spelling, or null if it is not usable."""
     distinct = classmarks.filter(classmarks.str.len_chars() <= MAX_CLASSMARK_LENGTH).unique()
     normal = [

@@ -1,0 +1,138 @@
+"""`Mart`: what the commands, the dashboard's pages and a notebook all call.
+
+Each method imports its work when it runs, so that quick questions start quickly.
+"""
+
+import getpass
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from genizah_mart.mart.frames import frame
+from genizah_mart.mart.reading import connect, users_query
+from genizah_mart.settings import Settings, load_settings
+
+File = str | PathLike[str]
+Parameters = Sequence[object] | Mapping[str, object] | None
+
+SECTIONS = (
+    *("fragment", "records", "conflicts", "partners", "statements", "opinions"),
+    *("transcriptions", "links"),
+)
+_DECISIONS = {"not-join": "not_join", "withdraw": "withdrawn"}
+
+
+class Mart:
+    """A mart's file. It holds no connection, so each call sees the mart as it is then.
+
+    Keyword settings are those of genizah.toml, and overrule it as flags do.
+    """
+
+    def __init__(self, path: File | None = None) -> None:
+        self.path = (load_settings().mart if path is None else Path(path).expanduser()).absolute()
+
+    def __repr__(self) -> str:
+        return f"Mart({str(self.path)!r})"
+
+    def sql(self, query: str, parameters: Parameters = None) -> pl.DataFrame:
+        """The rows of a read-only query. `parameters` fill its `?` or `$name`."""
+        with users_query(self.path, query, parameters) as result:
+            return result.pl()
+
+    def show(self, classmark: str) -> dict[str, pl.DataFrame]:
+        """All that is known of a fragment, as a frame for each of `SECTIONS`."""
+        from genizah_mart.mart.lookup import fragment_id
+
+        with connect(self.path) as connection:
+            asked = {"fragment_id": fragment_id(connection, classmark)}
+            return {name: frame(connection, f"show/{name}", asked) for name in SECTIONS}
+
+    def verdict(
+        self, first: str, second: str, decision: str, *, note: str = "", who: str | None = None
+    ) -> pl.DataFrame:
+        """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored."""
+        from genizah_mart.mart import verdicts
+
+        name = who or self._settings().who or getpass.getuser()
+        stored: Any = _DECISIONS.get(decision, decision)
+        verdict_id = verdicts.record_verdict(self.path, first, second, stored, name, note)
+        verdicts.share(self.path)
+        with connect(self.path) as connection:
+            verdicts.warn_of_problems(connection, [verdict_id])
+            return frame(connection, "verdicts/recorded", [verdict_id])
+
+    def import_verdicts(self, file: File) -> pl.DataFrame:
+        """Add a colleague's verdicts. One row counts them, and the disagreements they bring."""
+        from genizah_mart.mart import verdicts
+
+        n_read, added = verdicts.import_verdicts(self.path, Path(file))
+        verdicts.share(self.path)
+        with connect(self.path) as connection:
+            n_problems = verdicts.warn_of_problems(connection, added)
+        counts = {"read": n_read, "new": len(added), "already_here": n_read - len(added)}
+        return pl.DataFrame(counts | {"disagreements": n_problems})
+
+    def fetch(self) -> list[Path]:
+        """Download the public sources into the mart's folder, and return their files."""
+        from genizah_mart.sources import downloads
+
+        return downloads.fetch(self.path.parent)
+
+    def refresh(
+        self, *, change_source: bool = False, allow_shrink: bool = False, **settings: object
+    ) -> pl.DataFrame:
+        """Rebuild the mart from its sources, and return `contents`."""
+        from genizah_mart.jobs import with_downloads
+        from genizah_mart.mart.refresh import refresh
+
+        chosen = with_downloads(self._settings(**settings))
+        refresh(chosen, change_source=change_source, allow_shrink=allow_shrink)
+        return self.contents()
+
+    def restore(self) -> pl.DataFrame:
+        """Bring back the tables from before the last refresh, and return `contents`."""
+        from genizah_mart.mart.restore import restore
+
+        restore(self.path)
+        return self.contents()
+
+    def contents(self) -> pl.DataFrame:
+        """One row that counts what the mart holds."""
+        with connect(self.path) as connection:
+            return frame(connection, "mart/contents")
+
+    def status(self, last: int = 10) -> pl.DataFrame:
+        """The latest refreshes, with what they changed and the results that read them."""
+        from genizah_mart.status import connect_to_logs
+
+        with connect_to_logs(self.path) as connection:
+            name = "refreshes" if self.path.exists() else "unpublished"
+            return frame(connection, f"status/{name}", [last])
+
+    def study(self, **settings: object) -> pl.DataFrame:
+        """Run the study, and return how each classifier did with all features, in per cent."""
+        from genizah_mart.study.run import run_study
+
+        run_id = run_study(self._settings(**settings))
+        with connect(self.path) as connection:
+            return frame(connection, "study/headline", {"run_id": run_id})
+
+    def run(self, **settings: object) -> list[str]:
+        """Fetch, refresh, study and find, each if it is due, and return the steps taken."""
+        from genizah_mart.jobs import run_job
+
+        return run_job(self._settings(**settings))
+
+    def export(
+        self, source: str, file: File, *, kind: str | None = None, overwrite: bool = False
+    ) -> None:
+        """Write a table or a query's rows as CSV, xlsx, Parquet, JSON or ARFF."""
+        from genizah_mart.mart.export import export
+
+        export(self.path, source, Path(file), kind, overwrite=overwrite)
+
+    def _settings(self, **settings: object) -> Settings:
+        return load_settings(**settings | {"mart": self.path})

@@ -1,0 +1,65 @@
+"""The `show` command."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import msgspec
+from typer import Argument
+
+import genizah_mart
+from genizah_mart.cli.options import Format, Mart
+from genizah_mart.cli.output import print_rows, printable
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_HEADINGS = {
+    "conflicts": "Where the sources disagree",
+    "partners": "Known partners",
+    "statements": "What the catalogues say of its links",
+}
+# A row of these fits on one line.
+_LINES = {
+    "conflicts": "{field}: {value} in {source}, but {other_value} in {other_source}",
+    "partners": "{classmark}  {library}",
+    "links": "{kind}: {url}",
+}
+_LABEL_WIDTH = 14
+
+
+def show(
+    classmark: Annotated[list[str], Argument(help="A classmark, typed loosely.")],
+    mart: Mart = None,
+    output: Format = "table",
+) -> None:
+    """Print all that is known of a fragment: records, partners, opinions, text and links."""
+    sections = genizah_mart.open(mart).show(" ".join(classmark))
+    if output == "json":
+        print(msgspec.json.encode({n: rows.to_dicts() for n, rows in sections.items()}).decode())
+    elif output == "csv":
+        cells = (
+            (name, number, field, value)
+            for name, rows in sections.items()
+            for number, row in enumerate(rows.to_dicts(), 1)
+            for field, value in row.items()
+            if value is not None
+        )
+        print_rows(["section", "row", "field", "value"], cells, output)
+    else:
+        lines = (line for name, rows in sections.items() if len(rows) for line in _text(name, rows))
+        print(printable("\n".join(lines)).strip())
+
+
+def _text(name: str, rows: "pl.DataFrame") -> Iterator[str]:
+    heading = _HEADINGS.get(name, name.capitalize())
+    yield f"\n{heading}\n{'-' * len(heading)}"
+    for number, row in enumerate(rows.to_dicts()):
+        given = {k: f"{v:g}" if isinstance(v, float) else v for k, v in row.items() if v}
+        if name in _LINES:
+            yield _LINES[name].format_map(dict.fromkeys(row, "") | given).rstrip()
+            continue
+        yield from [""] * bool(number)
+        for field, value in given.items():
+            label = field.removesuffix("_text").removeprefix("n_").replace("_", " ")
+            text = str(value).replace("\n", "\n" + " " * (_LABEL_WIDTH + 1))
+            yield f"{label:{_LABEL_WIDTH}} {text}"

@@ -1,0 +1,9 @@
+-- A fragment's transcribed sides, those that it shares with its partners too. One row per edition and side.
+select
+    t.side,
+    if(t.fragment_id is null, array_to_string(t.fragment_ids, ' + '), null) as runs_across,
+    t.editor, t.text, t.url, t.source, sources.credit, sources.licence
+from transcriptions as t
+left join sources on t.source = sources.name
+where list_contains(t.fragment_ids, $fragment_id)
+order by t.source, t.document, t.line, t.side
