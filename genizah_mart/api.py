@@ -12,7 +12,7 @@ from typing import Any
 import polars as pl
 
 from genizah_mart.mart.frames import frame
-from genizah_mart.mart.reading import connect, users_query
+from genizah_mart.mart.reading import connect, connect_for
 from genizah_mart.settings import Settings, load_settings
 
 File = str | PathLike[str]
@@ -39,8 +39,9 @@ class Mart:
 
     def sql(self, query: str, parameters: Parameters = None) -> pl.DataFrame:
         """The rows of a read-only query. `parameters` fill its `?` or `$name`."""
-        with users_query(self.path, query, parameters) as result:
-            return result.pl()
+        with connect_for(query, self.path) as connection:
+            rows = connection.sql(query, params=parameters)
+            return pl.DataFrame() if rows is None else rows.pl()
 
     def show(self, classmark: str) -> dict[str, pl.DataFrame]:
         """All that is known of a fragment, as a frame for each of `SECTIONS`."""

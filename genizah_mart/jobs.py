@@ -67,7 +67,7 @@ def sole_job(mart: Path) -> Iterator[None]:
 
 
 def with_downloads(settings: Settings) -> Settings:
-    """The downloaded sources are used if none is named, and with `fetch` also after `[[sources]]`."""
+    """Downloads are used if no source is named, and with `fetch` also after `[[sources]]`."""
     if any(getattr(settings, key) for key in SHORTHANDS) or (
         settings.sources and not settings.fetch
     ):

@@ -18,11 +18,11 @@ def sql(
     output: Format = "table",
 ) -> None:
     """Run a read-only query on the mart."""
-    from genizah_mart.mart.reading import users_query
+    from genizah_mart.mart.reading import connect_for
 
     # Row by row, so that a result of any size can go down a pipe.
-    with users_query(load_settings(mart=mart).mart, query) as result:
-        print_result(result, output)
+    with connect_for(query, load_settings(mart=mart).mart) as connection:
+        print_result(connection.execute(query), output)
 
 
 def export(

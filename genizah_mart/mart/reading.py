@@ -35,13 +35,13 @@ def connect(mart: Path, *, users_macros: bool = False) -> Iterator[DuckDBPyConne
 
 
 @contextmanager
-def users_query(mart: Path, query: str, parameters: object = None) -> Iterator[DuckDBPyConnection]:
-    """A connection that has just run a user's own query, and holds its rows."""
+def connect_for(query: str, mart: Path) -> Iterator[DuckDBPyConnection]:
+    """A connection on which to run a user's own query. A fault in that becomes a message."""
     with connect(mart, users_macros=True) as connection:
         try:
             if not connection.extract_statements(query):
                 raise GenizahError("The query is empty. Try: select * from data_dictionary")
-            yield connection.execute(query, parameters)
+            yield connection
         except duckdb.Error as error:
             raise GenizahError(
                 f"{error}\nThis only reads. The table data_dictionary lists every column."

@@ -6,7 +6,7 @@ import lzma
 import os
 import tarfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from http import HTTPStatus
@@ -149,16 +149,14 @@ DOWNLOADS = (
 )
 
 
-def fetch(
-    folder: Path, sources: Iterable[Download] = DOWNLOADS, *, old_will_do: bool = False
-) -> list[Path]:
+def fetch(folder: Path, *, old_will_do: bool = False) -> list[Path]:
     """Bring each source's file in `folder` up to date, and return their paths.
 
     One that fails keeps its last good copy, and the rest are still fetched. That is an error,
     or with `old_will_do` only a warning, unless no source has a copy at all.
     """
     targets, failures = [], []
-    for source in map(_mirrored, sources):
+    for source in map(_mirrored, DOWNLOADS):
         targets.append(target := folder / source.file)
         log.info("%s: %s, %s", source.name, source.credit, _terms(source.licence))
         try:

@@ -1,5 +1,6 @@
 """The columns of a user's table that hold words: sizes, layouts, dates, descriptions and texts."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
@@ -15,6 +16,7 @@ from genizah_mart.sources.raw import Problem, Row, Transcription
 CM_PER_UNIT = {"in": 2.54, "cm": 1.0, "mm": 0.1}
 MAX_CELL_LENGTH = 100_000
 
+_LABEL_FIRST = re.compile(r"(?i)\b(columns|lines): ?(\d+(?: ?[-–] ?\d+)?)")
 _LISTS = ("authors", "scribes", "people", "tags")
 
 
@@ -43,7 +45,7 @@ def with_prose_read(rows: pl.DataFrame, units: Mapping[str, str], unit: str | No
 
 
 def _lines_and_columns(text: str) -> tuple[float | None, int | None]:
-    layout = read_layout(text)
+    layout = read_layout(_LABEL_FIRST.sub(r"\2 \1", text))
     return layout.lines, layout.columns
 
 

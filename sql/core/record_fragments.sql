@@ -32,13 +32,14 @@ select
     (row_number() over (
         partition by placed.fragment_id
         order by
+            sources.kind <> 'table',
             not sources.is_own,
             not coalesce(sources.kind = 'tei' and holders.library = placed.library, false),
             placed.is_shared,
             sources.position,
             length(placed.record_id),
             placed.record_id
-    ))::integer as precedence  -- 1 for the record that counts first: the user's own, the holding library's, then the rest.
+    ))::integer as precedence  -- 1 for the record that counts first: the user's tables and own catalogues, the holding library's, then the rest.
 from placed
 join raw_sources as sources on placed.source_name = sources.source_name
 join holders on placed.source_name = holders.source_name

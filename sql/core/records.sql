@@ -5,10 +5,10 @@ with covered as (
 )
 
 select
-    r.record_id,
-    r.source_name as source,  -- Its source's name.
+    stg_records.record_id,
+    stg_records.source_name as source,  -- Its source's name.
     covered.n_fragments,      -- How many fragments it covers.
-    r.* exclude (record_id, source_name)
-from stg_records as r
-join covered on r.record_id = covered.record_id
-order by r.record_id
+    stg_records.* exclude (record_id, source_name)
+from stg_records
+join covered on stg_records.record_id = covered.record_id
+order by stg_records.record_id

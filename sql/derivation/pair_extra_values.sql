@@ -17,3 +17,6 @@ from pair_features as pairs
 cross join extra_columns
 left join image_extras as a on pairs.image_id_1 = a.image_id and extra_columns.name = a.name
 left join image_extras as b on pairs.image_id_2 = b.image_id and extra_columns.name = b.name
+union all
+-- So that each feature has its column even when there are no pairs.
+select null as image_id_1, null as image_id_2, feature, null as value from extra_columns

@@ -11,7 +11,7 @@ import pytest
 import typer
 
 from genizah_mart.cli import app
-from genizah_mart.sources.downloads import SOURCES
+from genizah_mart.sources.downloads import DOWNLOADS
 from tests.support import cli
 
 ROOT = Path(__file__).parents[2]
@@ -27,8 +27,12 @@ def mirror(public_data, monkeypatch):
     handler = partial(SimpleHTTPRequestHandler, directory=public_data)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever).start()
-        for source in SOURCES:
-            url = f"http://127.0.0.1:{server.server_port}/{source.file}"
+        for source in DOWNLOADS:
+            # The repositories' archives may be packed in another way.
+            copy = next(public_data.glob(source.file.replace(".tar.gz", ".tar.*")))
+            url = (
+                f"http://127.0.0.1:{server.server_port}/{copy.relative_to(public_data).as_posix()}"
+            )
             monkeypatch.setenv(f"GENIZAH_{source.key}_URL", url)
         yield
         server.shutdown()

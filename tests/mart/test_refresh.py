@@ -7,6 +7,7 @@ import pytest
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.lineage import origins
+from genizah_mart.mart.models import LAYERS, load_models
 from tests.support import cli, copy_mart, image, process, rows, write_fgp
 
 IMAGES = [image(f"F{n}", n) for n in range(50)]
@@ -26,18 +27,40 @@ def test_the_same_inputs_give_the_same_tables(flags):
     assert tables() == tables()
 
 
-def test_a_source_without_joins_is_refused_and_the_old_mart_stays(tmp_path, flags):
+def test_a_refused_source_leaves_the_old_mart_and_keeps_its_findings(tmp_path, flags):
     cli("refresh", *flags)
     before = flags[-1].read_bytes()
-    write_fgp(tmp_path, IMAGES, {1: ["F1", "elsewhere"]})
+    write_fgp(tmp_path, IMAGES[:20], {1: ["F1", "elsewhere"]})
 
     result = process("refresh", *flags)
 
     assert result.returncode == 1
-    assert "nothing to learn from" in result.stderr and "Traceback" not in result.stderr
+    assert "has shrunk" in result.stderr and "Traceback" not in result.stderr
     assert flags[-1].read_bytes() == before
-    log = rows(flags[-1], "select status, error is null from refreshes order by refresh_id")
-    assert log == [("published", True), ("failed", False)]
+    log = "select status, failed_audits->>'$[*].audit', failed_rows->>'$[*].line' from refreshes"
+    assert rows(flags[-1], log) == [
+        ("published", None, None),
+        ("failed", ["faulty_lines", "no_joins_to_learn_from"], ["2"]),
+    ]
+
+
+def test_a_source_without_joins_is_published_and_new_problems_are_told(tmp_path, flags, caplog):
+    write_fgp(tmp_path, IMAGES, {1: ["F1", "elsewhere"]})
+    for _ in range(2):
+        cli("refresh", *flags)
+    assert "nothing to learn from" in caplog.text
+    assert caplog.text.count("rejected_rows of joins grew from 0 to 1") == 1
+    assert rows(flags[-1], "select count(*) from fragments") == [(50,)]
+
+
+def test_each_layer_reads_only_itself_and_those_before_it():
+    models = load_models()
+    assert [
+        (name, read)
+        for name, model in models.items()
+        for read in model.reads & models.keys()
+        if LAYERS.index(models[read].layer) > LAYERS.index(model.layer)
+    ] == []
 
 
 def test_a_refresh_records_what_would_repeat_it(flags):

@@ -10,6 +10,7 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.sources import downloads
 from genizah_mart.sources.downloads import fetch
 
 ARCHIVE = b"stands in for the archive"
@@ -53,6 +54,7 @@ def server(monkeypatch):
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.statuses, server.headers = [], [], {}
         server.replies = {"/tei": (200, ARCHIVE, 0), "/pgp": (200, DOCUMENTS, 0)}
+        monkeypatch.setattr(downloads, "DOWNLOADS", downloads.DOWNLOADS[:2])
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         monkeypatch.setenv("GENIZAH_TEI_URL", f"http://127.0.0.1:{server.server_port}/tei")
         monkeypatch.setenv("GENIZAH_PGP_URL", f"http://127.0.0.1:{server.server_port}/pgp")
@@ -144,9 +146,11 @@ def test_an_archive_with_no_checksum_must_reach_its_end(server, tmp_path, monkey
 
 
 def test_one_failure_holds_up_no_other_source_and_an_old_copy_may_do(server, tmp_path, caplog):
-    server.replies["/tei"] = (500, b"", 0)
+    server.replies = dict.fromkeys(server.replies, (500, b"", 0))
     with pytest.raises(GenizahError, match="answered 500"):
         fetch(tmp_path, old_will_do=True)
+    server.replies["/pgp"] = (200, DOCUMENTS, 0)
+    assert [path.exists() for path in fetch(tmp_path, old_will_do=True)] == [False, True]
     server.replies = {"/tei": (200, ARCHIVE, 0), "/pgp": (500, b"", 0)}
     assert fetch(tmp_path, old_will_do=True)[1].read_bytes() == DOCUMENTS
     assert "documents.csv is unchanged" in caplog.text

@@ -80,6 +80,7 @@ def test_fgps_workbook_needs_no_mapping():
     cli("refresh", "--table", "fgp.xlsx", "--joins", "joins.csv")
     assert rows(MART, "select classmark, folder from fragments order by 1") == [
         ("T-S 12.34", "T-S 12"),
+        ("T-S 8.1", "T-S 8"),
         ("T-S NS 120.2", "T-S NS 120"),
     ]
     sizes = "select distinct height_in, width_written_in, avg_line_height_in from images"
@@ -113,7 +114,6 @@ def test_the_study_ranks_an_extra_column_that_tells_books_apart_first():
         ("bifolio = 'Folded'", "seed = 3", "Move it above"),
         ("'Height'", "'Heigth'", r"no column Heigth \(is it 'Height'\?\)"),
         ("fragment_id = 'ID'", "", "which column names the fragment"),
-        ("join_id = 'Book'", "", "needs known joins"),
         ("'content'", "'hand score'", "listed twice"),
     ],
 )

@@ -22,5 +22,5 @@ select
     concat_ws(', line ', said.file, said.line) as place
 from said
 left join sources on said.source_name = sources.name
-group by all
+group by said.kind, said.sentence, said.source_name, sources.credit, said.file, said.line
 order by said.kind <> 'join', said.kind, fragments, source, place, said.sentence
