@@ -1,87 +1,105 @@
-"""What the finder may know of each image, and, kept well apart, the joins that it learns from."""
+"""What the finder ranks among and, kept well apart, the joins that it learns from."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
-from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
-from genizah_mart.finder.texts import Texts, read_texts
-from genizah_mart.finder.thesis import thesis_features
-from genizah_mart.resources import query_text
+from genizah_mart.mart.frames import frame
 
-EXTRA = "extra "
-_OF_THE_TEXT = {"main_language", "subject"}
-
-
-class Measure(NamedTuple):
-    """A number for each image, NaN where missing, and the usual difference between two images."""
-
-    values: np.ndarray
-    spread: float
+NEWCOMER = "(new fragment)"
+# The columns of `entries` that are still needed once the families have loaded their data.
+_PLACING = (
+    *("fragment_id", "record_id", "image_id", "is_shared", "is_part", "part_id"),
+    *("library", "folder", "is_counted", "sources"),
+)
 
 
-class Label(NamedTuple):
-    """A category for each image, NaN where missing, and minus the log of that category's share."""
+@dataclass
+class Gallery:
+    """The rows of `finder/entries`, with nothing that depends on known joins.
 
-    codes: np.ndarray
-    rarity: np.ndarray
-
-
-class Shelves(NamedTuple):
-    """Where each image's fragment is kept. `folder` counts folders in shelf order."""
-
-    collection: Label
-    folder: Label
-    order: np.ndarray
-    position: np.ndarray
-
-
-class Gallery(NamedTuple):
-    """Every image, with nothing that depends on known joins.
-
-    A fragment's images are adjacent, and `starts` says where each fragment's begin. Fragments are
-    in the order of a hash, so that a tie broken by position is broken at random. `folder` numbers
-    `fragments.folder` for the distant scope, and stays where shelves are withheld as evidence.
+    A fragment's entries are adjacent. Statistics, such as how rare a word is, must come only from
+    the entries that are `is_counted`, so that a record of a known join leaves no trace on others.
     """
 
     fragment_ids: pl.Series
-    fragment: np.ndarray
-    starts: np.ndarray
-    images: pl.DataFrame
-    usual_features: dict[str, float | str]
-    measures: dict[str, Measure]
-    labels: dict[str, Label]
-    shelves: Shelves | None
-    folder: np.ndarray | None
-    texts: Texts | None
+    entries: pl.DataFrame
+    sources: list[str] | None
 
-    def images_of(self, fragments: np.ndarray) -> np.ndarray:
+    @cached_property
+    def fragment(self) -> np.ndarray:
+        """Each entry's fragment."""
+        return self.entries["fragment_id"].rle_id().cast(pl.Int32).to_numpy(writable=True)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Where each fragment's entries begin. The first is always its own."""
+        return np.searchsorted(self.fragment, np.arange(len(self.fragment_ids) + 1))
+
+    @cached_property
+    def is_counted(self) -> np.ndarray:
+        return self.entries["is_counted"].to_numpy(writable=True)
+
+    @cached_property
+    def record(self) -> np.ndarray:
+        """A number for each entry's record if it is shared, and -1 if not."""
+        return self._codes(pl.when("is_shared").then("record_id"))
+
+    @cached_property
+    def part(self) -> np.ndarray:
+        """A number for the part of a volume that each fragment is a leaf of, or -1."""
+        return self._codes(pl.col("part_id"))[self.starts[:-1]]
+
+    @cached_property
+    def places(self) -> dict[str, np.ndarray]:
+        """For each scope but `all`, a code per fragment: it holds those with another code."""
+        folder, library = (self._codes(pl.col(n))[self.starts[:-1]] for n in ("folder", "library"))
+        alone = -1 - np.arange(len(folder), dtype=np.int32)
+        return {"distant": np.where(folder < 0, alone, folder), "elsewhere": library}
+
+    def _codes(self, column: pl.Expr) -> np.ndarray:
+        codes = self.entries.select(column.rank("dense").cast(pl.Int32).fill_null(-1))
+        return codes.to_series().to_numpy(writable=True)
+
+    def numbers(self, ids: pl.Series | Sequence[str]) -> np.ndarray:
+        """The numbers of the fragments with these ids."""
+        known = self.fragment_ids.to_frame("id").with_row_index()
+        found = pl.DataFrame({"id": ids}, {"id": pl.String}).join(
+            known, "id", "left", maintain_order="left"
+        )
+        return found["index"].cast(pl.Int32).to_numpy(writable=True)
+
+    def entries_of(self, fragments: np.ndarray) -> np.ndarray:
         counts = self.starts[fragments + 1] - self.starts[fragments]
         offsets = np.repeat(self.starts[fragments] - (np.cumsum(counts) - counts), counts)
         return (offsets + np.arange(counts.sum())).astype(np.int32)
 
-    def physical(self) -> "Gallery":
-        """The gallery without its words and shelves."""
-        labels = {name: label for name, label in self.labels.items() if name not in _OF_THE_TEXT}
-        return self._replace(labels=labels, shelves=None, texts=None)
+    def slim(self) -> "Gallery":
+        return replace(self, entries=self.entries.select(_PLACING))
+
+    def with_newcomer(self) -> "Gallery":
+        entry = {"fragment_id": NEWCOMER, "is_shared": False, "is_part": False, "is_counted": False}
+        return replace(
+            self,
+            fragment_ids=pl.concat([self.fragment_ids, pl.Series([NEWCOMER])]),
+            entries=pl.concat([self.entries, pl.DataFrame(entry)], how="diagonal"),
+        )
 
 
 class Knowledge(NamedTuple):
-    """Each fragment's group of joins (its own, if it has none), and pairs of fragments."""
+    """Each fragment's group of joins, named for its first member, and pairs of fragments."""
 
     group: np.ndarray
     uncertain: np.ndarray
     denied: np.ndarray
 
-    def joined(self) -> np.ndarray:
-        """The fragments that have a known partner."""
-        return np.flatnonzero(np.bincount(self.group)[self.group] > 1)
-
     def without(self, fragments: np.ndarray) -> "Knowledge":
-        """What would be known if nobody had said anything of these fragments."""
+        """What would be known if nobody had said anything of these whole groups."""
         group = self.group.copy()
         group[fragments] = fragments
         uncertain, denied = (
@@ -97,103 +115,20 @@ def among(first: np.ndarray, second: np.ndarray, pairs: np.ndarray) -> np.ndarra
     return keys.is_in(pl.Series(listed[:, 0] << 32 | listed[:, 1]).implode()).to_numpy()
 
 
-def read_gallery(connection: DuckDBPyConnection) -> Gallery:
-    def read(name: str) -> pl.DataFrame:
-        return connection.sql(query_text(f"finder/{name}")).pl()
-
-    images = read("images")
-    fragment = images["fragment_id"].rle_id().cast(pl.Int32).to_numpy().copy()
-    # Rounded, or the noise of floating point would pass for a measure's usual difference.
-    traits, records = read("traits").with_columns(pl.col(pl.Float64).round(12)), read("records")
-    measures, labels = {}, {}
-    for column in [*traits, *_extras(images, read("extras"))]:
-        if column.drop_nulls().n_unique() > 1:
-            if column.dtype.is_float():
-                measures[column.name] = _measure(column)
-            else:
-                labels[column.name] = make_label(column)
-    described = (records["description"] != "").any() or (records["title"] != "").any()
-    shelves = _shelves(records) if records["folder"].drop_nulls().n_unique() > 1 else None
-    return Gallery(
-        images["fragment_id"].unique(maintain_order=True),
-        fragment,
-        np.searchsorted(fragment, np.arange(fragment.max(initial=-1) + 2)),
-        images,
-        _usual_features(images),
-        measures,
-        labels,
-        shelves,
-        shelves.folder.codes if shelves else None,
-        read_texts(records) if described else None,
-    )
+def read_gallery(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Gallery:
+    entries = frame(connection, "finder/entries", {"sources": sources})
+    is_own = ~pl.col("is_shared") & pl.any_horizontal(pl.col("record_id", "image_id").is_not_null())
+    is_first_leaf = pl.col("is_part") & (pl.col("sort_key") == pl.min("sort_key").over("record_id"))
+    entries = entries.with_columns(is_counted=(is_own | is_first_leaf).fill_null(False))
+    return Gallery(entries["fragment_id"].unique(maintain_order=True), entries, sources)
 
 
 def read_knowledge(connection: DuckDBPyConnection, gallery: Gallery) -> Knowledge:
-    ids = gallery.fragment_ids
-    number = pl.col("fragment_id_1", "fragment_id_2").replace_strict(
-        ids, range(len(ids)), default=None, return_dtype=pl.Int32
-    )
-    links = connection.sql(query_text("finder/links")).pl().with_columns(number).drop_nulls()
-    joins, uncertain, denied = (
-        links.filter(kind=kind).drop("kind").to_numpy().reshape(-1, 2)
-        for kind in ("join", "uncertain", "denial")
-    )
-    graph = sparse.coo_array((np.ones(len(joins)), tuple(joins.T)), (len(ids), len(ids)))
-    _, component = connected_components(graph, directed=False)
-    _, first_member = np.unique(component, return_index=True)
-    return Knowledge(first_member[component].astype(np.int32), uncertain, denied)
-
-
-def make_label(column: pl.Series) -> Label:
-    frame = column.to_frame("label").select(
-        code=pl.col("label").rank("dense").cast(pl.Float32),
-        rarity=-(pl.len().over("label") / pl.len()).log().cast(pl.Float32),
-    )
-    return Label(frame["code"].to_numpy(), frame["rarity"].to_numpy())
-
-
-def _measure(column: pl.Series) -> Measure:
-    values = column.cast(pl.Float64).to_numpy()
-    known = values[np.isfinite(values)]
-    differences = np.abs(np.diff(known))
-    # Centred first, so that small differences between large numbers survive float32.
-    spread = float(np.median(differences[differences > 0]))
-    return Measure((values - np.median(known)).astype(np.float32), spread)
-
-
-def _usual_features(images: pl.DataFrame) -> dict[str, float | str]:
-    """The usual value of each of the thesis's features that the source has, on arbitrary pairs."""
-    first = np.arange(min(images.height, 20_000), dtype=np.int32)
-    usual: dict[str, Any] = {}
-    for column in thesis_features(images, first, first[::-1].copy()):
-        known = column.drop_nulls()
-        if known.n_unique() > 1:
-            is_text = known.dtype == pl.String
-            usual[column.name] = (
-                known.mode().sort()[0] if is_text else known.filter(known > 0).median()
-            )
-    return usual
-
-
-def _extras(images: pl.DataFrame, extras: pl.DataFrame) -> list[pl.Series]:
-    """A column for each of a mapped table's extra columns."""
-    columns = []
-    for (name,), rows in extras.group_by("name", maintain_order=True):
-        rows = images.select("image_id").join(rows, "image_id", "left", maintain_order="left")
-        column = rows["number" if rows["number"].count() else "label"]
-        columns.append(column.alias(f"{EXTRA}{name}"))
-    return columns
-
-
-def _shelves(records: pl.DataFrame) -> Shelves:
-    places = records.select(
-        folder=pl.when(pl.col("folder").is_not_null()).then(pl.min("sort_key").over("folder")),
-        order=pl.col("sort_key").rank("dense").cast(pl.Float32),
-        position=pl.col("shelf_position").cast(pl.Float32),
-    )
-    return Shelves(
-        make_label(records["collection"]),
-        make_label(places["folder"]),
-        places["order"].to_numpy(),
-        places["position"].to_numpy(),
-    )
+    members = frame(connection, "finder/groups")
+    members = members.with_columns(number=gallery.numbers(members["fragment_id"]))
+    group = np.arange(len(gallery.fragment_ids), dtype=np.int32)
+    group[members["number"]] = members.select(pl.min("number").over("group_id"))["number"]
+    links = frame(connection, "finder/links")
+    pairs = np.column_stack([gallery.numbers(links[f"fragment_id_{side}"]) for side in (1, 2)])
+    is_denial = (links["kind"] == "denial").to_numpy()
+    return Knowledge(group, pairs[~is_denial], pairs[is_denial])

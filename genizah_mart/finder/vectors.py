@@ -5,7 +5,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.kernels import kernel
+
+# The most entries that may share a term of an inverse index.
+MAX_POSTINGS = 1500
 
 
 class Vectors(NamedTuple):
@@ -26,6 +29,19 @@ class Vectors(NamedTuple):
         shape = len(self.starts) - 1, self.n_terms
         return sparse.csr_array((self.weights, self.terms.astype(np.int64), self.starts), shape)
 
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+    def keeping(self, kept: np.ndarray) -> "Vectors":
+        """With only the marked ones of its stored values."""
+        starts = np.concatenate([[0], np.cumsum(kept)])[self.starts]
+        return Vectors(starts, self.terms[kept], self.weights[kept], self.n_terms)
+
+    def frequencies(self, is_counted: np.ndarray) -> np.ndarray:
+        """How many of the counted rows have each term."""
+        counted = self.terms[np.repeat(is_counted, self.lengths())]
+        return np.bincount(counted, minlength=self.n_terms)
+
     def is_empty(self) -> np.ndarray:
         return np.diff(self.starts) == 0
 
@@ -38,6 +54,15 @@ def tf_idf(rows: np.ndarray, terms: np.ndarray, n_rows: int) -> sparse.csr_array
     rarity = np.log((1 + n_rows) / (1 + frequency)) + 1
     counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
     return unit_rows(counts)
+
+
+def without_common_terms(vectors: Vectors, is_counted: np.ndarray) -> Vectors:
+    """What is left for an inverse index, so that a query's work stops growing with the gallery."""
+    return vectors.keeping((vectors.frequencies(is_counted) <= MAX_POSTINGS)[vectors.terms])
+
+
+def side_by_side(parts: list[Vectors]) -> Vectors:
+    return Vectors.of(sparse.hstack([part.matrix() for part in parts], format="csr"))
 
 
 def unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
@@ -68,27 +93,28 @@ def cosines(vectors: Vectors, first: np.ndarray, second: np.ndarray) -> np.ndarr
     return products
 
 
-@subkernel
-def cosines_with_all(vectors: Vectors, by_term: Vectors, row: int, products: np.ndarray) -> None:
-    """Fill `products` with the dot products of one row and every row, through the inverse index."""
-    for other in range(len(products)):
-        products[other] = 0
-    for k in range(vectors.starts[row], vectors.starts[row + 1]):
-        term, weight = vectors.terms[k], vectors.weights[k]
-        for m in range(np.uint64(by_term.starts[term]), np.uint64(by_term.starts[term + 1])):
-            products[by_term.terms[m]] += weight * by_term.weights[m]
-
-
 @kernel
 def highest_cosines(vectors: Vectors, by_term: Vectors, rows: np.ndarray, n: int) -> np.ndarray:
-    """The `n` highest dot products of each of `rows` with another row, highest first."""
+    """The `n` highest dot products of each of `rows` with another row, highest first.
+
+    It visits only the rows that share a term, so its time does not grow with the others.
+    """
     highest = np.zeros((len(rows), n), np.float32)
-    products = np.empty(by_term.n_terms, np.float32)
-    for index in range(len(rows)):
-        cosines_with_all(vectors, by_term, rows[index], products)
-        products[rows[index]] = 0
+    products = np.zeros(by_term.n_terms, np.float32)
+    touched = np.empty(by_term.n_terms + 1, np.uint32)
+    for index, row in enumerate(rows):
+        n_touched = np.uint64(0)
+        for k in range(vectors.starts[row], vectors.starts[row + 1]):
+            term, weight = vectors.terms[k], vectors.weights[k]
+            for m in range(np.uint64(by_term.starts[term]), np.uint64(by_term.starts[term + 1])):
+                other = by_term.terms[m]
+                touched[n_touched] = other
+                n_touched += np.uint64(products[other] == 0)
+                products[other] += weight * by_term.weights[m]
+        products[row] = 0
         best, lowest = highest[index], np.float32(0)
-        for product in products:
+        for other in touched[:n_touched]:
+            product, products[other] = products[other], 0
             if product > lowest:
                 place = n - 1
                 while place > 0 and best[place - 1] < product:

@@ -1,8 +1,17 @@
 """The families of evidence, one module each."""
 
+from genizah_mart.finder.evidence.descriptions import Descriptions
+from genizah_mart.finder.evidence.extras import Extras
 from genizah_mart.finder.evidence.family import Family
+from genizah_mart.finder.evidence.makeup import Makeup
+from genizah_mart.finder.evidence.measurements import Measurements
 from genizah_mart.finder.evidence.shelves import Shelves
 
+# Each family's contribution is what it adds to those before it, so the broadest come first.
 FAMILIES: list[type[Family]] = [
+    Makeup,
+    Measurements,
+    Extras,
+    Descriptions,
     Shelves,
 ]

@@ -65,7 +65,8 @@ class Family(ABC):
     numbers must not depend on which other pairs come with it.
 
     The dataclass's fields are stored in the mart, for quick questions. Each may be a numpy array,
-    a polars Series or DataFrame, `Vectors`, or anything that JSON holds. Keep them small, and
+    a polars Series or DataFrame, one of the finder's own dataclasses or named tuples, a dictionary
+    of such things, or anything that JSON holds. Keep them small, and
     make what follows quickly from them a `functools.cached_property`. Methods run on several
     threads, and on Dask's workers, which have no connection to the mart.
     """
@@ -74,6 +75,8 @@ class Family(ABC):
     # True for data that belongs to a fragment and to no record, such as a transcription. Leave out
     # whatever covers several fragments: it was made knowing that they belong together.
     of_fragments: ClassVar[bool] = False
+    # True for what says nothing of the fragment itself. A pair with no more gets no probability.
+    is_circumstantial: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod
@@ -88,7 +91,7 @@ class Family(ABC):
     def has_data(self) -> np.ndarray:
         """Whether each item has any data of this family.
 
-        A family `of_fragments` is asked only about items that have some, and brings into the
+        A family is asked only about items that have some. One `of_fragments` brings into the
         gallery the fragments of which nothing else is known.
         """
 
@@ -126,13 +129,21 @@ class Family(ABC):
     def columns(self) -> list[np.ndarray]:
         """For evidence too weak to propose neighbours alone: places on lines, for the joint search.
 
-        Each has a number for each item, or NaN. A difference of 1 is usual between strangers.
+        Each has a number for each entry, or NaN. A difference of 1 is usual between strangers.
         """
+        return []
+
+    def flaws(self) -> list[np.ndarray]:
+        """Numbers from 0 to 1 that make an entry a poorer candidate for anyone, for that search."""
         return []
 
     def keys(self) -> Vectors | None:
         """Sparse vectors of the entries, at most 1 long, whose products guide the joint search."""
         return None
+
+    def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        """Boolean columns of `candidate_history`, from which `candidates` makes its flags."""
+        return {}
 
     def detail(self, a: int, b: int) -> str | None:
         """More about one pair than is worth storing for all, such as two texts side by side."""

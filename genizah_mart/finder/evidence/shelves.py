@@ -1,7 +1,10 @@
-"""Where two fragments are kept. What was found together was often boxed together."""
+"""Where two fragments are kept. What was found together was often boxed together.
+
+Another library is simply another collection: no term asks which library holds a fragment.
+"""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -9,40 +12,92 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
+from genizah_mart.finder.evidence.terms import NAN, Label, closeness
 from genizah_mart.finder.gallery import Gallery
+
+# Distances at which nearness is worth a half.
+_FOLDERS_APART = (1, 8)
+_PLACES_APART = (1, 5, 40)
+_RECORDS_APART = 3
+# In the joint search, so many records apart are as far as strangers are.
+_NEAR_AND_FAR = (24, 768)
 
 
 @dataclass
 class Shelves(Family):
-    """`folder` numbers the folders, and `position` is the place in one. Both may be NaN."""
+    """`folder` is numbered in shelf order, and `order` counts records in that order."""
 
     name = "shelf"
+    is_circumstantial = True
 
-    folder: np.ndarray
+    folder: Label
+    collection: Label | None
     position: np.ndarray
+    order: np.ndarray
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        places = gallery.entries.select(pl.col("folder").rank("dense"), "shelf_position")
-        folder, position = places.cast(pl.Float32).to_numpy().T
-        return None if np.isnan(folder).all() else cls(folder, position)
+        is_shelved = pl.col("folder").is_not_null()
+        is_first = pl.col("is_counted") & pl.col("fragment_id").is_first_distinct()
+        places = gallery.entries.select(
+            "collection",
+            folder=pl.when(is_shelved).then(pl.min("sort_key").over("folder")),
+            position=pl.col("shelf_position").cast(pl.Float32),
+            order=pl.when(is_shelved).then(is_first.cum_sum().over(1, order_by="sort_key")),
+        )
+        if not (folder := Label.of(places["folder"], gallery.is_counted)):
+            return None
+        return cls(
+            folder,
+            Label.of(places["collection"], gallery.is_counted),
+            *(places[n].cast(pl.Float32).to_numpy(writable=True) for n in ("position", "order")),
+        )
 
     def has_data(self) -> np.ndarray:
-        return ~np.isnan(self.folder)
+        return ~np.isnan(self.folder.codes)
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
-        same = 1 - np.sign(np.abs(self.folder[a] - self.folder[b]))
-        near = np.nan_to_num(same / (1 + np.abs(self.position[a] - self.position[b])))
-        yield Comparison("place", [Term("same folder", same, 2.0), Term("near", near, 2.0)])
+        same, together = self.folder.same(a, b), self._same_collection(a, b)
+        folders = self.folder.codes[a] - self.folder.codes[b]
+        places = np.fmin(np.abs(self.position[a] - self.position[b]), 1e6)
+        nearby = together - together * same
+        terms = [
+            Term("same folder", same, 1.0),
+            Term("same small folder", same * self.folder.rarity[a], 0.2),
+            Term("neighbours", closeness(self.order[a] - self.order[b], _RECORDS_APART), 0.5),
+            *(Term(f"within {n} folders", closeness(folders, n) * nearby, 0.7) for n in _FOLDERS_APART),
+            *(Term(f"within {n} places", closeness(places, n) * same, 0.7) for n in _PLACES_APART),
+        ]
+        if self.collection:
+            terms.append(Term("same collection", together * self.collection.rarity[a], 0.3))
+        yield Comparison("place", terms)
+
+    def _same_collection(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        return self.collection.same(a, b) if self.collection else np.ones(len(a), np.float32)
+
+    def columns(self) -> list[np.ndarray]:
+        labels = [label.column() for label in (self.folder, self.collection) if label]
+        return [*(self.order / distance for distance in _NEAR_AND_FAR), *labels]
 
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
-        same = (self.folder[a] == self.folder[b]).astype(np.int32)
-        return [pl.Series(["in different folders", "in one folder"]).gather(same)]
+        places = np.fmin(np.abs(self.position[a] - self.position[b]), _PLACES_APART[-1] + 1)
+        in_folder = [
+            *["side by side in one folder"] * 2,
+            *(f"{n} places apart in one folder" for n in range(2, _PLACES_APART[-1] + 1)),
+            "in one folder",
+        ]
+        apart = ["shelved apart", "in one collection", "in nearby folders"]
+        is_for = (contributions["place"] > 0) * self._same_collection(a, b)
+        is_near = np.abs(self.folder.codes[a] - self.folder.codes[b]) <= _FOLDERS_APART[-1]
+        choice = np.where(self.folder.same(a, b), len(apart) + places, is_for * (1 + is_near))
+        return [pl.Series(apart + in_folder).gather(np.nan_to_num(choice).astype(np.uint32))]
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
-        nowhere = np.float32(np.nan)
-        return replace(
-            self, folder=np.append(self.folder, nowhere), position=np.append(self.position, nowhere)
+        return type(self)(
+            self.folder.with_unknown(),
+            self.collection and self.collection.with_unknown(),
+            np.append(self.position, NAN),
+            np.append(self.order, NAN),
         )

@@ -1,0 +1,137 @@
+"""Texts as bags of terms, which are small to store and can take in one more text."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+
+from genizah_mart.finder.vectors import Vectors, cosines, first_shared
+from genizah_mart.learning.kernels import kernel
+
+WORD = r"[\p{L}\p{M}\p{N}]+"
+_MARKS = r"[\p{M}ʿʾʼ]"
+
+
+@dataclass
+class Bag:
+    """How often each row has each term of `vocabulary`, whose terms are numbered from the rarest.
+
+    `frequency` is the number of counted rows that have the term, of `n_counted` that have any.
+    """
+
+    vocabulary: pl.Series
+    frequency: np.ndarray
+    n_counted: int
+    lengths: np.ndarray
+    terms: np.ndarray
+    counts: np.ndarray
+
+    @classmethod
+    def of(cls, tokens: pl.DataFrame, is_counted: np.ndarray) -> "Bag":
+        """From a `row` and a `term` for each occurrence."""
+        names = tokens["term"].unique().sort()
+        codes = tokens["term"].cast(pl.Enum(names)).to_physical().to_numpy()
+        pairs = tokens["row"].to_numpy().astype(np.int64) << 32 | codes
+        seen, counts = np.unique(pairs, return_counts=True)
+        rows, codes = seen >> 32, seen & 0xFFFFFFFF
+        frequency = np.bincount(codes[is_counted[rows]], minlength=len(names))
+        rarest = np.argsort(frequency, kind="stable")
+        terms = np.argsort(rarest)[codes]
+        order = np.argsort(rows << 32 | terms)
+        lengths = np.bincount(rows, minlength=len(is_counted))
+        return cls(
+            names.gather(rarest),
+            frequency[rarest].astype(np.int32),
+            int(np.count_nonzero(lengths[is_counted])),
+            lengths.astype(np.uint32),
+            terms[order].astype(np.uint32),
+            counts[order].clip(max=255).astype(np.uint8),
+        )
+
+    @cached_property
+    def rarity(self) -> np.ndarray:
+        """Each term's inverse document frequency, smoothed as scikit-learn's is."""
+        return (np.log((1 + self.n_counted) / (1 + self.frequency)) + 1).astype(np.float32)
+
+    @cached_property
+    def vectors(self) -> Vectors:
+        """TF-IDF rows of unit length."""
+        starts = np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
+        weights = _unit_weights(starts, self.terms, self.counts, self.rarity)
+        return Vectors(starts, self.terms, weights, len(self.rarity))
+
+    def likeness(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        """The cosine of each pair of rows, and NaN where either is empty."""
+        return cosines(self.vectors, a, b) + self._blanks[a] + self._blanks[b]
+
+    @cached_property
+    def _blanks(self) -> np.ndarray:
+        return np.where(self.lengths > 0, np.float32(0), np.float32(np.nan))
+
+    def selection(self, is_chosen: np.ndarray) -> Vectors:
+        """The rows' chosen terms, each with a weight of 1."""
+        chosen = self.vectors.keeping(is_chosen[self.terms])
+        return chosen._replace(weights=np.ones_like(chosen.weights))
+
+    def with_row(self, terms: pl.Series) -> "Bag":
+        """With one more row, which is not counted. Unknown terms still add to its length."""
+        unknown = terms.filter(~terms.is_in(self.vocabulary.implode())).unique().sort()
+        vocabulary = pl.concat([self.vocabulary, unknown])
+        uses = terms.value_counts(name="count")
+        row = vocabulary.to_frame(terms.name).with_row_index().join(uses, terms.name).sort("index")
+        return Bag(
+            vocabulary,
+            np.pad(self.frequency, (0, len(unknown))),
+            self.n_counted,
+            np.append(self.lengths, np.uint32(row.height)),
+            np.append(self.terms, row["index"].to_numpy()),
+            np.append(self.counts, row["count"].clip(0, 255).cast(pl.UInt8).to_numpy()),
+        )
+
+
+@kernel
+def _unit_weights(
+    starts: np.ndarray, terms: np.ndarray, counts: np.ndarray, rarity: np.ndarray
+) -> np.ndarray:
+    weights = np.empty(len(terms), np.float32)
+    for row in range(len(starts) - 1):
+        square = 0.0
+        for k in range(starts[row], starts[row + 1]):
+            weights[k] = rarity[terms[k]] * (1 + np.log(counts[k] + 0.0) if counts[k] > 1 else 1)
+            square += weights[k] ** 2
+        for k in range(starts[row], starts[row + 1]):
+            weights[k] /= np.sqrt(square)
+    return weights
+
+
+def tokens(texts: pl.Series, pattern: str = WORD) -> pl.DataFrame:
+    """Each word's `row`, `place` and `spelling`, and its `term`: lower case, with no marks."""
+    found = (
+        texts.str.extract_all(pattern)
+        .to_frame("spelling")
+        .with_row_index("row")
+        .with_columns(place=pl.int_ranges(pl.col("spelling").list.len()))
+        .explode("spelling", "place")
+        .drop_nulls()
+    )
+    spellings = found["spelling"].unique()
+    terms = spellings.str.normalize("NFKD").str.replace_all(_MARKS, "").str.to_lowercase()
+    term = pl.col("spelling").replace_strict(spellings, terms.str.strip_chars())
+    return found.with_columns(term=term.cast(pl.String)).filter(pl.col("term") != "")
+
+
+def word_pairs(words: pl.DataFrame) -> pl.DataFrame:
+    """Terms made of each word and the next."""
+    pairs = words.with_columns(pl.col("term") + " " + pl.col("term").shift(-1))
+    return pairs.filter(pl.col("row") == pl.col("row").shift(-1))
+
+
+def shared_terms(
+    vectors: Vectors, names: pl.Series, a: np.ndarray, b: np.ndarray, n: int
+) -> pl.Series:
+    """The names of the `n` first terms that each pair shares, as a list in words, or null."""
+    shared = first_shared(vectors, a, b, n)
+    listed = [names.gather(pl.Series(column).replace(-1, None)) for column in shared.T]
+    joined = pl.concat_str(listed, separator=", ", ignore_nulls=True)
+    return pl.select(joined.replace("", None)).to_series()

@@ -1,0 +1,120 @@
+"""A gallery with its families of evidence: all that the finder may know, apart from joins."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder import evidence
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs
+from genizah_mart.finder.gallery import Gallery, Knowledge, read_gallery
+
+
+@dataclass
+class Corpus:
+    """`is_hidden` marks entries that count as not being in the mart."""
+
+    gallery: Gallery
+    families: list[Family]
+    is_hidden: np.ndarray
+
+    @cached_property
+    def has_data(self) -> dict[str, np.ndarray]:
+        """For each family, whether each entry has any of its data."""
+        return {
+            family.name: family.has_data()[self.gallery.fragment if family.of_fragments else ...]
+            for family in self.families
+        }
+
+    @cached_property
+    def is_own(self) -> np.ndarray:
+        """The entries that hold something said of their fragment alone: joins are learnt on them."""
+        is_shared = self.gallery.entries["is_shared"].to_numpy()
+        brought = [self.has_data[family.name] for family in self.families if family.of_fragments]
+        return np.any([self.gallery.is_counted, *brought], axis=0) & ~is_shared & ~self.is_hidden
+
+    @cached_property
+    def is_asked(self) -> np.ndarray:
+        """The entries that speak for their fragment as a query."""
+        return self.is_own | (self.gallery.record >= 0) & ~self.is_hidden
+
+    @cached_property
+    def is_offered(self) -> np.ndarray:
+        """The entries that may be candidates. A part is offered once, under its first leaf."""
+        gallery = self.gallery
+        return self.is_asked & (gallery.is_counted | ~gallery.entries["is_part"].to_numpy())
+
+    @cached_property
+    def scopes(self) -> list[str]:
+        """The scopes that leave some fragments in, and some out."""
+        known = self.gallery.entries.filter(self.is_offered)
+        needs = {"distant": "folder", "elsewhere": "library"}
+        return ["all", *(s for s, name in needs.items() if known[name].drop_nulls().n_unique() > 1)]
+
+    def scope_codes(self, group: np.ndarray) -> np.ndarray:
+        """For each scope, a code per fragment: a query's candidates are those with another code."""
+        return np.array([group, *(self.gallery.places[s] for s in self.scopes[1:])], np.int32)
+
+    def fragments(self, entries: np.ndarray) -> np.ndarray:
+        """The fragments that have any of the marked entries."""
+        return np.unique(self.gallery.fragment[entries])
+
+    def partners(self, knowledge: Knowledge) -> pl.DataFrame:
+        """The known joins that can be learnt from or scored on, both ways round, in order.
+
+        Both have something of their own, and they are not leaves of one part.
+        """
+        fragment = self.fragments(self.is_own)
+        members = pl.DataFrame({"fragment": fragment, "group": knowledge.group[fragment]})
+        members = members.with_columns(part=self.gallery.part[fragment])
+        members = members.filter(pl.col("group").is_duplicated())
+        pairs = members.join(members, "group", maintain_order="left_right")
+        apart = (pl.col("part") < 0) | (pl.col("part") != pl.col("part_right"))
+        pairs = pairs.filter(apart, pl.col("fragment") != pl.col("fragment_right"))
+        return pairs.select("fragment", "group", partner="fragment_right")
+
+    def hiding(self, entries: np.ndarray) -> "Corpus":
+        return replace(self, is_hidden=self.is_hidden | entries)
+
+    def without_joint_records(self, fragments: np.ndarray) -> "Corpus":
+        """Without the records that were written of these fragments because they join."""
+        gallery = self.gallery
+        is_joint = (gallery.record >= 0) & ~gallery.entries["is_part"].to_numpy()
+        theirs = gallery.record[is_joint & np.isin(gallery.fragment, fragments)]
+        return self.hiding(np.isin(gallery.record, theirs))
+
+    def only(self, names: Collection[str]) -> "Corpus":
+        return replace(self, families=[family for family in self.families if family.name in names])
+
+    def with_newcomer(self, newcomer: Newcomer) -> "Corpus":
+        families = [family.with_newcomer(newcomer) for family in self.families]
+        return Corpus(self.gallery.with_newcomer(), families, np.append(self.is_hidden, False))
+
+    def items(self, family: Family, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, Pairs]:
+        """Which pairs of entries a family has data on, and those pairs in its own numbers."""
+        has_data = self.has_data[family.name]
+        rows = np.flatnonzero(has_data[a] & has_data[b])
+        if len(rows) < len(a):
+            a, b = a[rows], b[rows]
+        fragment = self.gallery.fragment
+        return rows, (fragment[a], fragment[b]) if family.of_fragments else (a, b)
+
+    def compare(
+        self, a: np.ndarray, b: np.ndarray
+    ) -> Iterator[tuple[Family, np.ndarray, Comparison]]:
+        """Every comparison of the pairs of entries, with the pairs that its values belong to."""
+        for family in self.families:
+            rows, items = self.items(family, a, b)
+            for comparison in family.compare(*items):
+                yield family, rows, comparison
+
+
+def read_corpus(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Corpus:
+    """From the named sources alone, if any are named."""
+    gallery = read_gallery(connection, sources)
+    loaded = [kind.load(connection, gallery) for kind in evidence.FAMILIES]
+    families = [family for family in loaded if family is not None]
+    return Corpus(gallery.slim(), families, np.zeros(gallery.entries.height, bool))

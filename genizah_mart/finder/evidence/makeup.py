@@ -1,0 +1,109 @@
+"""What kind of thing a fragment is: its material, layout, damage, language and subject."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.bags import Bag, tokens, word_pairs
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
+from genizah_mart.finder.evidence.terms import Label, by_topic, either, weightiest
+from genizah_mart.finder.gallery import Gallery
+
+_USE_OF_SIDES = (
+    pl.when(pl.col("layout_text").str.contains("verso is blank"))
+    .then(pl.lit("one side"))
+    .when(pl.col("n_lines_recto").is_not_null() | pl.col("n_lines_verso").is_not_null())
+    .then(pl.lit("each side differently"))
+    .when(pl.col("n_lines_min") < pl.col("n_lines_max"))
+    .then(pl.lit("pages of varying length"))
+    .when(pl.col("n_lines_min").is_not_null())
+    .then(pl.lit("pages of one length"))
+)
+# Each category, and the prior of agreeing on it.
+_LABELS = {
+    "material": (pl.col("material"), 2.5),
+    "columns": (pl.col("n_columns"), 1.0),
+    "form": (pl.col("is_bifolio").replace_strict({True: "bifolium", False: "single leaf"}), 0.3),
+    "torn": (pl.col("is_torn"), 0.3),
+    "use of sides": (_USE_OF_SIDES, 0.3),
+    "main language": (pl.col("main_language").str.replace("Judeo", "Judaeo"), 1.0),
+    "subject": (pl.col("subject"), 0.7),
+}
+_WORDINGS = {
+    "language": (pl.col("language"), 1.0),
+    "condition": (pl.col("condition"), 1.0),
+    "layout": (pl.concat_str("layout_text", "extent_text", separator=" ", ignore_nulls=True), 1.0),
+}
+_TOPICS = {
+    "main language": ["main language", "language"],
+    "condition": ["condition", "torn"],
+    "layout": ["layout", "use of sides", "form"],
+}
+_QUOTED = {
+    "material": ("both on {}", "{} and {}"),
+    "columns": ("both of {}-column layout", "of {}-column and {}-column layout"),
+    "main language": ("both in {}", "in {} and in {}"),
+    "subject": ("both classed as {}", "classed as {} and as {}"),
+}
+_UNQUOTED = {"main language": "languages", "condition": "damage", "layout": "layouts"}
+
+
+@dataclass
+class Makeup(Family):
+    name = "make-up"
+
+    labels: dict[str, Label]
+    wordings: dict[str, Bag]
+
+    @classmethod
+    def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        labels, wordings = {}, {}
+        for column in gallery.entries.select(**{n: value for n, (value, _) in _LABELS.items()}):
+            if label := Label.of(column, gallery.is_counted):
+                labels[column.name] = label
+        for column in gallery.entries.select(**{n: value for n, (value, _) in _WORDINGS.items()}):
+            words = tokens(column, r"[\p{L}\p{M}]+")
+            if words.height:
+                terms = pl.concat([words, word_pairs(words)])
+                wordings[column.name] = Bag.of(terms, gallery.is_counted)
+        return cls(labels, wordings) if labels or wordings else None
+
+    def has_data(self) -> np.ndarray:
+        labelled = [~np.isnan(label.codes) for label in self.labels.values()]
+        return np.any([*labelled, *(bag.lengths > 0 for bag in self.wordings.values())], axis=0)
+
+    def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
+        for name, label in self.labels.items():
+            yield label.comparison(name, a, b, _LABELS[name][1])
+        for name, bag in self.wordings.items():
+            yield Comparison(name, [Term("like wording", bag.likeness(a, b), _WORDINGS[name][1])])
+
+    def columns(self) -> list[np.ndarray]:
+        return [label.column() for label in self.labels.values()]
+
+    def words(
+        self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
+    ) -> list[pl.Series]:
+        weights = by_topic(contributions, _TOPICS)
+
+        def clause(topic: str, rows: np.ndarray) -> pl.Series:
+            is_for, noun = weights[topic][rows] > 0, _UNQUOTED.get(topic, topic)
+            vague = either(is_for, f"like {noun}", f"unlike {noun}")
+            if topic not in _QUOTED or topic not in self.labels:
+                return vague
+            label, pairs = self.labels[topic], (a[rows], b[rows])
+            fits = pl.Series(label.same(*pairs) == is_for)
+            return label.spelt(*pairs, *_QUOTED[topic]).zip_with(fits, vague)
+
+        return weightiest(weights, clause)
+
+    def with_newcomer(self, newcomer: Newcomer) -> Self:
+        nothing = pl.Series("term", [], pl.String)
+        return type(self)(
+            {name: label.with_unknown() for name, label in self.labels.items()},
+            {name: bag.with_row(nothing) for name, bag in self.wordings.items()},
+        )

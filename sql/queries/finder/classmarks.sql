@@ -1,2 +1,0 @@
--- Every classmark, for look-up. One row per fragment.
-select fragment_id, classmark from fragments

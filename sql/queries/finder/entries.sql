@@ -1,0 +1,92 @@
+-- The gallery: each fragment as each of its records and images shows it. One row per entry.
+-- Every fragment has an entry of its own, though it may be empty, and one for each shared record.
+-- What is said of the object, as opposed to a text on it, is lent among a fragment's own records.
+with covering as (
+    select
+        members.fragment_id,
+        members.is_shared,
+        members.precedence,
+        r.*,
+        -- A library's record of many leaves is a part of a volume. Any other shared record is a join.
+        members.is_shared and sources.kind = 'tei' as is_part,
+        coalesce(r.description, r.subject) is not null as has_text
+    from record_fragments as members
+    join records as r on members.record_id = r.record_id
+    left join sources on r.source = sources.name
+),
+
+kept as (
+    select * from covering where $sources::varchar[] is null or list_contains($sources::varchar[], source)
+),
+
+objects as (
+    select
+        fragment_id,
+        if(is_shared, record_id, '') as shared_id,
+        list(distinct source) as sources,
+        arg_min(columns(
+            '^(height_cm|width_cm|leaf_width_cm|n_lines.*|n_columns|n_leaves|is_bifolio|material|is_torn|condition|layout_text|extent_text)$'
+        ), precedence)
+    from kept
+    group by all
+),
+
+texts as (
+    select
+        fragment_id, record_id, is_shared, is_part, description, notes, title, subject, language, main_language,
+        authors, scribes, people, tags, place, year_from, year_to,
+        row_number() over (partition by fragment_id, is_shared order by not has_text, precedence) as number
+    from kept
+    qualify is_shared or has_text or number = 1
+    union all by name
+    select fragment_id, false as is_shared, 1 as number
+    from fragments
+    anti join (from kept where not is_shared) using (fragment_id)
+),
+
+pictures as (
+    select images.*, row_number() over (partition by fragment_id order by image_id, rowid) as number
+    from images
+    where fragment_id in (select fragment_id from kept where not is_shared)
+        or fragment_id not in (select fragment_id from record_fragments) and (
+            $sources::varchar[] is null
+            or exists (from sources where kind in ('fgp', 'photographs') and list_contains($sources::varchar[], name))
+        )
+),
+
+parts as (
+    select fragment_id, min(record_id) as part_id from kept where is_part group by fragment_id
+)
+
+select
+    t.* exclude (number, is_part),
+    coalesce(t.is_part, false) as is_part,
+    parts.part_id,
+    o.sources,
+    i.image_id,
+    f.library, f.collection, f.folder, f.shelf_position, f.sort_key,
+    if(i.image_id is null, o.height_cm, i.height_in * 2.54) as height_cm,
+    if(i.image_id is null, o.width_cm, i.width_in * 2.54) as width_cm,
+    if(i.image_id is null, o.leaf_width_cm, i.leaf_width_in * 2.54) as leaf_width_cm,
+    coalesce(i.n_lines, o.n_lines) as n_lines,
+    coalesce(i.is_bifolio, o.is_bifolio) as is_bifolio,
+    o.n_lines_recto, o.n_lines_verso, o.n_lines_min, o.n_lines_max, o.n_columns, o.n_leaves,
+    o.material, o.is_torn, o.condition, o.layout_text, o.extent_text,
+    i.avg_line_height_in * 25.4 as line_height_mm,
+    i.avg_line_spac_in * 25.4 as line_spacing_mm,
+    i.top_mrgn_in * 2.54 as top_margin_cm,
+    i.bottom_mrgn_in * 2.54 as bottom_margin_cm,
+    -- Left and right change places between recto and verso.
+    least(i.left_mrgn_in, i.right_mrgn_in) * 2.54 as narrower_margin_cm,
+    greatest(i.left_mrgn_in, i.right_mrgn_in) * 2.54 as wider_margin_cm,
+    i.width_written_in * 2.54 as written_width_cm,
+    i.height_written_in * 2.54 as written_height_cm,
+    i.completeness,
+    i.quality
+from texts as t
+join fragments as f on t.fragment_id = f.fragment_id
+left join objects as o on t.fragment_id = o.fragment_id and o.shared_id = if(t.is_shared, t.record_id, '')
+left join parts on t.fragment_id = parts.fragment_id
+left join pictures as i on t.fragment_id = i.fragment_id and not t.is_shared
+where t.number = 1 or coalesce(i.number, 1) = 1
+order by md5(t.fragment_id), t.is_shared, t.number, i.number
