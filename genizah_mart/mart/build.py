@@ -17,10 +17,12 @@ from genizah_mart.mart.models import (
     load_models,
     macros,
 )
+from genizah_mart.mart.steps import follow, store_macros
 from genizah_mart.progress import log, track
 from genizah_mart.resources import query_text
 
 _AUDITS_NEED = {"audit_history", "build_settings"}
+_SEARCH_FOLDERS = ("vocabulary", "search")
 _WITH_EXTRAS = ("pairs", "pairs_by_derivation")
 
 
@@ -37,6 +39,7 @@ def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], deriv
             connection.execute(model.creation(shadowed))
         if model.name in raw:
             append(connection, model.name, raw[model.name])
+        follow(connection, model.name)
         # An audit runs as soon as it can, so that hopeless input is refused before the long steps.
         pending.remove(model.name)
         for audit, needs in audits:
@@ -57,8 +60,19 @@ def copy_previous(connection: DuckDBPyConnection, previous: Path) -> None:
             connection.execute(model.creation(shadowed))
         elif model.is_published and not model.is_declaration:
             connection.execute(f"create table mart.main.{name} as from previous.main.{name}")
+        store_macros(connection, name)
     describe(connection)
     connection.execute("commit; detach previous")
+
+
+def rebuild_search(connection: DuckDBPyConnection) -> None:
+    """Make the vocabulary's tables and the search index anew, from the tables that the mart has."""
+    for name, model in load_models().items():
+        if model.path.parent.name in _SEARCH_FOLDERS:
+            if model.is_published:
+                connection.execute(f"drop table if exists mart.main.{name}")
+            connection.execute(model.creation())
+            follow(connection, name)
 
 
 def objects(connection: DuckDBPyConnection) -> dict[str, str]:

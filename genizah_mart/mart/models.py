@@ -1,5 +1,6 @@
 """The SQL files as a graph: what each one makes, what it says of itself, and what it reads."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +22,7 @@ NOT_PUBLISHED = "Not published."
 BLOCKS = "Blocks."
 BLOCKS_UNLESS_SAS = "Blocks, but warns under sas."
 WARNS = "Warns."
+_FILLED_FROM = re.compile(r"^-- Filled from (\w+)\.$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -61,9 +63,16 @@ class Model:
 
     @property
     def reads(self) -> set[str]:
-        """The names of the tables in the file, less its own and its CTEs'."""
+        """The names of the tables in the file, less its own and its CTEs'.
+
+        The `fold_` macros read `vocabulary`, and Python reads what a table is filled from.
+        """
         own = {cte.alias for cte in self.tree.find_all(exp.CTE)} | {self.name, ""}
-        return {table.name for table in self.tree.find_all(exp.Table)} - own
+        tables = {table.name for table in self.tree.find_all(exp.Table)}
+        calls = {call.name for call in self.tree.find_all(exp.Anonymous)}
+        if any(call.startswith("fold_") for call in calls):
+            tables.add("vocabulary")
+        return (tables | set(_FILLED_FROM.findall(self.sql))) - own
 
     @property
     def column_comments(self) -> dict[str, str]:

@@ -8,9 +8,16 @@ import sqlglot
 from duckdb import DuckDBPyConnection
 from sqlglot import exp
 
-from genizah_mart.mart.build import describe, objects, our_objects, shadowed_functions
+from genizah_mart.mart.build import (
+    describe,
+    objects,
+    our_objects,
+    rebuild_search,
+    shadowed_functions,
+)
 from genizah_mart.mart.models import Model, load_models, macros
 from genizah_mart.mart.snapshot import SAFE_CONFIG
+from genizah_mart.mart.steps import follow
 from genizah_mart.progress import log
 
 
@@ -29,6 +36,7 @@ def reshaping(connection: DuckDBPyConnection) -> Iterator[None]:
     yield
     for name in (ours.keys() & objects(connection).keys()) - published.keys():
         connection.execute(f"drop table {name}")
+    rebuild_search(connection)
     shadowed = shadowed_functions(connection)
     for model in published.values():
         if model.kind == "view":
@@ -43,6 +51,7 @@ def _todays_columns() -> dict[str, dict[str, str]]:
         empty.execute(macros())
         for model in load_models().values():
             empty.execute(model.creation())
+            follow(empty, model.name)
         return {
             name: {row[0]: row[1] for row in empty.execute(f"describe {name}").fetchall()}
             for name, model in load_models().items()

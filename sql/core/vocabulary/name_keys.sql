@@ -1,0 +1,20 @@
+-- A name's key is its words' keys, less titles, dates and what stands in parentheses. One row per name.
+-- Not published.
+with words as (
+    select name, unnest(words) as word, generate_subscripts(words, 1) as position
+    from (
+        select name, fold_words(regexp_replace(name, '\s\([^)]*\)|[0-9]+', ' ', 'g')) as words
+        from (select distinct name from listed_names) as names
+    ) as split
+),
+
+keyed as (
+    select word, fold_key(spelled, fold_rules(spelled)) as word_key
+    from (select distinct word, fold_spelling(word) as spelled from words) as spellings
+)
+
+select words.name, string_agg(keyed.word_key, ' ' order by words.position) as name_key
+from words
+join keyed on words.word = keyed.word
+where not fold_is_title(keyed.word_key) and keyed.word_key <> ''
+group by words.name

@@ -1,0 +1,61 @@
+-- Words, and the one definition of which spellings are the same word. These macros are stored in
+-- the mart, so they use nothing that DuckDB 1.0 lacks.
+
+-- A word is digits, or letters with the apostrophes and editors' brackets that stand among them.
+create or replace macro mart.main.fold_word_pattern() as
+    '[0-9]+|\pL[\pL\pM]*(?:[\[\]()⟦⟧〚〛<>{}''’‘`´׳״]+[\pL\pM]+)*';
+
+-- The quotation mark within a Hebrew abbreviation is part of the word.
+create or replace macro mart.main.fold_quotes(text) as
+    regexp_replace(text, '"([א-ת])([^\pL]|$)', '״\1\2', 'g');
+
+create or replace macro mart.main.fold_words(text) as
+    regexp_extract_all(fold_quotes(text), fold_word_pattern());
+
+-- What counts as the exact spelling: case, points, brackets and a possessive make no difference.
+create or replace macro mart.main.fold_spelling(word) as
+    regexp_replace(lower(nfc_normalize(word)), '[''’]s$|[^\pL0-9]|ـ', '', 'g');
+
+-- A spelling as it is typed on a plain keyboard.
+create or replace macro mart.main.fold_plain(spelling) as
+    regexp_replace(strip_accents(spelling), '\p{Lm}', '', 'g');
+
+-- Arabic letters as Judaeo-Arabic writes them, and no final forms.
+create or replace macro mart.main.fold_letters(spelling) as
+    translate(
+        spelling,
+        'ךםןףץاأإآٱبتثجحخدذرزسشصضطظعغفقكکلمنهةوؤيیىئء',
+        'כמנפצאאאאאבתתגחכדדרזסשצצטטעגפקככלמנההוויייי'
+    );
+
+-- RE2 has no back-references, and a replacement has nine groups at most.
+create or replace macro mart.main.fold_doubles(letters) as
+    regexp_replace(
+        regexp_replace(letters, '(a)a+|(b)b+|(d)d+|(f)f+|(g)g+|(i)i+|(j)j+|(k)k+|(l)l+', '\1\2\3\4\5\6\7\8\9', 'g'),
+        '(m)m+|(n)n+|(p)p+|(r)r+|(sh)sh|(s)s+|(t)t+|(w)w+|(z)z+', '\1\2\3\4\5\6\7\8\9', 'g'
+    );
+
+-- What is left of a spelling when the systems of transliteration no longer differ. Vowels stay,
+-- since they alone tell Ḥasan from Ḥusn and Saʿd from Saʿīd.
+create or replace macro mart.main.fold_rules(spelling) as
+    case when regexp_matches(spelling, '^[\p{Hebrew}\p{Arabic}]') then fold_letters(spelling) else
+        fold_doubles(
+            fold_plain(
+                (spelling)
+                .replace('šš', 'š')
+                .regexp_replace('([šḵḫṯḏġ])', '\1h', 'g')  -- Mišna, Mishna
+                .translate('ḫǧḇ', 'kjv')
+            )
+            .regexp_replace('^ch', 'h')                    -- Chalfon, Ḥalfon
+            .replace('ch', 'kh')                           -- Berachot, Berakhot
+            .regexp_replace('q|c([aouck])', 'k\1', 'g')    -- Qaraite, Caraite, Karaite
+            .replace('kc', 'k')
+            .replace('ph', 'f')                            -- Sepher, Sefer
+            .regexp_replace('tz|ts(.)', 's\1', 'g')        -- Metzia, Metsia, Meṣiʿa
+            .regexp_replace('(.)v|([skh])w', '\1\2b', 'g') -- Aboth, Avot; Miṣwa, Miṣva
+            .regexp_replace('(.)y+', '\1i', 'g')           -- Ḥusayn, Husain
+            .regexp_replace('(..[aeiou]t)h$', '\1')        -- Shabbath, Shabbat
+            .regexp_replace('(..[aeo])h$', '\1')           -- Torah, Tora
+            .regexp_replace('ei(t?)$', 'e\1')              -- Pirqei, Pirqe; Beit, Bet
+        )
+    end;
