@@ -20,6 +20,7 @@ from genizah_mart.sources.raw import TABLES, About, Alias, Link, RawTables, Row,
 READERS = {
     "tei": "catalogue:read_catalogue",
     "pgp": "pgp:read_pgp",
+    "transcriptions": "transcriptions:read_transcriptions",
     "table": "mapped:read_mapped",
     "fgp": "fgp:read_fgp",
     "joins": "joins:read_joins",
