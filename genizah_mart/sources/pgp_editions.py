@@ -21,6 +21,7 @@ _SEMITIC = re.compile("[א-תء-ي]")
 _LABEL = re.compile(r"\b(?:recto|verso|margins?|folio|fol|page|column|address|T-?S|ENA)\b", re.I)
 _NOTES = re.compile(r"\W*(?:(?:foot|end) ?notes?|notes)\b", re.IGNORECASE)
 _SIDE = re.compile(r"\b(?:(r)ecto|(v)erso)\b|\d ?([rv])\b|^\W*ע[\"״]([אב])", re.IGNORECASE)
+_FOLIO = re.compile(r"\W*(?:fol(?:io|\.)? ?(\d+)|(\d+) ?(?:[rv]|recto|verso)\b)", re.IGNORECASE)
 _SIDES = {"r": "recto", "v": "verso", "א": "recto", "ב": "verso"}
 _OTHER_SIDE = {"recto": "verso", "verso": "recto"}
 _CANVAS_NUMBER = re.compile(r"/p?(\d{1,3})(?:\.json|/)?$")
@@ -68,9 +69,12 @@ def read_edition(name: str, data: bytes) -> Iterator[Transcription | Refusal]:
     sides: dict[tuple[int, tuple[str, ...], str | None], list[_Block]] = {}
     for block in written:
         sides.setdefault((block.page, tuple(block.fragment_ids), block.side), []).append(block)
+    seen = set()  # A side may be filed again under a newer address of its photograph.
     for (_, ids, side), parts in sides.items():
         text = "\n\n".join("\n".join(block.lines) for block in parts)
-        yield Transcription(name, parts[0].line, list(ids), text, side, editor, document, url)
+        if (ids, side, text) not in seen:
+            seen.add((ids, side, text))
+            yield Transcription(name, parts[0].line, list(ids), text, side, editor, document, url)
 
 
 def _text(element: etree._Element | None) -> str:
@@ -161,6 +165,8 @@ def _cited(heading: str, fragment_ids: list[str]) -> list[str]:
         return fragment_ids
     numbers = f" {' '.join(re.findall(r'[0-9]+', heading))} "
     endings = [_ending(id_) for id_ in fragment_ids]
+    if (folio := _FOLIO.match(heading)) and all(e[:-1] == endings[0][:-1] != [] for e in endings):
+        numbers = f" {endings[0][0]} {folio[1] or folio[2]} "
     return [
         id_
         for id_, ending in zip(fragment_ids, endings, strict=True)

@@ -72,7 +72,8 @@ def test_an_edition_gives_its_sides_line_by_line(tmp_path):
         (JOIN, [page(canvas(1), ["א"]), page(NOWHERE, ["ב"])], [[A, B], [A, B]]),
         (JOIN, [page(canvas(1), f"{A} recto", ["א"])], [[A, B]]),
         (JOIN, [page(canvas(1), JOIN, ["א"], B, ["ב"])], [[A, B], [B]]),
-        (JOIN, [page(canvas(1), list("אבג")), page(canvas(2), list("אבג"))], [[A, B], [A, B]]),
+        (JOIN, [page(canvas(1), list("אבג")), page(canvas(2), list("אבג"))], [[A, B]]),
+        (JOIN, [page(NOWHERE, "Fol. 2r", ["א"], "1v", ["ב"])], [[B], [A]]),
     ],
 )
 def test_a_side_of_a_join_is_one_fragments_only_if_told(tmp_path, shelfmark, pages, expected):
