@@ -22,6 +22,7 @@ READERS = {
     "pgp": "pgp:read_pgp",
     "table": "mapped:read_mapped",
     "fgp": "fgp:read_fgp",
+    "iiif": "manifests:read_manifests",
     "joins": "joins:read_joins",
 }
 MAX_LINKS = 500_000

@@ -1,0 +1,124 @@
+"""IIIF manifests: lists of them by shelfmark, and which fragment of a join an address shows."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.settings import Source
+from genizah_mart.sources.characters import plain
+from genizah_mart.sources.classmarks import library, members
+from genizah_mart.sources.classmarks.addresses import classmark_in
+from genizah_mart.sources.raw import About, Manifest, Refusal, Row
+from genizah_mart.sources.tables import read_table
+
+_CLASSMARKS = ("shelfmark", "classmark", "fragment_id")
+_MANIFESTS = ("iiif_url", "manifest_url", "manifest", "iiif_manifest", "iiif", "url")
+_VIEWERS = ("viewer_url", "url")
+_ADDRESS = re.compile(r"https?://[^\s/]+/\S{1,2000}", re.IGNORECASE)
+
+_PRINCETON = "Princeton's Center for Digital Humanities and Geniza Lab"
+# The public lists, by where all their manifests are.
+_PUBLIC = {
+    "https://princetongenizalab.github.io/iiif/bodleian/": About(
+        "oxford-manifests", f"{_PRINCETON}; images: Bodleian Libraries", "CC BY-NC 4.0"
+    ),
+    "https://princetongenizalab.github.io/iiif/jrl/": About(
+        "manchester-manifests", f"{_PRINCETON}; images: John Rylands Library", "CC BY-NC-SA 4.0"
+    ),
+}
+# Whose fragments a host shows, where its addresses hold no classmark.
+_HOSTS = {"princeton.edu/": "JTS", "upenn.edu/": "Penn", "ox.ac.uk/": "Oxford"}
+
+
+class Listing(NamedTuple):
+    """Fragments with their manifests and viewers' pages, each list in an order of its own."""
+
+    line: int
+    fragment_ids: list[str]
+    manifest_urls: list[str]
+    viewer_urls: list[str]
+
+
+def read_manifests(source: Source) -> Iterator[Row]:
+    """A table of shelfmarks and the addresses of their manifests."""
+    path, columns = source.path, list(dict.fromkeys((*_CLASSMARKS, *_MANIFESTS, *_VIEWERS)))
+    rows, unreadable = read_table(path, "iiif", columns, optional=columns, encoding=source.encoding)
+    yield {"raw_unreadable_rows": unreadable}
+    names, urls, viewers = (
+        next((rows[name] for name in choices if rows[name].count()), None)
+        for choices in (_CLASSMARKS, _MANIFESTS, _VIEWERS)
+    )
+    if names is None or urls is None:
+        raise GenizahError(
+            f"{path} has no {'shelfmarks' if names is None else 'manifests'}. Head the column of"
+            " classmarks 'shelfmark', and that of the manifests' addresses 'iiif_url'."
+        )
+    if viewers is None or viewers.name == urls.name:
+        viewers = urls.clear(len(urls))
+    for start, about in _PUBLIC.items():
+        if urls.str.starts_with(start).all():
+            yield about._replace(is_public=True)
+    for line, name, url, viewer in zip(rows["line"], names, urls, viewers, strict=True):
+        ids, address = members(name or ""), _address(url)
+        if ids and address:
+            yield from (Manifest(path.name, line, id_, address, _address(viewer)) for id_ in ids)
+        elif ids:
+            reason = "The manifest has no address. Give one that starts with https://."
+            yield Refusal("iiif", path.name, line, reason, f"{name}: {url or ''}"[:200])
+        else:
+            reason = "The shelfmark names no fragment. Give its classmark in full."
+            yield Refusal("iiif", path.name, line, reason, f"{name or ''}: {url}"[:200])
+
+
+def matched_manifests(file: str, listings: Iterable[Listing]) -> Iterator[Manifest]:
+    """Each manifest with the fragment that it shows, where that can be told."""
+    alone_with = defaultdict(set)
+    found = {}
+    for line, ids, urls, pages in sorted(listings, key=lambda each: len(each.fragment_ids) > 1):
+        manifests = [url for url in map(_address, urls) if url and _may_be_manifest(url)]
+        viewers = [url for url in map(_address, pages) if url]
+        if len(ids) == 1:
+            for url in manifests:
+                alone_with[url].add(ids[0])
+        viewer_of = dict(_owners(ids, viewers, {}))
+        for id_, url in _owners(ids, manifests, alone_with):
+            found.setdefault((id_, url), Manifest(file, line, id_, url, viewer_of.get(id_)))
+    yield from found.values()
+
+
+def _owners(
+    ids: list[str], urls: list[str], alone_with: dict[str, set[str]]
+) -> Iterator[tuple[str, str]]:
+    """An address belongs to the member that it names, or that has it elsewhere on its own.
+
+    Failing that it is of the one member left that its host's library keeps.
+    """
+    if len(ids) == 1:
+        yield from ((ids[0], url) for url in urls)
+        return
+    left, unnamed = set(ids), []
+    for url in urls:
+        named = set(members(url)) if classmark_in(url) != url else set()
+        if owners := (named & set(ids)) or (alone_with.get(url, set()) & set(ids)):
+            left -= owners
+            yield from ((id_, url) for id_ in sorted(owners))
+        elif not named and url not in alone_with:
+            unnamed.append(url)
+    for host, keeper in _HOSTS.items():
+        kept = [id_ for id_ in left if library(id_) == keeper]
+        hosted = {url for url in unnamed if host in url}
+        if len(kept) == len(hosted) == 1:
+            yield kept[0], hosted.pop()
+
+
+def _address(text: str | None) -> str | None:
+    """`text` if it is a web address, with one slash after its host."""
+    text = plain(text or "").strip()
+    return re.sub(r"^(\w+://[^/]+)//", r"\1/", text) if _ADDRESS.fullmatch(text) else None
+
+
+def _may_be_manifest(url: str) -> bool:
+    """PGP's column of manifests also holds a few viewers and single images."""
+    return not re.search(r"\.jpe?g$|\.faces\?", url)
