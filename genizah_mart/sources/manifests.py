@@ -5,17 +5,21 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
 from genizah_mart.sources.characters import plain
 from genizah_mart.sources.classmarks import library, members
 from genizah_mart.sources.classmarks.addresses import classmark_in
 from genizah_mart.sources.raw import About, Manifest, Refusal, Row
+from genizah_mart.sources.records import readings
+from genizah_mart.sources.shapes import MOST_ROWS_ABOVE_HEADER
 from genizah_mart.sources.tables import read_table
 
-_CLASSMARKS = ("shelfmark", "classmark", "fragment_id")
-_MANIFESTS = ("iiif_url", "manifest_url", "manifest", "iiif_manifest", "iiif", "url")
-_VIEWERS = ("viewer_url", "url")
+# The columns of a list, each with the headings that it may have.
+_HEADINGS = {
+    "shelfmark": ("shelfmark", "classmark", "fragment_id"),
+    "iiif_url": ("iiif_url", "manifest_url", "iiif_manifest", "manifest", "iiif", "url"),
+    "url": ("viewer_url", "url"),
+}
 _ADDRESS = re.compile(r"https?://[^\s/]+/\S{1,2000}", re.IGNORECASE)
 
 _PRINCETON = "Princeton's Center for Digital Humanities and Geniza Lab"
@@ -43,33 +47,44 @@ class Listing(NamedTuple):
 
 def read_manifests(source: Source) -> Iterator[Row]:
     """A table of shelfmarks and the addresses of their manifests."""
-    path, columns = source.path, list(dict.fromkeys((*_CLASSMARKS, *_MANIFESTS, *_VIEWERS)))
-    rows, unreadable = read_table(path, "iiif", columns, optional=columns, encoding=source.encoding)
-    yield {"raw_unreadable_rows": unreadable}
-    names, urls, viewers = (
-        next((rows[name] for name in choices if rows[name].count()), None)
-        for choices in (_CLASSMARKS, _MANIFESTS, _VIEWERS)
+    path = source.path
+    rows, unreadable = read_table(
+        path,
+        "iiif",
+        list(_HEADINGS),
+        optional=["url"],
+        headings=_headings(source),
+        encoding=source.encoding,
     )
-    if names is None or urls is None:
-        raise GenizahError(
-            f"{path} has no {'shelfmarks' if names is None else 'manifests'}. Head the column of"
-            " classmarks 'shelfmark', and that of the manifests' addresses 'iiif_url'."
-        )
-    if viewers is None or viewers.name == urls.name:
-        viewers = urls.clear(len(urls))
+    yield {"raw_unreadable_rows": unreadable}
     for start, about in _PUBLIC.items():
-        if urls.str.starts_with(start).all():
+        if rows["iiif_url"].str.starts_with(start).fill_null(False).all():
             yield about._replace(is_public=True)
-    for line, name, url, viewer in zip(rows["line"], names, urls, viewers, strict=True):
+    for line, name, url, viewer in rows.select("line", *_HEADINGS).rows():
         ids, address = members(name or ""), _address(url)
         if ids and address:
-            yield from (Manifest(path.name, line, id_, address, _address(viewer)) for id_ in ids)
+            page = None if viewer == url else _address(viewer)
+            yield from (Manifest(path.name, line, id_, address, page) for id_ in ids)
         elif ids:
             reason = "The manifest has no address. Give one that starts with https://."
             yield Refusal("iiif", path.name, line, reason, f"{name}: {url or ''}"[:200])
         else:
             reason = "The shelfmark names no fragment. Give its classmark in full."
             yield Refusal("iiif", path.name, line, reason, f"{name or ''}: {url}"[:200])
+
+
+def _headings(source: Source) -> dict[str, str]:
+    """The first of each column's headings that stands at the top of the file."""
+    cells = {
+        _letters(cell)
+        for reading in readings(source.path, source.encoding)
+        for _, row in reading.sample[: MOST_ROWS_ABOVE_HEADER + 1]
+        for cell in row
+    }
+    return {
+        column: next((name for name in names if _letters(name) in cells), column)
+        for column, names in _HEADINGS.items()
+    }
 
 
 def matched_manifests(file: str, listings: Iterable[Listing]) -> Iterator[Manifest]:
@@ -111,6 +126,10 @@ def _owners(
         hosted = {url for url in unnamed if host in url}
         if len(kept) == len(hosted) == 1:
             yield kept[0], hosted.pop()
+
+
+def _letters(heading: str) -> str:
+    return "".join(filter(str.isalnum, heading.casefold()))
 
 
 def _address(text: str | None) -> str | None:

@@ -1,12 +1,37 @@
 """The links that PGP states: by a document's shelfmark, and in its description."""
 
-from collections.abc import Iterator
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from genizah_mart.sources.characters import plain
-from genizah_mart.sources.classmarks import members
-from genizah_mart.sources.links import MAX_SENTENCE_LENGTH, each_line_once
+from genizah_mart.sources.classmarks import RangeError, expand, members
+from genizah_mart.sources.links import (
+    MAX_LINKS_OF_ONE,
+    MAX_SENTENCE_LENGTH,
+    TOO_MANY,
+    each_line_once,
+)
+from genizah_mart.sources.pgp_wording import pgp_statements
 from genizah_mart.sources.raw import Link, Problem
+from genizah_mart.sources.statements import sentences
+
+# Every wording of a link holds one of these. Most descriptions hold none, and are passed over.
+_CUES = (
+    "join",
+    "belong",
+    "same ",
+    "continu",
+    " of this ",
+    "is the ",
+    "be the ",
+    "ly the ",
+    "be part",
+    "is part",
+    "ly part",
+)
 
 
 class Document(NamedTuple):
@@ -22,22 +47,49 @@ class Document(NamedTuple):
 
 def document_links(file: str, documents: list[Document]) -> Iterator[Link | Problem]:
     """Every document's links, and its problems as one."""
+    fragments = {document.pgpid: document.fragment_ids for document in documents}
+    found: list[Link | Problem] = []
     for document in documents:
-        yield from each_line_once([*_shelfmark_links(file, document)])
+        found += _shelfmark_links(file, document)
+        stated = list(islice(_stated_links(file, document, fragments), MAX_LINKS_OF_ONE + 1))
+        too_many = Problem("pgp", file, document.line, TOO_MANY, document.fragment_ids[0])
+        found += [too_many] if len(stated) > MAX_LINKS_OF_ONE else dict.fromkeys(stated)
+    yield from each_line_once(found)
 
 
 def _shelfmark_links(file: str, document: Document) -> Iterator[Link | Problem]:
     """Links from the first sure member of `A + B + C`, or of a range, to each other one."""
     shelfmark = plain(document.shelfmark)
     sentence = shelfmark[:MAX_SENTENCE_LENGTH]
-    doubted = set()
+    doubted, faults = set(), []
     for written in shelfmark.split("+") if "+" in shelfmark else ():
-        if "?" in written:
-            doubted.update(members(written))
-        if not members(written):
-            reason = f"Unresolved citation: '{written.strip()[:80]}' is not a full classmark."
-            yield Problem("pgp", file, document.line, reason, sentence)
+        if not (ids := members(written)) and not re.fullmatch(r" ?[\d.]+[a-z]? ?", written):
+            faults.append(f"'{written.strip()[:80]}' is not a full classmark.")
+        doubted.update(ids if "?" in written else ())
+    for id_ in document.fragment_ids:
+        try:
+            expand(id_) if re.search(r"\d-\d", id_) else None
+        except RangeError as error:
+            faults.append(str(error))
+    for fault in faults:
+        yield Problem("pgp", file, document.line, f"Unresolved citation: {fault}", sentence)
     first, *others = sorted(document.fragment_ids, key=doubted.__contains__)
     for other in others:
         kind = "uncertain" if other in doubted else "join"
         yield Link("pgp", file, document.line, first, other, kind, sentence)
+
+
+def _stated_links(
+    file: str, document: Document, fragments: Mapping[str, list[str]]
+) -> Iterator[Link]:
+    own = document.fragment_ids
+    for sentence in sentences(document.description) if _has_cue(document.description) else ():
+        if _has_cue(sentence.text):
+            words = sentence.text.strip()[:MAX_SENTENCE_LENGTH]
+            for kind, other in pgp_statements(sentence, own, fragments):
+                yield Link("pgp", file, document.line, own[0], other, kind, words)
+
+
+def _has_cue(text: str) -> bool:
+    lower = text.lower()
+    return any(cue in lower for cue in _CUES)

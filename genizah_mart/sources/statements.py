@@ -34,11 +34,13 @@ class Sentence(NamedTuple):
 # A bare list of related classmarks, which says nothing of how they are related.
 ASSOCIATED = "associated"
 
-_OBJECT = (
+OBJECT = (
     r"(?:original )?(?:hebrew )?(?:legal )?(?:manuscript|ms|codex|book|leaf|page|bifolium|quire"
     r"|scroll|rotulus|notebook|fragment|document|letter|ketubba|deed)\b"
 )
-_PIECE = r"(?:part|piece|half|rest|fragment|leaf|leaves|sheet)s?"
+# What else PGP calls the original that fragments come from.
+WHOLE = r"(?:ledger|register|booklet|decree|petition|account|sheet|folio|contract)"
+PIECE = r"(?:part|piece|half|rest|fragment|leaf|leaves|sheet)s?"
 _HAND = r"(?:hand(?:writing)?|scribe|copyist)"
 _ASIDE = r"(?:, [^,;]{1,60},| \([^)]{1,60}\))?"
 _IS_KEPT = (
@@ -56,14 +58,14 @@ def _pattern(*alternatives: str) -> re.Pattern[str]:
 _JOIN_BEFORE = _pattern(
     rf"{_JOINS}(?: (?:together|directly|up|also))*(?: and forms one leaf)?(?: with| to)?:?"
     r"(?: one corner of)? $",
-    rf"(?<!copy )(?<!version )(?<!draft )\b(?:from|of|to|is) the same {_OBJECT}"
+    rf"(?<!copy )(?<!version )(?<!draft )\b(?:from|of|to|is) the same {OBJECT}"
     r"(?: and in the same hand)? as $",
-    rf"\b{_PIECE} of the same {_OBJECT} (?:is|are)(?::| (?:found|preserved) (?:in|at))?"
+    rf"\b{PIECE} of the same {OBJECT} (?:is|are)(?::| (?:found|preserved) (?:in|at))?"
     r" (?:(?-i:[A-Z])[^;]{0,40}; )?$",
-    rf"\bthe (?:(?:top|upper|lower|bottom|left|right|other|first|second|missing)(?:-hand)? {_PIECE}"
-    rf"|rest|remainder|continuation|opening)(?: of (?:this|the) {_OBJECT})?{_ASIDE}"
+    rf"\bthe (?:(?:top|upper|lower|bottom|left|right|other|first|second|missing)(?:-hand)? {PIECE}"
+    rf"|rest|remainder|continuation|opening)(?: of (?:this|the) {OBJECT})?{_ASIDE}"
     rf" {_IS_KEPT} $",
-    rf"\banother {_PIECE} of this (?:draft )?{_OBJECT} is(?: (?:found|preserved))? (?:in|at) $",
+    rf"\banother {PIECE} of this (?:draft )?{OBJECT} is(?: (?:found|preserved))? (?:in|at) $",
     r"\bis the (?:upper|lower) part of leaf \d+ in $",
     r"\bleaf(?: \d+)? (?:immediately )?(?:follows|precedes) $",
     r"\b(?:is (?:directly )?continued|continues) (?:directly )?(?:in|on) $",
@@ -82,9 +84,9 @@ _UNCERTAIN_BEFORE = _pattern(r"\b(?:from|of|to) the same (?:work|text) as $", r"
 _ADVERB = r"(?:(?:also|not|probably|possibly|perhaps|apparently) )?"
 _IS = rf"^(?: \([^)]*\))?,? {_ADVERB}(?:is|are|may be|might be|(?:seems?|appears?) to be) {_ADVERB}"
 _JOIN_AFTER = _pattern(
-    rf"{_IS}(?:(?:an?|another|other|the) )?(?:\w+ )?(?:{_PIECE} (?:of|from)|from)"
-    rf" (?:this|the same) {_OBJECT}",
-    rf"{_IS}(?:another {_PIECE} of the {_OBJECT}|a \w* ?fragment torn from)",
+    rf"{_IS}(?:(?:an?|another|other|the) )?(?:\w+ )?(?:{PIECE} (?:of|from)|from)"
+    rf" (?:this|the same) {OBJECT}",
+    rf"{_IS}(?:another {PIECE} of the {OBJECT}|a \w* ?fragment torn from)",
     rf"^ {_ADVERB}(?:belongs?|joins?) (?:with |to )?(?:this|here)\b",
     rf"^ {_ADVERB}(?:directly )?(?:(?:links?|joins?|attaches|connects?)(?: directly| up)? "
     r"(?:to|with)|continues|completes|adjoins) (?:(?:ff?\.|fol\.|leaf|the) \w+ of )?this"
@@ -92,21 +94,21 @@ _JOIN_AFTER = _pattern(
     r"^ form adjacent sheets of the same quire",
 )
 _SCRIBE_AFTER = _pattern(rf"{_IS}(?:written )?(?:in|by) the same {_HAND}")
-_UNCERTAIN_AFTER = _pattern(rf"{_IS}another {_PIECE} (?:of|from) the same work")
+_UNCERTAIN_AFTER = _pattern(rf"{_IS}another {PIECE} (?:of|from) the same work")
 
-_HEDGE = _pattern(
+HEDGE = _pattern(
     r"\b(?:possibl[ey]|probabl[ey]|perhaps|maybe|may|might|could|likely|unlikely|potentially"
     r"|presumably|apparently|seems?|appears?|suggest\w*|identifies|claim\w*|whether|uncertain"
     r"|thought|believed|supposed)\b"
 )
 _HEDGE_AFTER = _pattern(r"^,? ?\(?(?:\?|possibly\)|probably\)|perhaps\))", r"^, (?:but|though) th")
-_NEGATION = _pattern(
+NEGATION = _pattern(
     r"\b(?:not|cannot|never|no longer|wrongly|mistakenly|erroneously|incorrectly)\b", r"n[’']t\b"
 )
 _RETRACTED_AFTER = _pattern(
     r"^[,;]? (?:but|though) (?:this|that) (?:is|was) (?:wrong|incorrect|mistaken|an error|not so)"
 )
-_DENIED_AFTER = _pattern(rf"^,? but (?:is )?not (?:from|part of) the same {_OBJECT}")
+_DENIED_AFTER = _pattern(rf"^,? but (?:is )?not (?:from|part of) the same {OBJECT}")
 # What may stand between two citations of one statement: asides, names and "and perhaps with".
 _CONTINUATION = re.compile(
     r"(?:\([^)]*\)|[-,;:./]|\d+|[A-Z][a-z]*|since it is the same passage|\s"
@@ -115,12 +117,17 @@ _CONTINUATION = re.compile(
 )
 _UNRESOLVED = _pattern(rf"{_JOINS}(?: together)? with:? (?-i:[A-Z]).{{0,60}}\d")
 _SENTENCE_END = re.compile(
-    r"(?<!\b[a-zA-Z]\.)(?<!\b(?:[Cc]f|[Cc]a|ed|no|M[Ss]|Or|pp|ff|St)\.)(?<!\b(?:fol|Cat|Heb)\.)"
-    r"(?<!Bodl\.)(?:(?<=[.!?])\s+(?=[^a-z\d\s(])|(?<=\)\.)(?=[A-Z]))|\n"
+    r"(?<=[.!?)\"”])(?<!\b[a-zA-Z]\.)(?<!\b(?:[Cc]f|[Cc]a|ed|no|M[Ss]|Or|pp|ff|St)\.)(?<!\b(?:fol|Cat|Heb)\.)"
+    r"(?<!Bodl\.)(?<!Prof\.)(?<!\bDr\.)(?:(?<=[.!?])\s+(?=[^a-z\d\s(]|\(Info)|(?<=\)\.)(?=[A-Z])"
+    r"|(?<=[.!?][)\"”])(?<!\(\?\))\s+(?=[A-Z]))|\n"
 )
 _TALK_OF_LINKS = _pattern(
-    r"\b(?:belong(?:s|ing)? (?:together|with|here)|(?:re)?join(?:s|ed)?\b|associated manuscript"
-    rf"|same (?:{_OBJECT}|{_HAND}))"
+    r"\b(?:belong(?:s|ing|ed)? (?:together|with|here)|(?:re)?join(?:s|ed|ing|finder)?\b"
+    rf"|associated manuscript|same (?:{OBJECT}|{_HAND}|writer|(?:\w+ )?(?:{WHOLE}|hand)\b)"
+    r"|pgp ?ids?(?![a-z])|geniza\.princeton\.edu|shelf?marks?\b"
+    r"|(?:neighbou?ring|adjacent|preceding|previous|next) (?:fragment|record))",
+    # What is left of a classmark that is too garbled to resolve.
+    r"(?-i:\b(?:T-?S|ENA|Bodl|AIU|JRL|Moss|Yevr|BL O[Rr])(?![a-z])|\b\d{0,2}[A-K]\d+\.\d)",
 )
 _CLAUSE_LENGTH = 160
 
@@ -129,9 +136,11 @@ def sentences(text: str, known: frozenset[str] = frozenset()) -> Iterator[Senten
     """The sentences of `text`. A full stop inside a classmark ends none."""
     text = plain(text)
     citations = find_citations(text, known)
-    masked = list(text)
-    for start, end, *_ in citations:
-        masked[start:end] = "X" * (end - start)
+    masked, start = [], 0
+    for cited in citations:
+        masked += text[start : cited.start], "X" * (cited.end - cited.start)
+        start = cited.end
+    masked.append(text[start:])
     waiting = citations[::-1]
     start = 0
     for stop in _SENTENCE_END.finditer("".join(masked) + "\n"):
@@ -199,7 +208,7 @@ def _kind(before: str, after: str, previous: str | None) -> str | None:
 
 def _qualified(kind: str, wording: str, after: str) -> str | None:
     """`kind` once denials and doubts are heard. A doubted scribe link stays a scribe link."""
-    if _NEGATION.search(wording) or _RETRACTED_AFTER.match(after):
+    if NEGATION.search(wording) or _RETRACTED_AFTER.match(after):
         return None if kind == "scribe" else "denial"
-    doubted = _HEDGE.search(wording) or _HEDGE_AFTER.match(after)
+    doubted = HEDGE.search(wording) or _HEDGE_AFTER.match(after)
     return "uncertain" if kind == "join" and (doubted or after.startswith(" or ")) else kind
