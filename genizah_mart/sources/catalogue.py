@@ -1,5 +1,6 @@
 """A library's catalogue of TEI manuscript descriptions."""
 
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -7,43 +8,87 @@ from typing import NamedTuple
 from lxml import etree
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.progress import log
 from genizah_mart.settings import Source
 from genizah_mart.sources.citations import other_libraries
-from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, normalise
+from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, library, normalise
 from genizah_mart.sources.links import Speaker, stated_links
-from genizah_mart.sources.raw import Link, Member, Problem, Record, Refusal, Row
+from genizah_mart.sources.raw import Alias, Link, Member, Problem, Record, Refusal, Row
 from genizah_mart.sources.tei import Description, read_records
-from genizah_mart.sources.tei_files import MAX_FILE_BYTES, xml_files, xml_parser
+from genizah_mart.sources.tei_files import MAX_FILE_BYTES, Repository, xml_files, xml_parser
+from genizah_mart.sources.tei_header import Headers
+from genizah_mart.sources.tei_references import Part, Shelves
 
 MAX_RECORD_LENGTH = 100_000
+MAX_FRAGMENTS = 2_000_000
+_NO_DESCRIPTION = "The file has no msDesc, so it describes nothing."
 
 
 class _Entry(NamedTuple):
+    """A record with its key, and the classmarks of the fragments that it covers, by id."""
+
     file: str
-    fragment_id: str
+    key: str
+    members: dict[str, str]
     record: Description
 
 
 def read_catalogue(source: Source) -> Iterator[Row]:
     """The records of a TEI folder, file or tar archive, and the links that they state."""
-    entries, unreadable = _read_tei(source.path)
+    headers = Headers()
+    entries, unreadable = _read_tei(source.path, headers)
     used, duplicates = _first_of_each(entries)
     yield from (Refusal(*problem) for problem in (*unreadable, *duplicates))
-    for file, id_, record in entries:
-        if record.joined_to and (first := normalise(record.joined_to[:MAX_CLASSMARK_LENGTH])):
-            words = f"{record.joined_to} and {record.classmark} are fragments of one manuscript."
-            yield Link("msFrag", file, record.line, id_, first, "join", words)
-    known = other_libraries(entry.fragment_id for entry in used)
-    for file, id_, record in used:
-        yield Record(id_, file, record.line, record.fields)
-        yield Member(id_, id_, record.classmark)
+    sample = used[:: len(used) // 100 + 1]
+    holders = Counter(library(next(iter(entry.members))) for entry in sample)
+    yield headers.about(holders.most_common(1)[0][0] if holders else None)
+    ids = {id_ for entry in used for id_ in entry.members}
+    known = other_libraries(ids)
+    parts = {e.key: Part(e.record.leaves, list(e.members)) for e in used if e.record.leaves}
+    shelves = Shelves(parts.values())
+    for entry in used:
+        file, key, members, record = entry
+        yield Record(key, file, record.line, record.fields)
+        yield from (Member(key, id_, classmark) for id_, classmark in members.items())
+        yield from _joined_fragments(entry)
+        speaker = Speaker("tei", file, next(iter(members)), known)
         problems = [Problem("tei", file, record.line, p, record.classmark) for p in record.problems]
-        yield from stated_links(Speaker("tei", file, id_, known), record.passages, problems)
+        for row in stated_links(speaker, record.passages, problems):
+            if not (isinstance(row, Link) and row.other_fragment_id in members):
+                yield row
+        if part := parts.get(key):
+            yield from shelves.links(part, speaker)
+            # "MS. Heb. c. 20/D" can only mean the part, where "c. 20/4" means the folio.
+            if any(map(str.isalpha, part.leaves.label)) and (id_ := normalise(record.classmark)):
+                if id_ not in ids:
+                    yield Alias(id_, shelves.anchor(part), "part")
 
 
-def _read_tei(path: Path) -> tuple[list[_Entry], list[Problem]]:
-    parser = xml_parser()
-    found = [row for file, data in xml_files(path) for row in _read_file(file, data, parser)]
+def _joined_fragments(entry: _Entry) -> Iterator[Link]:
+    if entry.record.fragments:
+        (first, classmark), *others = entry.members.items()
+        for id_, other in others:
+            words = f"{classmark} and {other} are fragments of one manuscript."
+            yield Link("msFrag", entry.file, entry.record.line, id_, first, "join", words)
+
+
+def _read_tei(path: Path, headers: Headers) -> tuple[list[_Entry], list[Problem]]:
+    parser, repository = xml_parser(), Repository()
+    found: list[_Entry | Problem] = []
+    n_fragments = 0
+    for file, data in xml_files(path):
+        repository.add(file)
+        for row in () if repository.is_draft(file) else _read_file(file, data, parser, headers):
+            found.append(row)
+            n_fragments += len(row.members) if isinstance(row, _Entry) else 0
+            if n_fragments > MAX_FRAGMENTS:
+                raise GenizahError(
+                    f"{file}: the records in {path} cover more than {MAX_FRAGMENTS:,} fragments."
+                    " Look for loci that run too far."
+                )
+    if n_drafts := repository.n_drafts():
+        log.info("Left out %s drafts under working/ in %s", f"{n_drafts:,}", path)
+    found = [row for row in found if _is_catalogue(row, repository)]
     found.sort(key=lambda row: row.file)
     entries = [row for row in found if isinstance(row, _Entry)]
     problems = [row for row in found if isinstance(row, Problem)]
@@ -59,41 +104,78 @@ def _read_tei(path: Path) -> tuple[list[_Entry], list[Problem]]:
     return entries, problems
 
 
+def _is_catalogue(row: _Entry | Problem, repository: Repository) -> bool:
+    """A repository also holds drafts, lists of persons and the like."""
+    is_other = isinstance(row, Problem) and row.reason == _NO_DESCRIPTION
+    return not (repository.is_draft(row.file) or (is_other and repository.is_beside(row.file)))
+
+
 def _read_file(
-    file: str, data: bytes | None, parser: etree.XMLParser
+    file: str, data: bytes | None, parser: etree.XMLParser, headers: Headers
 ) -> Iterator[_Entry | Problem]:
     if data is None:
         reason = f"The file is larger than {MAX_FILE_BYTES // 2**20} MB. Split it into records."
         yield Problem("tei", file, 1, reason, None)
         return
     try:
-        records = list(read_records(etree.fromstring(data.lstrip(), parser)))
+        root = etree.fromstring(data.lstrip(), parser)
     except etree.XMLSyntaxError as error:
         reason = f"The file is not well-formed, self-contained XML ({error.msg}). Mend it there."
         yield Problem("tei", file, error.lineno or 1, reason, None)
         return
-    if not records:
-        yield Problem("tei", file, 1, "The file has no msDesc, so it describes nothing.", None)
-    for record in records:
-        length = sum(len(value) for value in record.fields if isinstance(value, str))
-        id_ = normalise(record.classmark) if len(record.classmark) <= MAX_CLASSMARK_LENGTH else ""
-        if not id_:
-            reason = "The record has no usable classmark. Give it one in msIdentifier/idno."
-        elif max(length, sum(len(p.text) for p in record.passages)) > MAX_RECORD_LENGTH:
-            reason = f"The record has more than {MAX_RECORD_LENGTH:,} characters. Shorten it."
-        else:
-            yield _Entry(file, id_, record)
-            continue
-        content = record.classmark[:MAX_CLASSMARK_LENGTH] or None
-        yield Problem("tei", file, record.line, reason, content)
+    is_empty = True
+    for record in read_records(root):
+        is_empty = False
+        yield _entry(file, record)
+    if is_empty:
+        yield Problem("tei", file, 1, _NO_DESCRIPTION, None)
+    else:
+        headers.add(root)
+
+
+def _entry(file: str, record: Description) -> _Entry | Problem:
+    length = sum(len(value) for value in record.fields if type(value) is str)
+    id_ = _id(record.classmark)
+    members = _members(record, id_) if id_ else {}
+    if not members:
+        reason = "The record has no usable classmark. Give it one in msIdentifier/idno."
+    elif max(length, sum(len(p.text) for p in record.passages)) > MAX_RECORD_LENGTH:
+        reason = f"The record has more than {MAX_RECORD_LENGTH:,} characters. Shorten it."
+    else:
+        return _Entry(file, _key(record, id_), members, record)
+    return Problem(
+        "tei", file, record.line, reason, record.classmark[:MAX_CLASSMARK_LENGTH] or None
+    )
+
+
+def _id(classmark: str) -> str:
+    return normalise(classmark) if len(classmark) <= MAX_CLASSMARK_LENGTH else ""
+
+
+def _members(record: Description, id_: str) -> dict[str, str]:
+    if record.leaves and record.leaves.folios:
+        folios = (f"{record.leaves.volume.classmark}/{folio}" for folio in record.leaves.folios)
+        return {normalise(classmark): classmark for classmark in folios}
+    if record.fragments:
+        return {own: classmark for classmark in record.fragments if (own := _id(classmark))}
+    return {id_: record.classmark}
+
+
+def _key(record: Description, id_: str) -> str:
+    """A part's differs from its namesake folio's, and an `msFrag`'s from a description of its own."""
+    if record.leaves and record.leaves.label:
+        return (
+            f"{normalise(record.leaves.volume.classmark)} (part {record.leaves.label.strip(' /')})"
+        )
+    key = f"{id_} (whole)" if record.fragments else id_
+    return f"{key} (in {_id(record.within)})" if record.within else key
 
 
 def _first_of_each(entries: list[_Entry]) -> tuple[list[_Entry], list[Problem]]:
-    """The first record of each classmark. An `msFrag` yields to a description of its own."""
     first: dict[str, _Entry] = {}
     duplicates = []
-    for entry in sorted(entries, key=lambda entry: entry.record.joined_to is not None):
-        used = first.setdefault(entry.fragment_id, entry)
+    for entry in entries:
+        used = first.setdefault(entry.key, entry)
         if used is not entry:
             reason = f"Duplicate classmark: the record in {used.file} is used."
             line, classmark = entry.record.line, entry.record.classmark

@@ -15,11 +15,14 @@ _NAMES = {
     "Greek": "el gre grc",
     "Coptic": "cop",
     "Latin": "la lat",
+    "Spanish": "es spa",
+    "": "und zxx",
 }
 _BY_CODE = {code: name for name, codes in _NAMES.items() for code in codes.split()}
 
 
 def language_names(text: str) -> str:
-    """`heb|jrb` as `Hebrew; Judaeo-Arabic`. Other words stay as they are."""
+    """`heb|jrb` as `Hebrew; Judaeo-Arabic`. `und` gives nothing, and other words stay."""
     parts = (part.strip() for part in re.split(r"[|;]", text))
-    return "; ".join(_BY_CODE.get(part.lower(), part) for part in parts if part)
+    names = dict.fromkeys(_BY_CODE.get(part.lower(), part) for part in parts)
+    return "; ".join(filter(None, names))

@@ -103,7 +103,7 @@ _LINES = re.compile(
 _SIDE_AFTER = re.compile(r"(?:[^;(]*?\(| *(?:on )?(?:the )?)(recto|verso)(?!:| is blank)")
 # Sizes, remarks on one leaf and the second term of "7 + 2 lines".
 _NO_COUNT = re.compile(r"[\d.]{1,9} ?x ?[\d.]+(?![\d.]| ?lines)|\(1 leaf[^)]{0,99}\)|\+ \d+")
-_COLUMNS = re.compile(r"\b(\d{1,2})[ -]?col(?:umn|s?\b)")
+_COLUMNS = re.compile(r"\b(\d{1,2})[ -]?col(?:umn|[sl]?\b)")
 
 
 @_cached

@@ -1,24 +1,29 @@
-"""TEI manuscript descriptions as records: typed fields, with the original texts beside them."""
+"""TEI manuscript descriptions as records, each with the fragments that it covers.
+
+A description covers one classmark. A part of a volume covers its folios, where it names them. What
+is said of a manuscript in `msFrag`s covers them all.
+"""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from genizah_mart.sources.characters import plain
-from genizah_mart.sources.dates import Years, read_years, spanning, stated_years
-from genizah_mart.sources.image_addresses import image_url, viewer_url
+from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, library
 from genizah_mart.sources.links import Passage
 from genizah_mart.sources.raw import Fields
-from genizah_mart.sources.tei_makeup import prose, read_layouts, read_size
-from genizah_mart.sources.tei_text import Element, Index, attribute, joined, name, paragraphs, text
+from genizah_mart.sources.tei_fields import index_of, read_fields, read_pictures, with_contents
+from genizah_mart.sources.tei_folios import FolioError, part_folios, photographed_folios
+from genizah_mart.sources.tei_header import page_url
+from genizah_mart.sources.tei_text import Element, Index, joined, name, paragraphs, text
+from genizah_mart.sources.tei_volumes import Leaves, index_terms, read_leaves, read_volume
 
 
 class Description(NamedTuple):
-    """One described fragment.
+    """What is said under one classmark, which is a part's own for `leaves`.
 
-    `joined_to` is, for an `msFrag`, the classmark of the first one in its manuscript.
     `problems` says why something that the record states is missing from `fields`.
+    `fragments` are the classmarks of its `msFrag`s, and `within` that of an `msFrag`'s manuscript.
     """
 
     line: int
@@ -26,21 +31,15 @@ class Description(NamedTuple):
     fields: Fields
     passages: list[Passage]
     problems: list[str]
-    joined_to: str | None = None
+    leaves: Leaves | None = None
+    fragments: tuple[str, ...] = ()
+    within: str | None = None
 
 
-_PARTS = ("{*}msPart", "{*}msFrag")
-_WANTED = [
-    f"{{*}}{tag}"
-    for tag in (
-        *("summary", "title", "textLang", "note", "name", "persName", "author", "head"),
-        *("physDesc", "objectDesc", "supportDesc", "support", "extent", "condition"),
-        *("dimensions", "height", "width", "measure", "layoutDesc", "layout"),
-        *("origin", "origDate", "origPlace"),
-    )
-]
-_NOT_IN_THE_TEXT = {"dnr", "fmo"}  # Donors and former owners, in MARC's codes.
-_UNDATED = Years(500, 1899)  # "6th-19th century" is Cambridge's way of saying so.
+# What is said of a volume's contents, or counts its leaves, is not true of each part.
+_OF_THE_WHOLE = {"title", "description", "notes", "extent_text", "people"}
+_PICTURES = ("image_url", "viewer_url")
+_NO_FOLIOS = "The part names no folios, so it is kept under its own label. Give its item a locus."
 # What names a part only within its whole: "Part B", "fol. 3", "II", "2a".
 _LABEL = re.compile(
     r"(?i:(?:part|pt|fragment|frag|piece|item|unit|lea(?:f|ves)|fol(?:io)?s?|ff?)(?![a-z]).*)"
@@ -49,52 +48,140 @@ _LABEL = re.compile(
 
 
 def read_records(root: Element) -> Iterator[Description]:
-    """A record for each `msDesc` under `root`, or for each of its parts if it has any."""
+    """The records of each `msDesc` under `root`."""
     descriptions = list(root.iter("{*}msDesc"))
-    pictures = _pictures(root) if len(descriptions) == 1 else {}
+    pictures = read_pictures(root) if len(descriptions) == 1 else {}
     for description in descriptions:
-        yield from _records(description, _own_classmark(description), Fields(**pictures))
+        yield from _records(description, _own_classmark(description), pictures)
 
 
-def _records(element: Element, classmark: str, inherited: Fields) -> list[Description]:
-    """A part takes from the whole each field that it does not give itself."""
-    index: Index = defaultdict(list)
-    for section in element:
-        if name(section) not in {"msPart", "msFrag", "additional"}:
-            for found in section.iter(*_WANTED):
-                index[name(found)].append(found)
-    own, problems = _fields(index)
-    passages = [
+def _records(element: Element, classmark: str, inherited: dict[str, Any]) -> list[Description]:
+    index = index_of(element)
+    own, problems = read_fields(index)
+    fields = inherited | own
+    whole = Description(element.sourceline, classmark, Fields(**fields), _passages(index), problems)
+    parts = [child for child in element if name(child) in {"msPart", "msFrag"}]
+    if any(name(part) == "msFrag" for part in parts):
+        return _fragments(whole, parts)
+    if not parts:
+        is_volume = name(element) == "msDesc" and _is_cited_by_folio(classmark)
+        return [_undivided(element, whole, index, fields) if is_volume else whole]
+    shared = {key: value for key, value in fields.items() if key not in _OF_THE_WHOLE}
+    records = _parts(element, classmark, parts, shared)
+    records[0].passages.extend(p._replace(is_about_several=len(parts) > 1) for p in whole.passages)
+    records[0].problems.extend(whole.problems)
+    return records
+
+
+def _passages(index: Index) -> list[Passage]:
+    return [
         Passage(source, found.sourceline, words)
         for source in ("summary", "note")
         for found in index[source]
         if (words := "\n".join(paragraphs(found)))
     ]
-    whole = Description(
-        element.sourceline, classmark, inherited._replace(**own), passages, problems
-    )
-    parts = list(element.iterchildren(*_PARTS))
-    return _parts(whole, parts) if parts else [whole]
 
 
-def _parts(whole: Description, parts: list[Element]) -> list[Description]:
-    """An `msPart` is merely bound with the others, but `msFrag`s are of one manuscript."""
-    records: list[Description] = []
-    first_fragment = None
+def _fragments(whole: Description, parts: list[Element]) -> list[Description]:
+    """The whole's record, which was written knowing the join, and each fragment's own."""
+    pictures = {key: getattr(whole.fields, key) for key in _PICTURES}
+    records, bound = [], []
     for number, part in enumerate(parts, 1):
         classmark = _part_classmark(part, whole.classmark, number)
-        inherited = whole.fields
-        is_fragment = name(part) == "msFrag"
-        if is_fragment and classmark != whole.classmark:  # The photograph is of another shelf.
-            inherited = inherited._replace(image_url=None, viewer_url=None)
-        for record in _records(part, classmark, inherited):
-            if is_fragment:
-                first_fragment = first_fragment or record.classmark
-            records.append(record._replace(joined_to=first_fragment) if is_fragment else record)
-    several = len(records) > 1 and not first_fragment
-    records[0].passages.extend(p._replace(is_about_several=several) for p in whole.passages)
-    records[0].problems.extend(whole.problems)
+        found = _records(part, classmark, pictures if classmark == whole.classmark else {})
+        (records if name(part) == "msFrag" else bound).extend(found)
+    fragments = dict.fromkeys(c for r in records for c in r.fragments or [r.classmark] if c)
+    whole = whole._replace(
+        classmark=whole.classmark or next(iter(fragments), ""),
+        fields=whole.fields._replace(image_url=None, viewer_url=None),
+        fragments=tuple(fragments),
+    )
+    return [whole, *(record._replace(within=whole.classmark) for record in records), *bound]
+
+
+def _parts(
+    element: Element, classmark: str, parts: list[Element], shared: dict[str, Any]
+) -> list[Description]:
+    """Parts are merely bound together. Each takes from the whole the make-up that it lacks."""
+    classmarks = [_part_classmark(part, classmark, n) for n, part in enumerate(parts, 1)]
+    if name(element) != "msDesc" or not _is_foliated_through(classmark, parts, classmarks):
+        return [
+            r for p, own in zip(parts, classmarks, strict=True) for r in _records(p, own, shared)
+        ]
+    volume = read_volume(element, classmark)
+    units = list(_innermost(parts, classmark))
+    labels = [own.removeprefix(classmark) for _, own in units]
+    terms = index_terms(element, volume, labels)
+    shared = {key: value for key, value in shared.items() if key not in _PICTURES}
+    records = []
+    for (part, own), label in zip(units, labels, strict=True):
+        index = index_of(part)
+        fields, problems = read_fields(index)
+        folios = _folios(part, problems)
+        if not folios:  # Its own classmark would be taken for a folio's.
+            own = f"{classmark} part {re.sub(r'(?i)^[ /.,]*(part )?', '', label)}"
+            problems = problems or [_NO_FOLIOS]
+        record = Description(part.sourceline, own, Fields(), [], problems)
+        fields = shared | with_contents(fields, index, terms[label])
+        records.append(_on_leaves(part, record, fields, read_leaves(part, volume, label, folios)))
     return records
+
+
+def _innermost(parts: list[Element], whole: str) -> Iterator[tuple[Element, str]]:
+    """Each part with its classmark. One that has parts of its own counts if it has contents too."""
+    for number, part in enumerate(parts, 1):
+        own = _part_classmark(part, whole, number)
+        inner = part.findall("{*}msPart")
+        if not inner or part.find("{*}msContents") is not None:
+            yield part, own
+        yield from _innermost(inner, own)
+
+
+def _undivided(
+    element: Element, whole: Description, index: Index, fields: dict[str, Any]
+) -> Description:
+    """A volume that is all one manuscript."""
+    folios = _folios(element, whole.problems)
+    root = element.getroottree().getroot()
+    if not folios and len(root.findall(".//{*}msDesc")) == 1:
+        folios = photographed_folios(root)
+    volume = read_volume(element, whole.classmark)
+    fields = with_contents(fields, index, index_terms(element, volume, [""])[""])
+    return _on_leaves(element, whole, fields, read_leaves(element, volume, "", folios))
+
+
+def _on_leaves(
+    element: Element, record: Description, fields: dict[str, Any], leaves: Leaves
+) -> Description:
+    if url := page_url(element):
+        fields = fields | {"url": url, "viewer_url": url}
+    return record._replace(fields=Fields(**fields), passages=[], leaves=leaves)
+
+
+def _folios(part: Element, problems: list[str]) -> list[str]:
+    try:
+        return part_folios(part)
+    except FolioError as error:
+        problems.append(str(error))
+        return []
+
+
+def _is_cited_by_folio(classmark: str) -> bool:
+    """Whether it is a whole volume in the Bodleian, where a number after it means a folio."""
+    return (
+        bool(re.search(r"(?<![a-zA-Z])[a-g][. ]{0,2}\d+[*\s]*(?:\(\w\))?$", classmark))
+        and library(classmark[:MAX_CLASSMARK_LENGTH]) == "Oxford"
+    )
+
+
+def _is_foliated_through(whole: str, parts: list[Element], classmarks: list[str]) -> bool:
+    """Whether the parts are told apart by folio, and not by classmarks or foliations of their own."""
+    if not whole or not all(own.startswith(whole) for own in classmarks):
+        return False
+    starts = [folios[0] for part in parts if (folios := _folios(part, []))]
+    if _is_cited_by_folio(whole):
+        return bool(starts) or any(part.find(".//{*}locus") is not None for part in parts)
+    return len(starts) == len(parts) and starts.count("1") < 2
 
 
 def _own_classmark(element: Element) -> str:
@@ -125,88 +212,3 @@ def _part_classmark(part: Element, whole: str, number: int) -> str:
         return own
     label = f"part {part.get('n', number)}" if own in {"", whole} else own
     return f"{whole} {label}"
-
-
-def _fields(index: Index) -> tuple[dict[str, Any], list[str]]:
-    """The fields that a description gives itself. A size, layout or date is given as a whole."""
-    titles = [title for title in index["title"] if name(title.getparent()) == "msItem"]
-    texts = {
-        "title": joined(titles or index["head"]),
-        "description": joined(index["summary"], " "),
-        "notes": joined(index["note"], "\n"),
-        "language": joined(index["textLang"]) or attribute(index["textLang"], "mainLang"),
-        "material": attribute(index["supportDesc"], "material"),
-        "support_text": joined(index["support"]) or joined(_materials(index)),
-        "extent_text": joined(index["extent"], without="dimensions"),
-        "condition": joined(index["condition"]),
-        "place": joined(index["origPlace"]),
-        **_people(index),
-    }
-    fields: dict[str, Any] = {key: value for key, value in texts.items() if value}
-    size, height_text, width_text, problem = read_size(index)
-    sizes = dict(zip(("height_cm", "width_cm", "stated_leaf_width_cm"), size, strict=True))
-    sizes_and_texts = sizes | {"height_text": height_text, "width_text": width_text}
-    for group in (sizes_and_texts, _layout(index), _date(index)):
-        if any(group.values()):
-            fields |= group
-    return fields, [problem] if problem else []
-
-
-def _materials(index: Index) -> list[Element]:
-    return [found for p in prose(index) for found in p.iter("{*}material")]
-
-
-def _layout(index: Index) -> dict[str, Any]:
-    layout = read_layouts(index)
-    words = index["layout"] or (prose(index) if any(layout) else [])
-    fields = {
-        "n_lines": layout.lines,
-        "n_lines_recto": layout.recto,
-        "n_lines_verso": layout.verso,
-        "n_lines_min": layout.fewest,
-        "n_lines_max": layout.most,
-        "layout_text": joined(words, without="dimensions"),
-    }
-    return fields | {"n_columns": layout.columns}
-
-
-def _date(index: Index) -> dict[str, Any]:
-    dates = [d for origin in index["origin"] for d in origin.iter("{*}date", "{*}origDate")]
-    dates = dates or index["origDate"] or [o for o in index["origin"] if o.attrib]
-    first, last = spanning(years for years in map(_years, dates) if years != _UNDATED)
-    return {"year_from": first, "year_to": last, "date_text": joined(dates)}
-
-
-def _years(date: Element) -> Years:
-    earliest = attribute([date], "notBefore", "when", "from", "notBefore-iso", "when-iso")
-    latest = attribute([date], "notAfter", "when", "to", "notAfter-iso", "when-iso")
-    years = stated_years(
-        text(date), earliest, latest, attribute([date], "calendar", "datingMethod")
-    )
-    if years == Years() and (method := attribute([date], "datingMethod", "calendar")):
-        ends = (date.get(f"{end}-custom", "") for end in ("when", "notBefore", "notAfter"))
-        return spanning(read_years(end[:4], method) for end in ends)
-    return years
-
-
-def _people(index: Index) -> dict[str, str | None]:
-    """Authors, scribes, and everyone else whom the text concerns."""
-    roles: dict[str, list[Element]] = {"authors": [], "scribes": [], "people": []}
-    for person in index["name"] + index["persName"]:
-        parent = name(person.getparent())
-        role = person.get("subtype") or person.get("role")
-        if parent != "name" and role not in _NOT_IN_THE_TEXT:
-            key = "scribes" if role == "scr" else "authors" if parent == "author" else "people"
-            roles[key].append(next(person.iterchildren("{*}persName"), person))
-    roles["authors"] += [author for author in index["author"] if not len(author)]
-    return {key: joined(people) for key, people in roles.items()}
-
-
-def _pictures(root: Element) -> dict[str, Any]:
-    """The first photograph, and the page of Cambridge's viewer that its name implies."""
-    for surface in root.iter("{*}surface"):
-        for graphic in surface.iter("{*}graphic"):
-            address = graphic.get("url", "").strip()
-            if picture := image_url(address):
-                return {"image_url": picture, "viewer_url": viewer_url(address)}
-    return {}

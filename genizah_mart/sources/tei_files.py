@@ -1,8 +1,10 @@
 """The XML files of a folder or a tar archive, and their safe parsing."""
 
 import lzma
+import re
 import tarfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -14,12 +16,40 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_TOTAL_BYTES = 8 * 2**30
 MAX_MEMBERS = 2_000_000
 
+_IN_REPOSITORY = re.compile(r"(?P<top>(?:[^/]+/)??)(?P<folder>collections|working)/")
+
 
 class _NothingExternal(etree.Resolver):
     """Answers every request for a DTD with an empty one."""
 
     def resolve(self, url: str, public_id: str, context: object) -> object:
         return self.resolve_string("", context)
+
+
+class Repository:
+    """The Bodleian's layout: records under `collections/`, beside drafts under `working/`."""
+
+    def __init__(self) -> None:
+        self._tops: set[str] = set()
+        self._working: Counter[str] = Counter()
+
+    def add(self, file: str) -> None:
+        if found := _IN_REPOSITORY.match(file):
+            if found["folder"] == "collections":
+                self._tops.add(found["top"])
+            else:
+                self._working[found["top"]] += 1
+
+    def is_draft(self, file: str) -> bool:
+        return any(file.startswith(f"{top}working/") for top in self._tops)
+
+    def is_beside(self, file: str) -> bool:
+        """Whether a file is in a repository, but not among its records."""
+        tops = (top for top in self._tops if file.startswith(top))
+        return any(not file.startswith(f"{top}collections/") for top in tops)
+
+    def n_drafts(self) -> int:
+        return sum(self._working[top] for top in self._tops)
 
 
 def xml_parser() -> etree.XMLParser:

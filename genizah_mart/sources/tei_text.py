@@ -10,6 +10,7 @@ from lxml import etree
 Element: TypeAlias = etree._Element
 # A record's elements by name.
 Index: TypeAlias = defaultdict[str, list[Element]]
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 
 # Marks that cannot occur in XML: a new paragraph, a new item, and a break within a word.
 _PARAGRAPH, _ITEM, _GLUE = "\x00", "\x01", "\x02"

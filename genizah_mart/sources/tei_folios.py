@@ -1,0 +1,94 @@
+"""The folios that a part of a volume covers, from its `locus` elements."""
+
+import re
+from collections.abc import Iterable
+
+from genizah_mart.sources.tei_text import Element, text
+
+MAX_FOLIOS = 2000
+
+# A side and a mark such as "(bis)" leave the number as it is, as in the lists of manifests.
+# A star makes another leaf.
+_FOLIO = re.compile(r"(?:f(?:ols?|f)?\.? ?)?0*(\d{1,5})(?!\d)(\*?)", re.IGNORECASE)
+_ONE = r"\d{1,5}(?!\d)\*?(?:\(\w{1,3}\))?[abrv]?"
+FOLIO_LIST = rf"(?i:f(?:ol(?:io)?s?|f))\.? ?{_ONE}(?:(?: ?[-–] ?| to |, ?| and ){_ONE})*"
+_LIST = re.compile(FOLIO_LIST)
+_MEMBER = re.compile(rf"({_ONE})(?:(?: ?[-–] ?| to )({_ONE}))?")
+_PHOTOGRAPH = re.compile(r"_(\d{1,4})[abrv]?\.\w+$")
+
+
+class FolioError(ValueError):
+    """A `locus` that cannot be written out. The message says why."""
+
+
+def part_folios(part: Element) -> list[str]:
+    """The folios of a part's outermost items that name any, or else those that its prose names."""
+    contents = part.find("{*}msContents")
+    if contents is None:
+        return []
+    return _in_order(_item_folios(contents) or _folios(contents.iter("{*}locus")))
+
+
+def own_folios(element: Element) -> list[str]:
+    """The folios that head an item, or open a paragraph."""
+    if (element.text or "").strip(" \n\r\t("):
+        return []
+    heads = list(element.iterchildren("{*}locus", "{*}locusGrp"))
+    if not element.tag.endswith("msItem"):
+        heads = [head for head in heads if head.getprevious() is None]
+    return _folios(locus for head in heads for locus in head.iter("{*}locus"))
+
+
+def photographed_folios(root: Element) -> list[str]:
+    """The folios that the names of a volume's photographs end in."""
+    names = (_PHOTOGRAPH.search(graphic.get("url", "")) for graphic in root.iter("{*}graphic"))
+    return _in_order(str(int(found[1])) for found in names if found)
+
+
+def listed_folios(words: str) -> list[str]:
+    """The folios of the first list in `words`, such as `Fols. 3-5, 9`."""
+    found = _LIST.search(words)
+    members = _MEMBER.findall(found[0]) if found else []
+    return [folio for first, last in members for folio in _span(first, last or first)]
+
+
+def _item_folios(holder: Element) -> list[str]:
+    items = holder.iterchildren("{*}msItem", "{*}msItemStruct")
+    return [folio for item in items for folio in own_folios(item) or _item_folios(item)]
+
+
+def _folios(loci: Iterable[Element]) -> list[str]:
+    return [folio for locus in loci for folio in _locus_folios(locus)]
+
+
+def _locus_folios(locus: Element) -> list[str]:
+    """The words often give only the first folio. They count where they go on from the same one."""
+    first = locus.get("from", "").strip()
+    spanned = _span(first, locus.get("to", "").strip() or first)
+    try:
+        listed = listed_folios(text(locus))
+    except FolioError:
+        if not spanned:
+            raise
+        return spanned
+    return listed if not spanned or (len(listed) > 1 and listed[0] == spanned[0]) else spanned
+
+
+def _span(first: str, last: str) -> list[str]:
+    start, end = _FOLIO.match(first), _FOLIO.match(last)
+    if not start:
+        return []
+    end = end or start
+    low, high = int(start[1]), int(end[1])
+    if not 0 <= high - low < MAX_FOLIOS:
+        fault = "run backwards" if high < low else f"are more than {MAX_FOLIOS:,}"
+        raise FolioError(f"Folios {low} to {high} {fault}. Mend the locus.")
+    between = range(low + 1, high + 1)
+    return list(dict.fromkeys([f"{low}{start[2]}", *map(str, between), f"{high}{end[2]}"]))
+
+
+def _in_order(folios: Iterable[str]) -> list[str]:
+    ordered = sorted(set(folios), key=lambda folio: (int(folio.rstrip("*")), folio))
+    if len(ordered) > MAX_FOLIOS:
+        raise FolioError(f"The part has more than {MAX_FOLIOS:,} folios. Mend its loci.")
+    return ordered

@@ -1,0 +1,209 @@
+"""The links that the parts of volumes state, in the Bodleian's wording and by its references.
+
+A link is between two parts, so it is given once, for one folio of each: the one that is named, or
+else the first that the part shares with no other.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from genizah_mart.sources.classmarks import normalise
+from genizah_mart.sources.links import (
+    MAX_LINKS_OF_ONE,
+    MAX_SENTENCE_LENGTH,
+    TOO_MANY,
+    Passage,
+    Speaker,
+    each_line_once,
+    stated_links,
+)
+from genizah_mart.sources.raw import Link, Problem
+from genizah_mart.sources.tei_folios import FOLIO_LIST, FolioError, listed_folios
+from genizah_mart.sources.tei_volumes import (
+    CLOSE,
+    OPEN,
+    WORDS,
+    Key,
+    Leaves,
+    Prose,
+    key,
+    label_keys,
+    unmarked,
+)
+
+
+class Part(NamedTuple):
+    """A part, with the ids of its folios, or its own id if it names none."""
+
+    leaves: Leaves
+    fragment_ids: list[str]
+
+
+class _Place(NamedTuple):
+    part: Part
+    fragment_id: str
+
+
+_NO = r"(?:[Nn]os?\. ?)"
+_REFERENCE = re.compile(
+    rf"{_NO}?{OPEN}(?P<target>[^{WORDS}]*){WORDS}(?P<words>[^{CLOSE}]*){CLOSE}"
+    rf"(?:,? (?P<leaf>{FOLIO_LIST}))?"
+    rf"|\b{_NO}(?P<number>\d{{4}})\b(?:,? (?P<entry>{FOLIO_LIST}|\d{{1,3}}\b))?"
+    rf"|\b{_NO}(?P<sibling>\d{{1,3}})(?= (?:of|in) this volume|,? (?:above|below))"
+    rf"|\b(?P<folios>{FOLIO_LIST})(?! of | in )"
+)
+_SENTENCE_END = re.compile(
+    rf"(?<!\b[A-Za-z]\.)(?<!MS\.)(?<!\b[Nn]o\.)(?<![Nn]os\.)(?<![Cc]f\.)(?<=[.!?]) (?=[A-Z])"
+    rf"(?![^{OPEN}{CLOSE}]{{0,80}}{CLOSE})(?!Heb\.|Rabb\.|Syr\. [a-g]\.)|\n"
+)
+_PIECE = r"(?:parts?|fragments?|lea(?:f|ves)|portion)"
+_WORDINGS = {
+    "scribe": r"\bsame (?:hand|handwriting|writing|scribe|copyist) as(?: in| that of)?",
+    "uncertain": r"\bof the same (?:treatise|work|text|commentary) as(?: in)?|\bconnected with",
+    "join": (
+        r"\b(?:of|from|to) the same (?:(?:MS\.|manuscript|copy|codex|book|scroll|roll) )?as(?: in)?"
+        rf"|\b(?<!latter )(?<!first )(?<!last ){_PIECE} of(?: to)?|\bbelong(?:s|ing)? (?:to|with)"
+        r"|\bcontinuation of|\bcontinue[ds] (?:on|in)|\bjoins?(?: with)?"
+    ),
+}
+_BEFORE = {kind: re.compile(rf"(?i:{words})(?: the)? $") for kind, words in _WORDINGS.items()}
+_HAND_AFTER = re.compile(r",? which (?:is|are) (?:by|in) the same hand")
+_LIST_GOES_ON = re.compile(
+    r"(?:(?: (?:of|in) this volume|,? (?:above|below))?[,;]? (?:and |& )?(?:also )?)"
+)
+_HEDGE = re.compile(
+    r"(?i)\b(?:perhaps|probabl[ey]|possibl[ey]|apparently|seems?|appears?|may|might)\b|\?"
+)
+_NEGATION = re.compile(r"(?i)\b(?:not|cannot|never)\b(?: \w+){0,4} ?$")
+_UNKNOWN = "Unresolved citation: it names no one part or folio in this catalogue."
+
+
+class Shelves:
+    """The parts of a catalogue's volumes, by all that they are cited by."""
+
+    def __init__(self, parts: Iterable[Part]) -> None:
+        self._by_key: dict[Key, Part] = {}
+        self._by_folio: dict[str, Part] = {}
+        self._numbered: dict[str, Key] = {}
+        self._volumes: dict[Key, str] = {}
+        self._n_parts: Counter[str] = Counter()
+        for part in parts:
+            volume = part.leaves.volume
+            names = [volume.key + label for label in label_keys(part.leaves.label)]
+            for name in filter(None, (*names, key(part.leaves.xml_id))):
+                self._by_key.setdefault(name, part)
+            for id_ in part.fragment_ids:
+                self._by_folio.setdefault(id_, part)
+            self._n_parts.update(part.fragment_ids)
+            self._numbered[volume.number or ""] = volume.key
+            self._volumes[volume.key] = volume.classmark
+        self._whole = {normalise(classmark) for classmark in self._volumes.values()}
+
+    def anchor(self, part: Part) -> str:
+        """The folio that stands for a part. One that two parts share would chain their joins."""
+        return min(part.fragment_ids, key=lambda id_: self._n_parts[id_] > 1)
+
+    def links(self, part: Part, speaker: Speaker) -> list[Link | Problem]:
+        """What a part says of other parts, and of any other library's fragments."""
+        found: list[Link | Problem] = []
+        seen = set()
+        for prose in part.leaves.prose:
+            if not re.search(rf"\d|{OPEN}", prose.text):
+                continue
+            folios = part.leaves.folios
+            own = part.fragment_ids[folios.index(prose.folio)] if prose.folio else self.anchor(part)
+            for row in self._stated(part, speaker._replace(fragment_id=own), prose):
+                if isinstance(row, Link):
+                    other = self._by_folio.get(row.other_fragment_id)
+                    pair = own, other.fragment_ids[0] if other else row.other_fragment_id, row.kind
+                    if row.other_fragment_id in part.fragment_ids or pair in seen:
+                        continue
+                    seen.add(pair)
+                found.append(row)
+            if len(found) > MAX_LINKS_OF_ONE:
+                return [Problem(speaker.kind, speaker.file, prose.line, TOO_MANY, own)]
+        return each_line_once(found)
+
+    def _stated(self, part: Part, speaker: Speaker, prose: Prose) -> Iterator[Link | Problem]:
+        _, file, own, _ = speaker
+        is_read = False
+        for kind, reference, sentence in _statements(prose.text):
+            is_read = True
+            words = unmarked(sentence)[:MAX_SENTENCE_LENGTH]
+            if place := self._meant(reference, part):
+                if place.part is not part:
+                    yield Link(prose.source, file, prose.line, own, place.fragment_id, kind, words)
+            elif not reference["folios"]:  # Those may be the leaves of a printed Talmud.
+                yield Problem(speaker.kind, file, prose.line, _UNKNOWN, words)
+        for row in stated_links(speaker, [Passage(prose.source, prose.line, unmarked(prose.text))]):
+            if not is_read or (
+                isinstance(row, Link)
+                and row.other_fragment_id not in self._by_folio
+                and row.other_fragment_id not in self._whole
+            ):
+                yield row
+
+    def _meant(self, reference: re.Match[str], citing: Part) -> _Place | None:
+        volume = citing.leaves.volume.key
+        if reference["folios"]:
+            return self._folio(volume, reference["folios"])
+        if reference["sibling"]:
+            return self._target(volume + key(reference["sibling"]))
+        if reference["number"]:
+            if (numbered := self._numbered.get(reference["number"])) is None:
+                return None
+            entry = reference["entry"] or ""
+            if entry[:1].isalpha():
+                return self._folio(numbered, entry)
+            return self._target(numbered + key(entry))
+        target = key(reference["target"].rpartition("#")[2])
+        place = self._target(target)
+        volume = place.part.leaves.volume.key if place else target
+        return self._folio(volume, f"{reference['words']} {reference['leaf']}") or place
+
+    def _target(self, target: Key) -> _Place | None:
+        """The part whose name opens `target`, at the item that the rest names."""
+        for n in range(min(len(target), 20), 0, -1):
+            if part := self._by_key.get(target[:n]):
+                if folio := part.leaves.items.get(target[n:]):
+                    return _Place(part, part.fragment_ids[part.leaves.folios.index(folio)])
+                return _Place(part, self.anchor(part))
+        return None
+
+    def _folio(self, volume: Key, words: str) -> _Place | None:
+        with suppress(FolioError):
+            for folio in listed_folios(words)[:1] if volume in self._volumes else ():
+                id_ = normalise(f"{self._volumes[volume]}/{folio}")
+                if part := self._by_folio.get(id_):
+                    return _Place(part, id_)
+        return None
+
+
+def _statements(prose: str) -> Iterator[tuple[str, re.Match[str], str]]:
+    """Each reference that wording asserts a link to, with the kind of link and its sentence."""
+    if not _REFERENCE.search(prose):
+        return
+    for sentence in _SENTENCE_END.split(prose):
+        kind, start = None, 0
+        for reference in _REFERENCE.finditer(sentence):
+            before, start = sentence[start : reference.start()][-160:], reference.end()
+            after = sentence[start : start + 80]
+            if not (kind and _LIST_GOES_ON.fullmatch(before)):
+                kind = _kind(before, after)
+            if kind:
+                is_doubted = kind == "join" and re.match(r" ?\(?\?| or ", after)
+                yield "uncertain" if is_doubted else kind, reference, sentence
+
+
+def _kind(before: str, after: str) -> str | None:
+    """A doubted join is uncertain, but a doubted hand stays a scribe link, as in `statements`."""
+    for kind, wording in _BEFORE.items():
+        if cue := wording.search(before):
+            clause = re.split(r"[;:]| but ", before[: cue.start()])[-1]
+            if _NEGATION.search(clause):
+                return "denial" if kind == "join" else None
+            return "uncertain" if kind == "join" and _HEDGE.search(clause) else kind
+    return "scribe" if _HAND_AFTER.match(after) else None

@@ -1,0 +1,124 @@
+"""The parts of a bound volume: their folios, their prose, and the names that they are cited by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from copy import deepcopy
+from typing import NamedTuple
+
+from genizah_mart.sources.tei_folios import FolioError, own_folios
+from genizah_mart.sources.tei_text import XML_ID, Element, name, paragraphs, text
+
+# In `Prose`, a `ref` stands as OPEN, its target, WORDS, its words, CLOSE. These are non-characters.
+OPEN, WORDS, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
+
+Key = tuple[str, ...]
+
+
+class Volume(NamedTuple):
+    """`key` opens the targets that point into it, and `number` is Neubauer and Cowley's."""
+
+    classmark: str
+    key: Key
+    number: str | None
+
+
+class Prose(NamedTuple):
+    """A title, note or paragraph, and the folio that it speaks of, if that is narrower."""
+
+    source: str
+    line: int
+    text: str
+    folio: str | None
+
+
+class Leaves(NamedTuple):
+    """A part of a volume, or all of one. `items` has the first folio of each lettered item."""
+
+    volume: Volume
+    label: str
+    xml_id: str
+    folios: list[str]
+    items: dict[Key, str]
+    prose: list[Prose]
+
+
+def key(words: str) -> Key:
+    """`#MS_Heb_b_13_07a` and `MS Heb b 13/7.A` alike, as words and numbers."""
+    found = re.findall(r"\d+|[^\W\d_]+", words.lower())
+    return tuple(word.lstrip("0") or "0" for word in found)
+
+
+def label_keys(label: str) -> list[Key]:
+    """What a part is cited by. One that is labelled `3,4` answers to each number too."""
+    numbers = re.fullmatch(r"\W*(\d+),(\d+)", label)
+    return [key(label), *(map(key, numbers.groups()) if numbers else ())]
+
+
+def read_volume(description: Element, classmark: str) -> Volume:
+    sources = description.iterfind("{*}additional//{*}source")
+    numbers = (re.search(r"Neubauer.{0,200}?\bNo\. (\d{1,4})\b", text(s)) for s in sources)
+    number = next((found[1] for found in numbers if found), None)
+    return Volume(classmark, key(description.get(XML_ID) or classmark), number)
+
+
+def read_leaves(part: Element, volume: Volume, label: str, folios: list[str]) -> Leaves:
+    items = {
+        key(item.get("n")): folio
+        for item in part.iterfind("{*}msContents/{*}msItem/{*}msItem[@n]")
+        if (folio := _first_folio(item, folios))
+    }
+    sections = part.iterchildren("{*}msContents", "{*}physDesc")
+    prose = [found for section in sections for found in _prose(section, folios, None)]
+    return Leaves(volume, label, part.get(XML_ID, ""), folios, items, prose)
+
+
+def index_terms(
+    description: Element, volume: Volume, labels: Iterable[str]
+) -> defaultdict[str, list[Element]]:
+    """The entries of the header's index that point at each part, by its label."""
+    by_key = {volume.key + own: label for label in labels for own in label_keys(label)}
+    terms = defaultdict(list)
+    for ref in description.getroottree().iterfind("{*}teiHeader//{*}keywords/{*}term/{*}ref"):
+        for target in map(key, ref.get("target", "").split()):
+            starts = (target[:n] for n in range(min(len(target), 20), 0, -1))
+            if (found := next((start for start in starts if start in by_key), None)) is not None:
+                terms[by_key[found]].append(ref)
+    return terms
+
+
+def unmarked(prose: str) -> str:
+    """Prose as it reads."""
+    return re.sub(f"{OPEN}[^{WORDS}]*{WORDS}|{CLOSE}", "", prose) if OPEN in prose else prose
+
+
+def _prose(holder: Element, folios: list[str], folio: str | None) -> Iterator[Prose]:
+    for child in holder:
+        tag = name(child)
+        if tag in {"title", "note", "p", "summary"}:
+            if words := "\n".join(paragraphs(_marked(child))):
+                own = _first_folio(child, folios) if len(child) else None
+                source = "summary" if tag == "summary" else "note"
+                yield Prose(source, child.sourceline, words, own or folio)
+        elif tag == "msItem" and (name(holder) == tag or len(holder.findall(child.tag)) > 1):
+            yield from _prose(child, folios, _first_folio(child, folios) or folio)
+        elif len(child):
+            yield from _prose(child, folios, folio)
+
+
+def _first_folio(element: Element, folios: list[str]) -> str | None:
+    with suppress(FolioError):
+        return next((folio for folio in own_folios(element)[:1] if folio in folios), None)
+    return None
+
+
+def _marked(element: Element) -> Element:
+    if not len(element) or next(element.iter("{*}ref"), None) is None:
+        return element
+    element = deepcopy(element)
+    for ref in element.iter("{*}ref"):
+        if (targets := ref.get("target", "").split()) and "://" not in targets[0]:
+            ref.text = f"{OPEN}{targets[0]}{WORDS}{(ref.text or '').lstrip()}"
+            ref.tail = CLOSE + (ref.tail or "")
+    return element
