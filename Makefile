@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: install demo test lint docs benchmarks
+.PHONY: install demo test test-windows lint docs benchmarks
 
 install: .venv/installed
 
@@ -14,6 +14,9 @@ demo: install
 
 test: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
+
+test-windows: install
+	.ci/test-windows
 
 lint: install
 	$(BIN)/ruff check .

@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -11,6 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.system import copy_group, is_abandoned, let_go, mark_in_use
 
 _DRAFT = ".genizah-{}.part"
 _SCRATCH = "genizah-scratch-"
@@ -29,13 +29,13 @@ def replacing(path: Path) -> Iterator[Path]:
     target = path.resolve()
     named = target.with_name(_DRAFT.format(secrets.token_hex(8)))
     try:
-        for abandoned in filter(_is_abandoned, target.parent.glob(_DRAFT.format("*"))):
+        for abandoned in filter(is_abandoned, target.parent.glob(_DRAFT.format("*"))):
             with suppress(OSError):
                 abandoned.unlink()
         file, draft = _create(named, 0o600 if target.exists() else 0o666)
         with file:
             with suppress(OSError):  # Some network disks have no locks.
-                _hold(file)
+                mark_in_use(file)
             yield draft
             os.fsync(file.fileno())
             if target.exists():
@@ -43,8 +43,7 @@ def replacing(path: Path) -> Iterator[Path]:
             if draft != named:
                 # Only given a descriptor does Python call linkat, which follows /proc's link.
                 os.link(draft, named, src_dir_fd=file.fileno())
-            if sys.platform == "win32":
-                file.close()
+            let_go(file)
             named.replace(target)
     except OSError as error:
         raise write_error(path, error.strerror or str(error)) from error
@@ -57,14 +56,14 @@ def replacing(path: Path) -> Iterator[Path]:
 def scratch_folder() -> Iterator[Path]:
     """A temporary folder. One that a kill leaves behind is removed by the next call."""
     for marker in Path(tempfile.gettempdir()).glob(f"{_SCRATCH}*/in-use"):
-        if _is_abandoned(marker):
+        if is_abandoned(marker):
             shutil.rmtree(marker.parent, ignore_errors=True)
     with (
         tempfile.TemporaryDirectory(prefix=_SCRATCH, ignore_cleanup_errors=True) as folder,
         Path(folder, "in-use").open("wb") as file,
     ):
         with suppress(OSError):
-            _hold(file)
+            mark_in_use(file)
         yield Path(folder)
 
 
@@ -85,32 +84,8 @@ def _create(named: Path, mode: int) -> tuple[BinaryIO, Path]:
     return os.fdopen(os.open(named, os.O_CREAT | os.O_EXCL | os.O_WRONLY, mode), "wb"), named
 
 
-def _hold(file: BinaryIO) -> None:
-    """Mark a file as in use, or raise if it is. On Windows, having it open does that."""
-    if sys.platform != "win32":
-        import fcntl
-
-        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def _is_abandoned(path: Path) -> bool:
-    try:
-        with path.open("r+b") as file:
-            _hold(file)
-        if sys.platform == "win32":
-            path.unlink()  # Which fails while another process has it open.
-    except OSError:
-        return False
-    return True
-
-
 def _copy_permissions(old: Path, draft: Path) -> None:
     with suppress(PermissionError):  # FAT, for one, has no permissions to set.
         shutil.copystat(old, draft)  # Access lists too, and the times, which are not wanted.
         os.utime(draft)
-    status = old.stat()
-    if sys.platform != "win32" and status.st_gid != draft.stat().st_gid:
-        try:
-            os.chown(draft, -1, status.st_gid)
-        except PermissionError:
-            draft.chmod(status.st_mode & 0o707)  # Another group must not gain the old one's rights.
+    copy_group(old, draft)

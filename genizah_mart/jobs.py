@@ -29,7 +29,7 @@ class BusyError(GenizahError):
     """Another job is running on this mart."""
 
 
-def run_job(settings: Settings) -> list[str]:
+def run_job(settings: Settings, *, with_study: bool = True) -> list[str]:
     """Bring the mart and its results up to date, and return the steps that this took."""
     mart = settings.mart
     with sole_job(mart):
@@ -41,7 +41,7 @@ def run_job(settings: Settings) -> list[str]:
             job_id = entries.execute(start, [store.now()]).lastrowid
         steps: list[str] = []
         try:
-            for name, step in _due_steps(settings):
+            for name, step in _due_steps(settings, with_study):
                 steps.append(name)
                 _log(mart, job_id, "running", steps)
                 step(settings)
@@ -78,13 +78,15 @@ def with_downloads(settings: Settings) -> Settings:
     return msgspec.structs.replace(settings, sources=(*settings.sources, *added))
 
 
-def _due_steps(settings: Settings) -> Iterator[tuple[str, Callable[[Settings], object]]]:
+def _due_steps(
+    settings: Settings, with_study: bool
+) -> Iterator[tuple[str, Callable[[Settings], object]]]:
     """Each step is judged only after those before it have run."""
     if settings.fetch:
         yield "fetch", _fetch
     if _refresh_is_due(with_downloads(settings)):
         yield "refresh", _refresh
-    if _has_joins_to_study(settings.mart) and _analysis_is_due(settings, "study"):
+    if with_study and _has_joins_to_study(settings.mart) and _analysis_is_due(settings, "study"):
         yield "study", _study
     if _analysis_is_due(settings, "find"):
         yield "find", _find

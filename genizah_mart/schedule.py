@@ -1,6 +1,5 @@
-"""Repeat `run` on a cron expression, or write the lines that let cron or systemd do it."""
+"""Repeat `run` on a cron expression."""
 
-import shlex
 import signal
 import subprocess
 import sys
@@ -10,7 +9,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NoReturn
 
-from genizah_mart.cron import WEEKDAYS, Cron, parse_cron
+from genizah_mart.cron import parse_cron
 from genizah_mart.errors import GenizahError
 from genizah_mart.jobs import BUSY_EXIT_CODE
 from genizah_mart.mart import store
@@ -39,45 +38,3 @@ def repeat(cron: str, command: list[str], mart: Path) -> NoReturn:
             entry = {"started_at": started_at, "finished_at": store.now(), "error": error}
             with suppress(GenizahError), store.writing(mart) as entries:
                 entries.execute(query_text("jobs/record_crash"), entry)
-
-
-def crontab_line(cron: str, command: list[str], folder: Path) -> str:
-    """A line for `crontab -e`. To cron, a bare per cent sign is a line break."""
-    line = f"cd {shlex.quote(str(folder))} && {shlex.join(command)}"
-    return f"{parse_cron(cron).text} " + line.replace("%", r"\%")
-
-
-def systemd_units(cron: str, command: list[str], folder: Path) -> str:
-    """A service and its timer, each under the path to save it at."""
-    words = (word.replace("\\", "\\\\").replace('"', '\\"').replace("$", "$$") for word in command)
-    lines = [
-        "# ~/.config/systemd/user/genizah-mart.service",
-        "[Unit]\nDescription=Bring Genizah Mart up to date\n",
-        "[Service]\nType=oneshot",
-        f"WorkingDirectory={folder}",
-        "ExecStart=" + " ".join(f'"{word}"' for word in words),
-        f"SuccessExitStatus={BUSY_EXIT_CODE}\n",
-        "# ~/.config/systemd/user/genizah-mart.timer",
-        "[Unit]\nDescription=Genizah Mart's schedule\n",
-        "[Timer]",
-        *(f"OnCalendar={event}" for event in _calendar_events(parse_cron(cron))),
-        "Persistent=true\n",
-        "[Install]\nWantedBy=timers.target\n",
-        "# Then: systemctl --user enable --now genizah-mart.timer",
-        "# The timer stops when you log out, unless lingering is on: loginctl enable-linger",
-    ]
-    return "\n".join(lines).replace("%", "%%")
-
-
-def _calendar_events(cron: Cron) -> list[str]:
-    def listed(numbers: list[int], n_possible: int) -> str:
-        return "*" if len(numbers) == n_possible else ",".join(map(str, numbers))
-
-    clock = f"{listed(cron.hours, 24)}:{listed(cron.minutes, 60)}"
-    month, day = listed(cron.months, 12), listed(cron.days, 31)
-    names = ",".join(WEEKDAYS[number].title() for number in cron.weekdays)
-    names = "" if len(cron.weekdays) == len(WEEKDAYS) else f"{names} "
-    # systemd wants both the day and the weekday to fit, so cron's "either" takes two events.
-    if cron.takes_either_day:
-        return [f"*-{month}-{day} {clock}", f"{names}*-{month}-* {clock}"]
-    return [f"{names}*-{month}-{day} {clock}"]

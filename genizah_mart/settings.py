@@ -85,8 +85,8 @@ class Source(_TableSettings, frozen=True, kw_only=True, omit_defaults=True):
     def files(self) -> dict[str, Path]:
         """What it reads, by the setting that names each."""
         own = next((key for key, kind in SHORTHANDS.items() if kind == self.kind), self.kind)
-        named = {own: self.path, "classmarks": self.classmarks}
-        return {key: path for key, path in ({"joins": self.joins} | named).items() if path}
+        more = {"joins": self.joins, "classmarks": self.classmarks}
+        return {own: self.path} | {key: path for key, path in more.items() if path}
 
 
 class Settings(_TableSettings, frozen=True, kw_only=True):

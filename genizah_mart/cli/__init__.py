@@ -14,12 +14,14 @@ from genizah_mart.cli import (
     query,
     refresh,
     show,
+    start,
     study,
     verdict,
 )
 from genizah_mart.cli.output import printable
 from genizah_mart.errors import GenizahError
 from genizah_mart.progress import log
+from genizah_mart.system import use_unicode_streams
 
 app = typer.Typer(
     name="genizah-mart",
@@ -31,6 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
+app.command()(start.start)
 app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
@@ -57,6 +60,7 @@ class _Formatter(logging.Formatter):
 
 def main() -> None:
     """Run a command. A problem that the user can fix is a message and exit code 1."""
+    use_unicode_streams()
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
     log.addHandler(handler)

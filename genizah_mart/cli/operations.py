@@ -40,22 +40,22 @@ def schedule(
         str | None, Argument(help="When to run, in local time, such as '30 2 * * *'.")
     ] = None,
     print_for: Annotated[
-        Literal["crontab", "systemd"] | None,
-        Option("--print", help="Only print a crontab line, or systemd units."),
+        Literal["crontab", "systemd", "launchd", "windows"] | None,
+        Option("--print", help="Only print what this scheduler needs."),
     ] = None,
     mart: Mart = None,
 ) -> None:
     """Repeat `run` on a cron expression, in the foreground."""
-    from genizah_mart.schedule import crontab_line, repeat, systemd_units
+    from genizah_mart.cron import parse_cron
+    from genizah_mart.schedule import repeat
+    from genizah_mart.schedulers import WRITERS
 
     settings = load_settings(mart=mart, cron=cron)
     if not settings.cron:
         raise GenizahError("Say when: genizah-mart schedule '30 2 * * *', or cron in genizah.toml.")
     command = [sys.executable, "-m", "genizah_mart", "run", *([f"--mart={mart}"] if mart else [])]
-    if print_for == "crontab":
-        print(crontab_line(settings.cron, [*command, "--quiet"], Path.cwd()))
-    elif print_for == "systemd":
-        print(systemd_units(settings.cron, command, Path.cwd()))
+    if print_for:
+        print(WRITERS[print_for](parse_cron(settings.cron), command, Path.cwd()))
     else:
         repeat(settings.cron, command, settings.mart)
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.system import await_replacement
 
 FORMAT_VERSION = 2
 
@@ -17,8 +18,13 @@ def beside(mart: Path, suffix: str) -> Path:
     return real.with_name(f"{real.name}.{suffix}")
 
 
+def is_there(mart: Path) -> bool:
+    await_replacement(mart.resolve())
+    return mart.is_file()
+
+
 def require_mart(mart: Path) -> None:
-    if not mart.is_file():
+    if not is_there(mart):
         refuse_if_lost(mart)
         raise GenizahError(
             f"There is no mart at {mart}. Build one with `genizah-mart refresh`, try "
@@ -29,7 +35,7 @@ def require_mart(mart: Path) -> None:
 def refuse_if_lost(mart: Path) -> None:
     """A new mart would displace the last copy of the results and tables of one that is gone."""
     previous = beside(mart, "previous")
-    if not mart.exists() and previous.exists():
+    if not is_there(mart) and previous.exists():
         raise GenizahError(
             f"{mart} is gone, but the mart from before its last refresh is there. Bring that back "
             f"with `genizah-mart restore`, or delete {previous} to start afresh."
@@ -55,6 +61,6 @@ def damaged(mart: Path, cause: object) -> DamagedError:
 
 def open_elsewhere(mart: Path) -> GenizahError:
     return GenizahError(
-        f"Another program has {mart} open for writing. Close that connection, or open it "
+        f"Another connection has {mart} open for writing. Close it, or open it "
         "read-only, and try again. The mart was not changed."
     )

@@ -10,8 +10,15 @@ from typing import NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.mart.layout import check_version, damaged, open_elsewhere, require_mart
+from genizah_mart.mart.layout import (
+    DamagedError,
+    check_version,
+    damaged,
+    open_elsewhere,
+    require_mart,
+)
 from genizah_mart.resources import query_text
+from genizah_mart.system import is_sharing_violation
 
 # Queries never download code, and never see Python's variables as tables.
 SAFE_CONFIG: dict[str, str | bool | int | float | list[str]] = {
@@ -22,6 +29,7 @@ SAFE_CONFIG: dict[str, str | bool | int | float | list[str]] = {
 OUR_SEARCH_PATH = "set search_path = 'system.main,mart.main'"
 
 _DAMAGE = re.compile(r"(?:[\w ]*Error: )?(?:Corrupt database file|Could not read enough bytes)")
+_IN_USE = re.compile(r"(?i) lock |^Resource In Use")  # By another process, or by this one.
 _HEADER_BYTES = 3 * 4096
 
 
@@ -61,26 +69,34 @@ def open_snapshot(mart: Path) -> Iterator[DuckDBPyConnection]:
     It attaches the file to a database in memory, because `duckdb.connect(path)` keeps serving
     the old file for as long as the process has any connection to that path.
     """
-    require_mart(mart)
-    size = mart.stat().st_size
     with duckdb.connect(config=SAFE_CONFIG) as connection, naming_damage(mart):
+        # A publication at this very moment can make a sound mart look gone or short.
         try:
-            connection.execute("attach ? as mart (read_only, type duckdb)", [str(mart.resolve())])
-            connection.execute(f"{OUR_SEARCH_PATH}; set enable_progress_bar = false")
-            version = format_of(connection)
-            (expected,) = connection.execute(query_text("mart/file_size")).fetchall()[0]
-        except (duckdb.Error, IndexError) as error:
-            words = str(error).replace(str(mart.resolve()), "").lower()
-            if "lock" in words.split():
-                raise open_elsewhere(mart) from error
-            if "permission denied" in words:
-                raise PermissionError(f"{mart} may not be read. Check its permissions.") from error
-            raise damaged(mart, error) from error
-        check_version(mart, version)
-        # A publication may have replaced the file in between, so either size will do.
-        if max(size, mart.stat().st_size) < _HEADER_BYTES + expected:
-            raise damaged(mart, f"it is cut short, at {size:,} of {expected:,} bytes")
+            _attach(connection, mart)
+        except (DamagedError, FileNotFoundError):
+            connection.execute("use memory; detach database if exists mart")
+            _attach(connection, mart)
         yield connection
+
+
+def _attach(connection: DuckDBPyConnection, mart: Path) -> None:
+    require_mart(mart)
+    try:
+        connection.execute("attach ? as mart (read_only, type duckdb)", [str(mart.resolve())])
+        connection.execute(f"{OUR_SEARCH_PATH}; set enable_progress_bar = false")
+        version = format_of(connection)
+        (expected,) = connection.execute(query_text("mart/file_size")).fetchall()[0]
+    except (duckdb.Error, IndexError) as error:
+        if _IN_USE.search(str(error).replace(str(mart.resolve()), "")):
+            raise open_elsewhere(mart) from error
+        try:
+            mart.open("rb").close()
+        except OSError as refusal:
+            raise (open_elsewhere(mart) if is_sharing_violation(refusal) else refusal) from error
+        raise damaged(mart, error) from error
+    check_version(mart, version)
+    if (size := mart.stat().st_size) < (expected := _HEADER_BYTES + expected):
+        raise damaged(mart, f"it is cut short, at {size:,} of {expected:,} bytes")
 
 
 @contextmanager

@@ -1,7 +1,5 @@
 """Replace a mart's file in one step with a changed copy. Only the holder of its lock does so."""
 
-import fcntl
-import os
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -12,6 +10,7 @@ import duckdb
 
 from genizah_mart.mart.layout import beside, open_elsewhere
 from genizah_mart.mart.snapshot import open_snapshot
+from genizah_mart.system import await_replacement, let_go, replace_under_readers, sync
 
 # Its name is the catalogue's name, and must not collide with a schema or keyword.
 DRAFT = "mart.duckdb"
@@ -29,36 +28,39 @@ def drafting(mart: Path, *, keep_previous: bool, start_from: Path | None) -> Ite
     draft, original = folder / DRAFT, start_from or mart
     with ExitStack() as stack:
         stack.callback(tidy, mart)
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         if exists := original.exists():
             live = stack.enter_context(_held_against_writers(original))
             _copy(live, draft)
             shutil.copymode(original, draft)
         yield draft
-        _sync(draft)
+        sync(draft)
         if start_from:
             _set_aside(mart)
         elif keep_previous and exists:
             _keep(mart, live, folder / _OUTGOING)
-        draft.replace(mart)
-    _sync(mart.parent)
+        if exists:
+            let_go(live)
+        replace_under_readers(draft, mart)
+    sync(mart.parent)
 
 
 def tidy(mart: Path) -> None:
     """Finish or clear away a swap, at whatever point it stopped."""
+    await_replacement(mart.resolve())
     folder = beside(mart, "build")
     outgoing = folder / _OUTGOING
     if outgoing.exists():
         if (folder / DRAFT).exists():
             outgoing.unlink()
         else:
-            outgoing.replace(beside(mart, "previous"))
+            replace_under_readers(outgoing, beside(mart, "previous"))
     shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
 def _held_against_writers(mart: Path) -> Iterator[BinaryIO]:
-    """The live file under a shared lock, which DuckDB's own write lock conflicts with."""
+    """The live file, while a reader's lock on it keeps DuckDB's writers out."""
     with open_snapshot(mart):
         log_file = beside(mart, "wal")
     if log_file.exists():
@@ -68,11 +70,7 @@ def _held_against_writers(mart: Path) -> Iterator[BinaryIO]:
                 connection.execute("checkpoint")
         except duckdb.Error as error:
             raise open_elsewhere(mart) from error
-    with mart.open("rb") as live:
-        try:
-            fcntl.lockf(live, fcntl.LOCK_SH | fcntl.LOCK_NB)
-        except OSError as error:
-            raise open_elsewhere(mart) from error
+    with open_snapshot(mart), mart.open("rb") as live:
         if log_file.exists():
             raise open_elsewhere(mart)
         yield live
@@ -94,18 +92,10 @@ def _keep(mart: Path, live: BinaryIO, path: Path) -> None:
         path.hardlink_to(mart)
     except OSError:
         _copy(live, path)
-        _sync(path)
+        sync(path)
 
 
 def _copy(live: BinaryIO, path: Path) -> None:
     live.seek(0)
     with path.open("wb") as copy:
         shutil.copyfileobj(live, copy, 1 << 22)
-
-
-def _sync(path: Path) -> None:
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

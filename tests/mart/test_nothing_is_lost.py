@@ -2,7 +2,6 @@
 
 import os
 import random
-import resource
 import shutil
 import subprocess
 import sys
@@ -12,6 +11,8 @@ import duckdb
 import pytest
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.publish import editing
+from genizah_mart.mart.reading import connect
 from tests.mart.small_mart import add_verdict, execute, refresh, source
 from tests.support import cli, command_line, process, rows
 
@@ -22,7 +23,8 @@ create schema notes; create table notes.fragments as select 1;
 create macro twice(x) as 2 * x;
 insert into runs (run_id, kind, refresh_id) values (1, 'study', 1);
 """
-KEPT = "select twice(answer), fragment_id, run_id from mine, tall, notes.fragments, runs, verdicts"
+KEPT = """select twice(answer), fragment_id, run_id
+    from mine, tall, mart.notes.fragments, runs, verdicts"""
 SIZES = """select (select count(*) from fragments), (select count(*) from images),
     (select n_rows from refresh_changes natural join mart_info where kind = 'fragments')"""
 
@@ -80,6 +82,7 @@ def test_kills_at_random_moments_leave_the_old_mart_or_the_new(mart):
 
 @pytest.mark.parametrize("spare_bytes", [-4096, 4096])
 def test_a_full_disk_is_a_message_while_copying_and_while_building(mart, spare_bytes):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit a file's size")
     before = mart.read_bytes()
     limit = (len(before) + spare_bytes,) * 2
     flags = source(mart.parent, 20_000)
@@ -131,6 +134,25 @@ def test_an_open_connection_is_refused_and_its_writes_outlive_its_death(mart):
     refresh(mart.parent)
     assert rows(mart, "from late") == [(7,)]
     assert statuses(mart) == ["published", "failed", "published"]
+
+
+def test_a_writer_in_this_process_is_refused_too(mart):
+    with duckdb.connect(mart), pytest.raises(GenizahError, match="open for writing"):
+        refresh(mart.parent)
+
+
+def test_a_writer_is_kept_out_while_a_copy_is_changed(mart):
+    with editing(mart):
+        code = "import sys, duckdb; duckdb.connect(sys.argv[1])"
+        assert python(code, mart, stderr=subprocess.DEVNULL).wait() == 1
+
+
+def test_a_reader_keeps_its_tables_through_refreshes(mart):
+    with connect(mart) as reader:
+        for size in 21, 22:
+            assert rows(refresh(mart.parent, n_fragments=size), SIZES) == [(size,) * 3]
+        assert reader.execute(SIZES).fetchall() == [(20, 20, 20)]
+    assert not list(mart.parent.glob("*aside*"))
 
 
 @pytest.mark.parametrize("with_store", [True, False])

@@ -1,0 +1,68 @@
+"""The `start` command."""
+
+from typing import Annotated
+
+from typer import Option
+
+import genizah_mart
+from genizah_mart.cli.options import Mart
+from genizah_mart.cli.output import print_frame
+from genizah_mart.progress import log
+from genizah_mart.settings import SETTINGS_FILE, SHORTHANDS, load_settings
+
+_SETTINGS = """\
+# Settings for the genizah-mart commands that you run in this folder. Remove a # to use a line.
+
+# Download the public sources, which are for non-commercial use, and keep them fresh.
+fetch = true
+
+{mart}
+
+# The name that your verdicts carry.
+# who = "Your Name"
+
+# When `genizah-mart schedule` brings everything up to date: here, each night at 02:30.
+# cron = "30 2 * * *"
+
+# A spreadsheet of your own. On the right are its headings; keep the lines that it has.
+# [[sources]]
+# name = "mine"
+# kind = "table"
+# path = "my-fragments.xlsx"
+# unit = "cm"
+# [sources.columns]
+# classmark = "Shelfmark"
+# description = "Description"
+# dimensions = "Size"
+# n_lines = "Lines"
+
+# A folder of your own transcriptions, named like "T-S 13J5.3 recto.txt".
+# [[sources]]
+# kind = "transcriptions"
+# path = "my-texts"
+"""
+
+
+def start(
+    dashboard: Annotated[bool, Option(help="Open the dashboard at the end.")] = True,
+    port: Annotated[int, Option(min=1, max=65535, help="The dashboard's port.")] = 8501,
+    mart: Mart = None,
+) -> None:
+    """Fetch the public sources, build the mart, find candidates and open the dashboard."""
+    import msgspec
+
+    from genizah_mart.cli.dashboard import dashboard as serve
+    from genizah_mart.jobs import run_job
+
+    if not SETTINGS_FILE.exists():
+        named = msgspec.json.encode(str(mart or "data/genizah.duckdb")).decode()
+        text = _SETTINGS.format(mart=f"{'' if mart else '# '}mart = {named}")
+        SETTINGS_FILE.write_text(text, encoding="utf-8")
+        log.info("Wrote %s, which you can edit.", SETTINGS_FILE)
+    settings = load_settings(mart=mart)
+    if not (settings.sources or any(getattr(settings, key) for key in SHORTHANDS)):
+        settings = msgspec.structs.replace(settings, fetch=True)
+    run_job(settings, with_study=False)
+    print_frame(genizah_mart.open(settings.mart).contents(), "table", str(settings.mart))
+    if dashboard:
+        serve(mart=settings.mart, port=port)

@@ -1,0 +1,154 @@
+"""All that differs between Linux, macOS and Windows."""
+
+import io
+import os
+import secrets
+import sys
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import BinaryIO
+
+_PATIENCE_SECONDS = 2
+
+
+def use_unicode_streams() -> None:
+    """A pipe on Windows would get a code page that has no Hebrew, and other line ends."""
+    for stream in sys.stdout, sys.stderr:
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+            stream.reconfigure(encoding="utf-8", newline="")
+
+
+def sync(path: Path) -> None:
+    """Get a file's bytes onto the disk, or a folder's names, which Windows sees to itself."""
+    if sys.platform == "win32" and path.is_dir():
+        return
+    descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def let_go(file: BinaryIO) -> None:
+    """Let a file be renamed. Windows needs it closed; elsewhere closing would drop its locks."""
+    if sys.platform == "win32":
+        file.close()
+
+
+def replace_under_readers(new: Path, path: Path) -> None:
+    """Put `new` in the place of a file that DuckDB's readers may have open, and go on reading.
+
+    Windows does not replace an open file, but lets it be renamed. So there the old one steps
+    aside first, and `await_replacement` covers the moment in between.
+    """
+    try:
+        new.replace(path)
+    except PermissionError:
+        if sys.platform != "win32":
+            raise
+        _discard(aside := _aside(path))
+        _rename(path, aside)
+        try:
+            _rename(new, path)
+        except OSError:
+            aside.rename(path)
+            raise
+        _discard(aside)
+
+
+def await_replacement(path: Path) -> None:
+    """If the file has stepped aside, wait for the new one, or put it back if its writer died."""
+    deadline = time.monotonic() + 2 * _PATIENCE_SECONDS
+    while not path.exists() and _aside(path).exists():
+        if time.monotonic() > deadline:
+            with suppress(FileExistsError, FileNotFoundError):
+                _aside(path).rename(path)
+        time.sleep(0.01)
+
+
+def _aside(path: Path) -> Path:
+    return path.with_name(f"{path.name}.aside")
+
+
+def _rename(old: Path, new: Path) -> None:
+    """Virus scanners and indexers hold a new file for a moment."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            old.rename(new)
+            return
+        time.sleep(0.05)
+    old.rename(new)
+
+
+def _discard(path: Path) -> None:
+    """A deleted file may keep its name while it is open, so it gets another one first."""
+    with suppress(FileNotFoundError):
+        path.rename(path.with_name(f"{path.name}-{secrets.token_hex(4)}"))
+    for discarded in path.parent.iterdir():
+        if discarded.name.startswith(f"{path.name}-"):
+            with suppress(OSError):
+                discarded.unlink()
+
+
+def is_sharing_violation(error: OSError) -> bool:
+    """Whether a file could not be opened because another program has it for itself."""
+    return sys.platform == "win32" and isinstance(error, PermissionError)
+
+
+def mark_in_use(file: BinaryIO) -> None:
+    """Mark an open file for `is_abandoned`, or raise if it is marked. On Windows, open is marked."""
+    if sys.platform != "win32":
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+def is_abandoned(path: Path) -> bool:
+    try:
+        with path.open("r+b") as file:
+            mark_in_use(file)
+        if sys.platform == "win32":
+            path.unlink()  # Which fails while another process has it open.
+    except OSError:
+        return False
+    return True
+
+
+def copy_group(old: Path, new: Path) -> None:
+    status = old.stat()
+    if sys.platform != "win32" and status.st_gid != new.stat().st_gid:
+        try:
+            os.chown(new, -1, status.st_gid)
+        except PermissionError:
+            new.chmod(status.st_mode & 0o707)  # Another group must not gain the old one's rights.
+
+
+def limit_process(cpu_seconds: int, memory_mb: int) -> None:
+    """End this process if it takes more, on top of the memory that it has. It writes no files."""
+    import psutil
+
+    process = psutil.Process()
+    if sys.platform != "win32":
+        import resource
+
+        limits = {
+            resource.RLIMIT_CPU: cpu_seconds,
+            resource.RLIMIT_FSIZE: 0,
+            resource.RLIMIT_CORE: 0,
+        }
+        if sys.platform == "linux":
+            limits[resource.RLIMIT_DATA] = process.memory_info().data + memory_mb * 2**20
+        for name, most in limits.items():
+            resource.setrlimit(name, (most, most))
+    if sys.platform != "linux":
+        most_bytes = process.memory_info().rss + memory_mb * 2**20
+
+        def watch() -> None:
+            while process.memory_info().rss < most_bytes and time.process_time() < cpu_seconds:
+                time.sleep(0.02)
+            os._exit(1)
+
+        threading.Thread(target=watch, daemon=True).start()
