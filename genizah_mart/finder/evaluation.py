@@ -7,11 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from genizah_mart.finder.calibration import are_partners
-from genizah_mart.finder.explanation import COPIED
-from genizah_mart.finder.gallery import Gallery, Knowledge
-from genizah_mart.finder.ranking import SCOPES, Ranker, chunks, rank_all, scope_codes
-from genizah_mart.finder.vectors import cosines
+from genizah_mart.finder.corpus import Corpus
+from genizah_mart.finder.gallery import Knowledge
+from genizah_mart.finder.ranking import DEPTH, Ranker, chunks
+from genizah_mart.finder.training import train
 
 N_FOLDS = 5
 # Evidence and settings were chosen on the other folds of the default seed.
@@ -20,125 +19,177 @@ DEFAULT_SEED = 1
 CUTOFFS = (1, 10, 20, 100)
 N_BOOTSTRAPS = 1000
 
-# The score of each of some images with every image: a row per query image.
+# The score of each of some entries with every entry: a row per query entry.
 ScoreAll = Callable[[np.ndarray], np.ndarray]
 
 
-class Trial(NamedTuple):
-    """A gallery, all that is known of it, and each fragment's fold (-1 if it has no partner)."""
+class Folds(NamedTuple):
+    """A corpus, all that is known of it, and each fragment's fold (-1 if its group has none)."""
 
-    gallery: Gallery
+    corpus: Corpus
     knowledge: Knowledge
     fold: np.ndarray
     seed: int
 
-    def held_out(self, fold: int) -> np.ndarray:
-        return np.flatnonzero(self.fold == fold)
+    @classmethod
+    def of(cls, corpus: Corpus, knowledge: Knowledge, seed: int) -> "Folds":
+        """A group's fold is a hash of its lowest id, so it does not depend on the other groups.
 
-    def folds(self) -> list[int]:
+        The id is taken from the source with most joins, so adding a source moves few groups.
+        """
+        members = corpus.partners(knowledge).unique("fragment")
+        joins = within_sources(corpus, knowledge)
+        main = joins.filter(pl.col("source") == pl.col("source").mode().min())["fragment"]
+        names = (
+            members.with_columns(id=corpus.gallery.fragment_ids.gather(members["fragment"]))
+            .sort(~pl.col("fragment").is_in(main.implode()), "id")
+            .unique("group", keep="first")
+        )
+        fold = np.full(len(knowledge.group), -1)
+        fold[names["group"]] = [
+            int(hashlib.md5(f"{seed}:{name}".encode()).hexdigest()[:8], 16) % N_FOLDS
+            for name in names["id"]
+        ]
+        return cls(corpus, knowledge, fold[knowledge.group], seed)
+
+    def numbers(self) -> list[int]:
         return np.unique(self.fold[self.fold >= 0]).tolist()
 
-    def scope_codes(self) -> np.ndarray:
-        """The scopes as `find` has them, with no join known."""
-        return scope_codes(self.gallery, np.arange(len(self.fold)))
+    def joined(self, fold: int) -> np.ndarray:
+        """The fold's fragments that have a partner to find."""
+        fragments = np.unique(self.corpus.partners(self.knowledge)["fragment"])
+        return fragments[self.fold[fragments] == fold]
+
+    def hidden(self, fold: int) -> tuple[Corpus, Knowledge]:
+        """The mart as it would be if nobody had noticed this fold's joins."""
+        held_out = np.flatnonzero(self.fold == fold)
+        return self.corpus.without_joint_records(held_out), self.knowledge.without(held_out)
+
+    def ranker(self, fold: int) -> Ranker:
+        corpus, knowledge = self.hidden(fold)
+        return Ranker.of(train(corpus, knowledge, self.seed), corpus, knowledge)
+
+    def suggestions(self, ranker: Ranker, fold: int, top: int = CUTOFFS[-1]) -> pl.DataFrame:
+        """What `find` would list for the fold's fragments, with `is_partner`."""
+        return with_partners(ranker.rank_all(self.joined(fold), top, DEPTH), self.corpus, self.knowledge)
+
+    def ranks(self) -> pl.DataFrame:
+        """The finder's rank for each query's first partner."""
+        return pl.concat(first_partners(self.suggestions(self.ranker(n), n)) for n in self.numbers())
 
 
-def make_trial(gallery: Gallery, knowledge: Knowledge, seed: int) -> Trial:
-    return Trial(gallery, knowledge, assign_folds(gallery, knowledge, seed), seed)
+def with_partners(ranked: pl.DataFrame, corpus: Corpus, knowledge: Knowledge) -> pl.DataFrame:
+    """With `is_partner`. The leaves of a part are one suggestion, so any of them will do."""
+    part = corpus.gallery.part
+    unit = np.where(part < 0, np.arange(len(part)), len(part) + part)
+    partners = corpus.partners(knowledge)
+    known, suggested = (
+        pl.Series(rows["fragment"].to_numpy().astype(np.int64) << 32 | unit[rows[other]])
+        for rows, other in ((partners, "partner"), (ranked, "candidate"))
+    )
+    return ranked.with_columns(is_partner=suggested.is_in(known.implode()))
 
 
-def assign_folds(gallery: Gallery, knowledge: Knowledge, seed: int) -> np.ndarray:
-    """A group's fold is a hash of its lowest id, so it does not depend on the other groups."""
-    joined = knowledge.joined()
-    members = pl.DataFrame({"id": gallery.fragment_ids[joined], "group": knowledge.group[joined]})
-    fold = np.full(len(knowledge.group), -1)
-    fold[joined] = [
-        int(hashlib.md5(f"{seed}:{name}".encode()).hexdigest()[:8], 16) % N_FOLDS
-        for name in members.select(pl.min("id").over("group"))["id"]
-    ]
-    return fold
-
-
-def finder_ranks(trial: Trial, ranker: Ranker, fold: int) -> pl.DataFrame:
-    """The rank of each held-out fragment's first partner, where it is within the last cut-off."""
-    held_out = trial.held_out(fold)
-    hidden = trial.knowledge.without(held_out)
-    ranked = rank_all(ranker, trial.gallery, hidden, held_out, CUTOFFS[-1])
-    found = ranked.filter(are_partners(ranked, trial.knowledge))
+def first_partners(suggestions: pl.DataFrame) -> pl.DataFrame:
+    found = suggestions.filter("is_partner").cast({"scope": pl.String})
     return found.group_by("fragment", "scope").agg(pl.min("rank"))
 
 
-def exhaustive_ranks(trial: Trial, score_all: ScoreAll, fragments: np.ndarray) -> pl.DataFrame:
-    """The same for a method that scores every pair. Ties fall by the gallery's random order."""
-    gallery, group = trial.gallery, trial.knowledge.group
-    codes = trial.scope_codes()[:, gallery.starts[:-1]]
+def within_sources(corpus: Corpus, knowledge: Knowledge) -> pl.DataFrame:
+    """The known pairs of which one source has records of both, with that `source`."""
+    gallery = corpus.gallery
+    described = pl.DataFrame({"source": gallery.entries["sources"][gallery.starts[:-1]]})
+    described = described.with_row_index("fragment").explode("source").cast({"fragment": pl.Int32})
+    pairs = corpus.partners(knowledge).join(described, "fragment")
+    return pairs.join(described.rename({"fragment": "partner"}), ["partner", "source"], "semi")
+
+
+def exhaustive_ranks(folds: Folds, score_all: ScoreAll, fragments: np.ndarray) -> pl.DataFrame:
+    """Ranks by a method that scores every pair of own entries. Ties fall by the random order."""
+    corpus, gallery = folds.corpus, folds.corpus.gallery
+    codes = corpus.scope_codes(np.arange(len(folds.fold)))
+    partners = dict(corpus.partners(folds.knowledge).group_by("fragment").agg("partner").rows())
     rows = []
     for chunk in chunks(gallery, fragments, max(1, 2**21 // len(gallery.fragment))):
-        images = gallery.images_of(chunk)
-        by_image = np.maximum.reduceat(score_all(images), gallery.starts[:-1], axis=1)
-        by_fragment = np.maximum.reduceat(by_image, np.searchsorted(images, gallery.starts[chunk]))
+        entries = gallery.entries_of(chunk)
+        scores = np.where(corpus.is_own & corpus.is_own[entries, None], score_all(entries), -np.inf)
+        by_entry = np.maximum.reduceat(scores, gallery.starts[:-1], axis=1)
+        by_fragment = np.maximum.reduceat(by_entry, np.searchsorted(entries, gallery.starts[chunk]))
         for fragment, scores in zip(chunk, by_fragment, strict=True):
-            for scope, code in zip(SCOPES, codes, strict=False):
+            for scope, code in zip(corpus.scopes, codes, strict=True):
                 in_scope = code != code[fragment]
-                partners = np.flatnonzero(in_scope & (group == group[fragment]))
-                if len(partners):
-                    best = partners[scores[partners].argmax()]
+                if wanted := sorted(other for other in partners[fragment] if in_scope[other]):
+                    best = wanted[scores[wanted].argmax()]
                     ahead = scores > scores[best]
                     ahead[:best] |= scores[:best] == scores[best]
                     rows.append((fragment, scope, 1 + np.count_nonzero(ahead & in_scope)))
-    schema = {"fragment": pl.Int32, "scope": pl.String, "rank": pl.Int64}
+    schema = {"fragment": pl.Int32, "scope": pl.String, "rank": pl.Int32}
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def queries(trial: Trial) -> pl.DataFrame:
-    """The fragments that have a partner to find in each scope, and the scope that ranks them.
+def queries(folds: Folds) -> pl.DataFrame:
+    """For each subset and scope, the fragments that have a partner to find, and where it is ranked.
 
-    `hard` is `distant` without the fragments that have a partner described in nearly their words.
+    Where several sources have joins of their own, each has a subset, whose queries are those that
+    it would have alone.
     """
-    joined = trial.knowledge.joined().astype(np.int32)
-    members = pl.DataFrame(
-        {"fragment": joined, "group": trial.knowledge.group[joined], "fold": trial.fold[joined]}
-    )
-    scopes = [members.with_columns(scope=pl.lit("all"), ranked_in=pl.lit("all"))]
-    if trial.gallery.folder is not None:
-        _, folder = trial.scope_codes()
-        pairs = members.join(members, "group", maintain_order="left")
-        a, b = (trial.gallery.starts[pairs[side]] for side in ("fragment", "fragment_right"))
-        far = pairs.filter(folder[a] != folder[b])
-        distant = members.join(far, "fragment", "semi").with_columns(ranked_in=pl.lit("distant"))
-        scopes.append(distant.with_columns(scope=pl.lit("distant")))
-        if texts := trial.gallery.texts:
-            likeness = cosines(texts.words, a.astype(np.int32), b.astype(np.int32))
-            copied = pairs.filter((likeness >= COPIED) & (a != b))
-            hard = distant.join(copied, "fragment", "anti")
-            scopes.append(hard.with_columns(scope=pl.lit("hard")))
-    return pl.concat(scopes, how="diagonal").sort("scope", "fragment")
+    corpus, knowledge = folds.corpus, folds.knowledge
+    subsets = {"all": corpus.partners(knowledge)}
+    by_source = within_sources(corpus, knowledge).sort("source").partition_by("source", as_dict=True)
+    if len(by_source) > 1:
+        subsets |= {str(source): pairs for (source,), pairs in by_source.items()}
+    asked = pl.concat(_scoped(corpus, rows).with_columns(subset=pl.lit(n)) for n, rows in subsets.items())
+    if folds.seed == DEFAULT_SEED and "descriptions" in corpus.has_data:
+        reserved = asked.filter(np.isin(folds.fold[asked["fragment"]], RESERVED_FOLDS))
+        name = (pl.col("subset") + ", reserved").str.strip_prefix("all, ")
+        asked = pl.concat([asked, reserved.with_columns(name)])
+    return asked.sort("subset", "scope", "fragment")
 
 
-def summarise(trial: Trial, asked: pl.DataFrame, ranks: pl.DataFrame) -> pl.DataFrame:
-    """Rows of `finder_evaluations`. A query with no rank, or one past the last cut-off, misses."""
-    ranks = ranks.rename({"scope": "ranked_in"}).filter(pl.col("rank") <= CUTOFFS[-1])
-    results = asked.join(ranks, ["fragment", "ranked_in"], "left", maintain_order="left")
-    subsets = {"all": results}
-    if trial.seed == DEFAULT_SEED and trial.gallery.texts:
-        subsets["reserved"] = results.filter(pl.col("fold").is_in(RESERVED_FOLDS))
+def _scoped(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
+    """`hard` is `distant` without the fragments that have a partner described in nearly their words."""
+    places, x, y = corpus.gallery.places, pairs["fragment"], pairs["partner"]
+    scopes = {"all": pairs} | {s: pairs.filter(places[s][x] != places[s][y]) for s in corpus.scopes[1:]}
+    if "distant" in scopes and "descriptions" in corpus.has_data:
+        scopes["hard"] = scopes["distant"].join(_copied(corpus, pairs), "fragment", "anti")
     return pl.concat(
-        _measures(rows, trial.seed).with_columns(scope=pl.lit(scope), subset=pl.lit(subset))
-        for subset, chosen in subsets.items()
-        for (scope,), rows in chosen.group_by("scope", maintain_order=True)
+        rows.unique("fragment").select(
+            "fragment", "group", scope=pl.lit(s), ranked_in=pl.lit("distant" if s == "hard" else s)
+        )
+        for s, rows in scopes.items()
     )
 
 
-def _measures(results: pl.DataFrame, seed: int) -> pl.DataFrame:
-    """Each measure, with an interval from resampling whole groups."""
-    rank = results["rank"].fill_null(0).to_numpy().astype(float)
-    rank[rank == 0] = np.inf
-    measures = {f"hit@{cutoff}": rank <= cutoff for cutoff in CUTOFFS} | {"mrr": 1 / rank}
+def _copied(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
+    from genizah_mart.finder.baselines import COPIED, word_vectors
+    from genizah_mart.finder.vectors import cosines
+
+    a, b = (corpus.gallery.starts[pairs[side]].astype(np.int32) for side in ("fragment", "partner"))
+    return pairs.filter(cosines(word_vectors(corpus), a, b) >= COPIED)
+
+
+def summarise(asked: pl.DataFrame, ranks: pl.DataFrame, seed: int) -> pl.DataFrame:
+    """Rows of `finder_evaluations`. A query with no rank misses."""
+    keys = [key for key in ("fragment", "ranked_in") if key in asked]
+    results = asked.join(ranks.rename({"scope": "ranked_in"}), keys, "left", maintain_order="left")
+    return pl.concat(
+        measures(rows, seed).with_columns(scope=pl.lit(scope), subset=pl.lit(subset))
+        for (subset, scope), rows in results.group_by("subset", "scope", maintain_order=True)
+    )
+
+
+def measures(results: pl.DataFrame, seed: int) -> pl.DataFrame:
+    """Each measure of the queries' `rank`, with an interval from resampling whole groups."""
+    rank = results["rank"].cast(pl.Float64).fill_null(np.inf).to_numpy()
+    values = {f"hit@{cutoff}": rank <= cutoff for cutoff in CUTOFFS}
+    values["mrr"] = (rank <= CUTOFFS[-1]) / rank
+    if "is_retrieved" in results:
+        values["retrieved"] = results["is_retrieved"].fill_null(False).to_numpy()
     _, group, sizes = np.unique(results["group"], return_inverse=True, return_counts=True)
     draws = np.random.default_rng(seed).integers(len(sizes), size=(N_BOOTSTRAPS, len(sizes)))
     rows = []
-    for name, values in measures.items():
-        resampled = np.bincount(group, values)[draws].sum(axis=1) / sizes[draws].sum(axis=1)
-        rows.append((name, values.mean(), *np.quantile(resampled, [0.025, 0.975])))
+    for name, value in values.items():
+        resampled = np.bincount(group, value)[draws].sum(axis=1) / sizes[draws].sum(axis=1)
+        rows.append((name, value.mean(), *np.quantile(resampled, [0.025, 0.975])))
     table = pl.DataFrame(rows, ["measure", "value", "low", "high"], orient="row")
     return table.with_columns(n_queries=len(rank), n_groups=len(sizes))

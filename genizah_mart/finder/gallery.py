@@ -14,7 +14,7 @@ from genizah_mart.mart.frames import frame
 NEWCOMER = "(new fragment)"
 # The columns of `entries` that are still needed once the families have loaded their data.
 _PLACING = (
-    *("fragment_id", "record_id", "image_id", "is_shared", "is_part", "part_id"),
+    *("fragment_id", "record_id", "precedence", "image_id", "is_shared", "is_part", "part_id"),
     *("library", "folder", "is_counted", "sources"),
 )
 

@@ -1,108 +1,175 @@
-"""Each fragment's candidates: retrieve near images, score them, and keep the best per fragment."""
+"""Each fragment's candidates: retrieve near entries, weigh them, and keep the best in each scope."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import polars as pl
-from joblib import Parallel, delayed
 
-from genizah_mart.finder.evidence.earlier import evidence
+from genizah_mart.finder.corpus import Corpus
 from genizah_mart.finder.gallery import Gallery, Knowledge, among
-from genizah_mart.finder.retrieval import Retriever, retrieve
-from genizah_mart.learning.sharing import share
+from genizah_mart.finder.model import Model
+from genizah_mart.finder.retrieval import Retriever, Space
+from genizah_mart.learning.kernels import kernel, subkernel
 from genizah_mart.progress import track
 
-SCOPES = ("all", "distant")
-DEPTH = 200
-CHUNK_IMAGES = (512, 4096)
+# The joint search keeps so many entries in each scope.
+DEPTH = 100
+# A list's field is the strength of so many of its best.
+FIELD = 20
+_CHUNK_ENTRIES = 512
+
+Result = TypeVar("Result")
 
 
 class Ranker(NamedTuple):
-    """The two stages. `weights` are those of the evidence, by name."""
+    """A model that is ready to rank a corpus, but for the pairs that are known or denied."""
 
+    model: Model
     retriever: Retriever
-    weights: dict[str, float]
-
-    def score(self, gallery: Gallery, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        """The score of each pair of images, whatever other pairs come with it."""
-        total = np.zeros(len(a), np.float32)
-        for name, values in evidence(gallery, a, b):
-            total += values * np.float32(self.weights[name])
-        return total
-
-
-class _Job(NamedTuple):
-    ranker: Ranker
-    gallery: Gallery
-    barred: np.ndarray
     denied: np.ndarray
-    top: int
+
+    @classmethod
+    def of(
+        cls, model: Model, corpus: Corpus, knowledge: Knowledge, *, for_few: bool = False
+    ) -> "Ranker":
+        costs = Space.of(corpus).costs(model.costs)
+        retriever = Retriever.of(corpus, costs, knowledge.group, sort=not for_few)
+        return cls(model, retriever, knowledge.denied)
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.retriever.corpus
+
+    def rank(self, fragments: np.ndarray, top: int, depth: int | None = None) -> pl.DataFrame:
+        """The `top` candidates of each fragment in each scope, by fragment, scope and rank."""
+        corpus, gallery = self.corpus, self.corpus.gallery
+        queries = gallery.entries_of(fragments)
+        a, b = self.retriever.retrieve(queries[corpus.is_asked[queries]], depth or max(DEPTH, 2 * top))
+        if len(self.denied):
+            allowed = ~among(gallery.fragment[a], gallery.fragment[b], self.denied)
+            a, b = a[allowed], b[allowed]
+        return self.best(a, b, top)
+
+    def best(self, a: np.ndarray, b: np.ndarray, top: int) -> pl.DataFrame:
+        """The same from given pairs of entries, which come fragment by fragment.
+
+        Two fragments weigh as much as their best pair of entries. `field` sums up how strong a
+        list is, as the log of the sum of its best candidates' odds.
+        """
+        corpus, gallery = self.corpus, self.corpus.gallery
+        weights, fragment = self.model.weigh(corpus, a, b), gallery.fragment
+        starts = np.flatnonzero(np.diff(fragment[a], prepend=-1, append=-1))
+        pairs, n_kept = _Pairs(a, b, weights), max(min(top, len(gallery.fragment_ids)), FIELD)
+        units = _Units(fragment, gallery.record, gallery.part)
+        kept = _best_of_runs(pairs, starts, units, self.retriever.codes, n_kept)
+        strongest = np.append(weights, -np.inf)[kept[:, :, :FIELD]].astype(np.float64)
+        field = np.logaddexp.reduce(strongest, axis=2)
+        run, scope, place = np.nonzero(kept[:, :, :top] >= 0)
+        chosen = kept[run, scope, place]
+        columns = {
+            "fragment": fragment[a[chosen]],
+            "candidate": fragment[b[chosen]],
+            "entry": a[chosen],
+            "candidate_entry": b[chosen],
+            "scope": pl.Series(corpus.scopes, dtype=pl.Enum(corpus.scopes)).gather(scope),
+            "rank": (place + 1).astype(np.int32),
+            "weight": weights[chosen],
+            "field": field[run, scope].astype(np.float32),
+        }
+        return pl.DataFrame(columns)
+
+    def rank_all(self, fragments: np.ndarray, top: int, depth: int | None = None) -> pl.DataFrame:
+        """`rank` for many fragments, in chunks."""
+        parts = [(part, top, depth) for part in chunks(self.corpus.gallery, fragments)]
+        return pl.concat(spread(Ranker.rank, self, parts))
 
 
-def scope_codes(gallery: Gallery, group: np.ndarray) -> np.ndarray:
-    """For each scope, a code per image: a query's candidates are those with another code.
-
-    With no folders there is no distant scope.
-    """
-    own = group[gallery.fragment]
-    if (folder := gallery.folder) is None:
-        return np.array([own], np.int32)
-    return np.array([own, np.where(np.isnan(folder), -1 - own, folder)], np.int32)
+def chunks(gallery: Gallery, fragments: np.ndarray, size: int = _CHUNK_ENTRIES) -> list[np.ndarray]:
+    """`fragments` in runs of about `size` entries."""
+    entries = np.cumsum(np.diff(gallery.starts)[fragments])
+    return np.split(fragments, np.flatnonzero(np.diff(entries // size)) + 1)
 
 
-def chunks(gallery: Gallery, fragments: np.ndarray, size: int | None = None) -> list[np.ndarray]:
-    """`fragments` in runs of about `size` images. By default, a 32nd of the gallery."""
-    size = size or int(np.clip(len(gallery.fragment) // 32, *CHUNK_IMAGES))
-    images = np.cumsum(np.diff(gallery.starts)[fragments])
-    return np.split(fragments, np.flatnonzero(np.diff(images // size)) + 1)
+def spread(
+    work: Callable[..., Result], shared: object, jobs: Sequence[tuple[object, ...]], progress: str = ""
+) -> Iterable[Result]:
+    """`work(shared, *job)` for each job, in order: on threads, or on joblib's cluster."""
+    if len(jobs) == 1:
+        return [work(shared, *jobs[0])]
+    from joblib import Parallel, delayed
 
+    from genizah_mart.learning.sharing import share
 
-def rank_all(
-    ranker: Ranker,
-    gallery: Gallery,
-    knowledge: Knowledge,
-    fragments: np.ndarray,
-    top: int,
-    progress: str | None = None,
-) -> pl.DataFrame:
-    """The `top` candidates of each of `fragments` in each scope, but for known and denied ones.
-
-    Two fragments score as their best pair of images does. `field` sums up how strong all of a
-    fragment's candidates are, as the log of the sum of their exponentiated scores. Chunks run on
-    threads, or on the cluster that joblib has been given.
-    """
-    parts = chunks(gallery, fragments)
-    barred = scope_codes(gallery, knowledge.group)
-    job = share(_Job(ranker, gallery, barred, knowledge.denied, top))
+    sent = share(shared)
     parallel = Parallel(n_jobs=-1, prefer="threads", return_as="generator")
-    ranked = parallel(delayed(_rank)(job, part) for part in parts)
-    return pl.concat(track(ranked, progress, len(parts)) if progress else ranked)
+    results = parallel(delayed(work)(sent, *job) for job in jobs)
+    return track(results, progress, len(jobs)) if progress else results
 
 
-def _rank(job: _Job, fragments: np.ndarray) -> pl.DataFrame:
-    ranker, gallery, barred, denied, top = job
-    queries = gallery.images_of(fragments)
-    a, b = retrieve(ranker.retriever, gallery, queries, barred, max(DEPTH, 2 * top))
-    allowed = ~among(gallery.fragment[a], gallery.fragment[b], denied)
-    a, b = a[allowed], b[allowed]
-    pairs = best_pairs(gallery, a, b, ranker.score(gallery, a, b))
-    score = pl.col("score").cast(pl.Float64)
-    field = score.max() + (score - score.max()).exp().sum().log()
-    pairs = pairs.with_columns(field=field.over("fragment").cast(pl.Float32))
-    image, other = pairs["image"].to_numpy(), pairs["candidate_image"].to_numpy()
-    return pl.concat(
-        pairs.filter(codes[image] != codes[other])
-        .with_columns(scope=pl.lit(scope), rank=pl.int_range(1, pl.len() + 1).over("fragment"))
-        .filter(pl.col("rank") <= top)
-        for scope, codes in zip(SCOPES, barred, strict=False)
-    )
+class _Pairs(NamedTuple):
+    a: np.ndarray
+    b: np.ndarray
+    weights: np.ndarray
 
 
-def best_pairs(gallery: Gallery, a: np.ndarray, b: np.ndarray, score: np.ndarray) -> pl.DataFrame:
-    """The best pair of images for each pair of fragments, by fragment and then best first."""
-    fragments = {"fragment": gallery.fragment[a], "candidate": gallery.fragment[b]}
-    pairs = pl.DataFrame(fragments | {"image": a, "candidate_image": b, "score": score})
-    pairs = pairs.sort("fragment", "score", descending=[False, True], maintain_order=True)
-    if len(gallery.fragment) == len(gallery.fragment_ids):
-        return pairs
-    return pairs.unique(["fragment", "candidate"], keep="first", maintain_order=True)
+class _Units(NamedTuple):
+    """Each entry's fragment and shared record, and each fragment's part."""
+
+    fragment: np.ndarray
+    record: np.ndarray
+    part: np.ndarray
+
+
+@kernel
+def _best_of_runs(
+    pairs: _Pairs, starts: np.ndarray, units: _Units, codes: np.ndarray, top: int
+) -> np.ndarray:
+    """For each fragment's run of pairs and each scope, the best pairs in order, then -1."""
+    kept = np.full((max(len(starts) - 1, 0), len(codes), top), -1, np.int32)
+    best = np.full(len(units.part), -1, np.int32)
+    for run in range(len(kept)):
+        query = units.fragment[pairs.a[starts[run]]]
+        for pair in range(starts[run], starts[run + 1]):
+            other, record = units.fragment[pairs.b[pair]], units.record[pairs.b[pair]]
+            # Neither a part nor a shared record is evidence between its own fragments.
+            if 0 <= units.part[query] == units.part[other] or 0 <= record == units.record[pairs.a[pair]]:
+                continue
+            if best[other] < 0 or pairs.weights[pair] > pairs.weights[best[other]]:
+                best[other] = pair
+        for pair in range(starts[run], starts[run + 1]):
+            other = units.fragment[pairs.b[pair]]
+            if best[other] == pair:
+                best[other] = -1
+                for scope in range(len(codes)):
+                    last = kept[run, scope, -1]
+                    if codes[scope, other] != codes[scope, query] and (
+                        last < 0 or pairs.weights[pair] >= pairs.weights[last]
+                    ):
+                        _insert(kept[run, scope], pair, pairs, units)
+    return kept
+
+
+@subkernel
+def _insert(kept: np.ndarray, pair: int, pairs: _Pairs, units: _Units) -> None:
+    """Put a pair in its place. The leaves of a part, or of a shared record, keep only their best."""
+    entry, weight = pairs.b[pair], pairs.weights[pair]
+    part, record, place = units.part[units.fragment[entry]], units.record[entry], len(kept) - 1
+    if part >= 0 or record >= 0:
+        for held, rival in enumerate(kept):
+            other = pairs.b[rival]
+            if rival >= 0 and (0 <= part == units.part[units.fragment[other]] or 0 <= record == units.record[other]):
+                place = held
+                break
+    while place > 0 and kept[place - 1] < 0:
+        place -= 1
+    start = place
+    while place >= 0 and (
+        kept[place] < 0
+        or weight > pairs.weights[kept[place]]
+        or (weight == pairs.weights[kept[place]] and entry < pairs.b[kept[place]])
+    ):
+        if place < start:
+            kept[place + 1] = kept[place]
+        kept[place] = pair
+        place -= 1

@@ -1,76 +1,82 @@
-"""Learn both stages from the known joins.
+"""Learn the model from the known joins, in four steps.
 
-Each joined image is a query whose partners should beat the rest of the gallery, in each scope. The
-loss is minus the log of the partners' share of a softmax. The rest of the gallery is its nearest
-images, and a random sample that stands for all the others.
+1. A rough joint search learns to tell partners from entries drawn at random.
+2. It finds hard rivals, and the terms' weights learn to put partners ahead of those.
+3. Each comparison's offset is set so that having its data is no evidence.
+4. The joint search learns to imitate the weights, since its job is to keep what they like.
+
+Every fit starts from a guess and is drawn back to it, so a mart with few joins, or none, gets the
+families' priors. Records that cover several fragments take no part.
 """
 
+from collections.abc import Callable
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
-from genizah_mart.errors import GenizahError
-from genizah_mart.finder.evidence.earlier import evidence
-from genizah_mart.finder.gallery import Gallery, Knowledge, among
-from genizah_mart.finder.ranking import Ranker, chunks, scope_codes
-from genizah_mart.finder.retrieval import Retriever, make_retriever, penalties, quantise, retrieve
+from genizah_mart.finder.corpus import Corpus
+from genizah_mart.finder.evidence.family import Term
+from genizah_mart.finder.gallery import Knowledge
+from genizah_mart.finder.lists import Lists, make_lists
+from genizah_mart.finder.model import OFFSET, Model
+from genizah_mart.finder.retrieval import Retriever, Space
 from genizah_mart.learning.threads import thread_map
 
-MAX_QUERIES = 2500
-MAX_PARTNERS = 30
-N_NEAR = 100
+# Query entries: more add little, and fewer are made up with entries that have no partner.
+MAX_QUERIES = 3000
+MIN_QUERIES = 200
+# The rivals in a list: the nearest in each scope, and those drawn at random.
+N_NEAR = 60
 N_RANDOM = 30
+# How hard each fit is drawn back to its guess, in lists' worth of evidence.
 RIDGE = 20.0
+_ROUGH_RIDGE = 1.0
+_IMITATION_RIDGE = 0.1
 _ITERATIONS = 30
+# A term that hardly varies is not blown up to the size of the others.
+_LEAST_SPREAD = 0.02
+
+# From the pairs' weights: the share of its list that each member should have, and each list's
+# log total at that ideal.
+Aim = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
-class _Lists(NamedTuple):
-    """Pairs of images (a, b), and the lists that they form.
+class _Row(NamedTuple):
+    """A term on the lists' pairs, as a row of the design: (value - centre) / spread, or 0."""
 
-    Entry i puts pair `pair[i]` in list `owner[i]`, where it counts `stands_for[i]` times.
-    """
-
-    a: np.ndarray
-    b: np.ndarray
-    pair: np.ndarray
-    owner: np.ndarray
-    stands_for: np.ndarray
-    is_partner: np.ndarray
-    list_weight: np.ndarray
+    family: str
+    comparison: str
+    term: str
+    prior: float
+    centre: float
+    spread: float
 
 
 # On one thread BLAS is as quick here, and its sums do not depend on the number of cores.
 @threadpool_limits.wrap(1, "blas")
-def train(gallery: Gallery, knowledge: Knowledge, seed: int) -> Ranker:
-    """Both stages, from the joins in `knowledge` and no others."""
-    joined = knowledge.joined()
-    if not len(joined):
-        raise GenizahError("The mart has no known joins to learn from. Refresh it with some.")
-    rng = np.random.default_rng(seed)
-    joined = sample(joined, MAX_QUERIES * len(knowledge.group) // len(gallery.fragment), rng)
-    columns = quantise(gallery)
+def train(corpus: Corpus, knowledge: Knowledge, seed: int) -> Model:
+    """From the joins in `knowledge`, and no others."""
+    corpus, rng = corpus.hiding(~corpus.is_own), np.random.default_rng(seed)
+    space, queries = Space.of(corpus), _queries(corpus, knowledge, rng)
 
-    # A rough retriever, from partners against random images, finds the scorer's hard cases.
-    lists = _lists(gallery, knowledge, joined, None, rng)
-    terms = -penalties(gallery, columns, lists.a, lists.b)
-    rough = _fit(terms, lists, np.full(len(terms), 0.2), ridge=1, positive=True)
-    lists = _lists(gallery, knowledge, joined, make_retriever(gallery, columns, rough), rng)
+    easy = make_lists(corpus, knowledge, queries, (queries[:0], queries[:0]), N_RANDOM, rng)
+    penalties = space.penalties(easy.a, easy.b)
+    rough = _learn_partners(-penalties, easy, space.first_guess(), _ROUGH_RIDGE)
 
-    pieces = dict(evidence(gallery, lists.a, lists.b))
-    terms = np.array(list(pieces.values()), np.float32).reshape(len(pieces), len(lists.a))
-    terms -= terms.mean(axis=1, keepdims=True)
-    spread = terms.std(axis=1) + 0.01
-    terms /= spread[:, None]
-    weights = _fit(terms, lists, np.zeros(len(terms)), RIDGE)
-    scores = weights.astype(np.float32) @ terms
+    retriever = Retriever.of(corpus, space.costs(rough), knowledge.group)
+    found = thread_map(lambda some: retriever.retrieve(some, N_NEAR), np.array_split(queries, 8))
+    a, b = (np.concatenate(side) for side in zip(*found, strict=True))
+    hard = make_lists(corpus, knowledge, queries, (a, b), N_RANDOM, rng)
+    rows, design = _design(corpus, hard)
+    priors = np.array([row.prior * row.spread for row in rows])
+    fitted = _learn_partners(design, hard, priors, RIDGE)
 
-    # The retriever's job is to keep what the scorer likes, so it learns to imitate the scorer.
-    terms = -penalties(gallery, columns, lists.a, lists.b)
-    refined = _fit(terms, lists, rough, ridge=0.1, positive=True, teacher=scores)
-    named = dict(zip(pieces, (weights / spread).tolist(), strict=True))
-    return Ranker(make_retriever(gallery, columns, refined), named)
+    weights, pair_weights = _with_neutral_offsets(rows, design, fitted, hard)
+    del design
+    return Model(weights, _imitate(-space.penalties(hard.a, hard.b), hard, rough, pair_weights))
 
 
 def sample(items: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
@@ -78,113 +84,92 @@ def sample(items: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
     return np.sort(rng.permutation(items)[: max(n, 1)])
 
 
-def _lists(
-    gallery: Gallery,
-    knowledge: Knowledge,
-    joined: np.ndarray,
-    retriever: Retriever | None,
-    rng: np.random.Generator,
-) -> _Lists:
-    fragment, queries = gallery.fragment, gallery.images_of(joined)
-    group = knowledge.group[fragment]
-    barred = scope_codes(gallery, knowledge.group)
-    parts = [_partners(gallery, group, queries, rng)]
-    if retriever:
-        parts += thread_map(
-            lambda chunk: retrieve(retriever, gallery, gallery.images_of(chunk), barred, N_NEAR),
-            chunks(gallery, joined),
-        )
-    n_random = N_RANDOM if retriever else 3 * N_RANDOM
-    drawn = np.repeat(queries, n_random), rng.integers(len(group), size=len(queries) * n_random)
-    a, b = (np.concatenate(side).astype(np.int64) for side in zip(*parts, drawn, strict=True))
-    # A drawn pair that was also retrieved is counted once, as retrieved.
-    _, first = np.unique(a << 32 | b, return_index=True)
-    is_drawn = first >= len(a) - len(drawn[0])
-    a, b = a[first].astype(np.int32), b[first].astype(np.int32)
-    is_partner = group[a] == group[b]
-    usable = np.where(is_partner, ~is_drawn, ~among(fragment[a], fragment[b], knowledge.uncertain))
-    a, b, is_partner, is_drawn = a[usable], b[usable], is_partner[usable], is_drawn[usable]
-    count = np.where(is_drawn, max(1, len(group) / n_random), 1)
-
-    in_scope = [np.arange(len(a)), *(np.flatnonzero(row[a] != row[b]) for row in barred[1:])]
-    pair = np.concatenate(in_scope)
-    owner = np.concatenate([a[rows] + scope * len(group) for scope, rows in enumerate(in_scope)])
-    answerable = np.bincount(owner, is_partner[pair])[owner] > 0
-    pair = pair[answerable]
-    owners, owner = np.unique(owner[answerable], return_inverse=True)
-    # A large group has many queries, but it is still one manuscript.
-    weight = np.bincount(group)[group[owners % len(group)]] ** -0.5
-    lists = _Lists(a, b, pair, owner, count[pair], is_partner[pair], weight / weight.mean())
-    return _with_denials(lists, gallery.starts[knowledge.denied].astype(np.int32))
+def _queries(corpus: Corpus, knowledge: Knowledge, rng: np.random.Generator) -> np.ndarray:
+    pool = np.flatnonzero(corpus.is_own).astype(np.int32)
+    is_joined = np.isin(corpus.gallery.fragment[pool], corpus.partners(knowledge)["fragment"])
+    joined = sample(pool[is_joined], MAX_QUERIES, rng)
+    others = rng.permutation(pool[~is_joined])[: max(0, MIN_QUERIES - len(joined))]
+    return np.union1d(joined, others)
 
 
-def _partners(
-    gallery: Gallery, group: np.ndarray, queries: np.ndarray, rng: np.random.Generator
-) -> tuple[np.ndarray, np.ndarray]:
-    """Each query with the images of its group's other fragments."""
-    members = np.argsort(group, kind="stable")
-    starts, stops = np.searchsorted(group[members], [group[queries], group[queries] + 1])
-    partners = []
-    for query, start, stop in zip(queries, starts, stops, strict=True):
-        others = members[start:stop]
-        others = others[gallery.fragment[others] != gallery.fragment[query]]
-        partners.append(sample(others, MAX_PARTNERS, rng) if len(others) > MAX_PARTNERS else others)
-    return np.repeat(queries, [len(images) for images in partners]), np.concatenate(partners)
+def _design(corpus: Corpus, lists: Lists) -> tuple[list[_Row], np.ndarray]:
+    """A row for each term, and before each comparison's terms a row for its offset."""
+    rows, design = [], []
+    for family, pairs, comparison in corpus.compare(lists.a, lists.b):
+        is_made = ~np.isnan(sum(term.values for term in comparison.terms))
+        made = pairs[is_made]
+        for term in Term(OFFSET, np.ones(len(pairs), np.float32), 0), *comparison.terms:
+            values = term.values[is_made].astype(np.float32, copy=False)
+            centre, spread = 0.0, 0.5
+            if term.name != OFFSET and len(made):
+                centre, spread = float(values.mean()), float(values.std()) + _LEAST_SPREAD
+            rows.append(_Row(family.name, comparison.name, term.name, term.prior, centre, spread))
+            design.append(np.zeros(len(lists.a), np.float32))
+            design[-1][made] = (values - centre) / spread
+    return rows, np.array(design, np.float32).reshape(len(rows), len(lists.a))
 
 
-def _with_denials(lists: _Lists, denied: np.ndarray) -> _Lists:
-    """Deal the pairs that someone has rejected over the lists, as rivals for partners to beat."""
-    numbers = np.arange(len(denied))
-    return _Lists(
-        np.concatenate([lists.a, denied[:, 0]]),
-        np.concatenate([lists.b, denied[:, 1]]),
-        np.concatenate([lists.pair, len(lists.a) + numbers]),
-        np.concatenate([lists.owner, numbers % len(lists.list_weight)]),
-        np.concatenate([lists.stands_for, np.ones(len(denied))]),
-        np.concatenate([lists.is_partner, np.zeros(len(denied), bool)]),
-        lists.list_weight,
-    )
+def _with_neutral_offsets(
+    rows: list[_Row], design: np.ndarray, fitted: np.ndarray, lists: Lists
+) -> tuple[dict[str, dict[str, dict[str, float]]], np.ndarray]:
+    """The weights by name, and the pairs' weights under them.
+
+    A fitted offset says how much likelier a join is where the data exists, which mostly shows what
+    scholars chose to describe. It kept that out of the other weights, and is now replaced: in the
+    usual list, the rivals on which a comparison can be made weigh as much with it as without it.
+    """
+    named: dict[str, dict[str, dict[str, float]]] = {}
+    total, rivals = np.zeros(len(lists.a), np.float32), lists.stands_for * ~lists.is_partner
+    for (family, comparison), group in groupby(range(len(rows)), lambda n: rows[n][:2]):
+        first, *others = group
+        is_made = design[first] != 0
+        part = fitted[others].astype(np.float32) @ design[first + 1 : others[-1] + 1]
+        counts = rivals * is_made[lists.pair]
+        gain = lists.softmax(total + part, counts)[1] - lists.softmax(total, counts)[1]
+        importance = lists.weight * (lists.totals(counts) > 0)
+        usual_gain = float(importance @ gain / max(importance.sum(), 1e-9))
+        total += part - np.float32(usual_gain) * is_made
+
+        weights = {rows[n].term: float(fitted[n] / rows[n].spread) for n in others}
+        offset = -usual_gain - sum(weights[rows[n].term] * rows[n].centre for n in others)
+        named.setdefault(family, {})[comparison] = {OFFSET: offset} | weights
+    return named, total
+
+
+def _learn_partners(design: np.ndarray, lists: Lists, guess: np.ndarray, ridge: float) -> np.ndarray:
+    """The weights of the design's rows that give the partners the greatest share of their lists."""
+    lists = lists._replace(weight=lists.weight * lists.has_partner())
+    signs = np.sign(guess)
+    return _fit(design, lists, lambda w: lists.softmax(w, lists.is_partner), guess, signs, ridge)
+
+
+def _imitate(design: np.ndarray, lists: Lists, guess: np.ndarray, teacher: np.ndarray) -> np.ndarray:
+    """The positive weights that give each member the share that it has by the teacher's."""
+    lesson, _ = lists.softmax(teacher, lists.stands_for)
+
+    def aim(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return lesson, lists.totals(lesson * weights[lists.pair])
+
+    return _fit(design, lists, aim, guess, np.ones(len(guess)), _IMITATION_RIDGE)
 
 
 def _fit(
-    terms: np.ndarray,
-    lists: _Lists,
-    start: np.ndarray,
-    ridge: float,
-    *,
-    positive: bool = False,
-    teacher: np.ndarray | None = None,
+    design: np.ndarray, lists: Lists, aim: Aim, guess: np.ndarray, signs: np.ndarray, ridge: float
 ) -> np.ndarray:
-    """The weights of `terms` (a row per term), drawn towards `start` by the ridge.
-
-    They give the partners the greatest share or, with a `teacher`'s scores, each pair its share.
-    """
-    if not len(terms):
-        return start
-    lesson = None if teacher is None else _softmax(teacher, lists, lists.stands_for)[0]
-    entry_weight = lists.list_weight[lists.owner]
+    """Minimise the lists' cross-entropy, plus a ridge around the guess, within the given signs."""
+    if not len(guess) or not lists.weight.any():
+        return guess
+    importance = lists.weight[lists.owner]
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
-        scores = weights.astype(np.float32) @ terms
-        share, log_total = _softmax(scores, lists, lists.stands_for)
-        if lesson is None:
-            wanted, log_wanted = _softmax(scores, lists, lists.is_partner)
-            value = lists.list_weight @ (log_total - log_wanted)
-        else:
-            wanted = lesson
-            value = lists.list_weight @ log_total - (entry_weight * lesson) @ scores[lists.pair]
-        slope = np.bincount(lists.pair, entry_weight * (share - wanted), len(scores))
-        shift = weights - start
-        return value + ridge * shift @ shift / 2, terms @ slope.astype(np.float32) + ridge * shift
+        pair_weights = weights.astype(np.float32) @ design
+        share, log_total = lists.softmax(pair_weights, lists.stands_for)
+        wanted, log_wanted = aim(pair_weights)
+        slope = np.bincount(lists.pair, importance * (share - wanted), len(pair_weights))
+        shift = weights - guess
+        value = lists.weight @ (log_total - log_wanted) + ridge * shift @ shift / 2
+        return value, design @ slope.astype(np.float32) + ridge * shift
 
-    bounds = [(0 if positive else None, None)] * len(start)
+    bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
     options = {"maxiter": _ITERATIONS}
-    return minimize(loss, start, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x
-
-
-def _softmax(scores: np.ndarray, lists: _Lists, count: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each entry's share of its list, and the log of each list's total."""
-    highest = float(scores.max())
-    mass = np.exp(np.maximum(scores.astype(np.float64) - highest, -600))[lists.pair] * count
-    total = np.bincount(lists.owner, mass)
-    return mass / total[lists.owner], np.log(total) + highest
+    return minimize(loss, guess, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x

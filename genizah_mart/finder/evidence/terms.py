@@ -66,7 +66,7 @@ class Label:
     def of(cls, column: pl.Series, is_counted: np.ndarray) -> "Label | None":
         if column.filter(is_counted).drop_nulls().n_unique() < 2:
             return None
-        labels = pl.DataFrame({"label": column, "counted": is_counted & column.is_not_null()})
+        labels = pl.DataFrame({"label": column, "counted": column.is_not_null() & pl.Series(is_counted)})
         share = pl.sum("counted").over("label").clip(1) / pl.sum("counted")
         codes, rarity = labels.select(pl.col("label").rank("dense") - 1, -share.log())
         arrays = (values.cast(pl.Float32).to_numpy(writable=True) for values in (codes, rarity))

@@ -33,7 +33,7 @@ objects as (
 
 texts as (
     select
-        fragment_id, record_id, is_shared, is_part, description, notes, title, subject, language, main_language,
+        fragment_id, record_id, precedence, is_shared, is_part, description, notes, title, subject, language, main_language,
         authors, scribes, people, tags, place, year_from, year_to,
         row_number() over (partition by fragment_id, is_shared order by not has_text, precedence) as number
     from kept

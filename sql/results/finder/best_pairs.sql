@@ -20,7 +20,17 @@ select
     c.has_conflict,
     c.is_suggested,
     c.is_thin,
-    c.merges_groups
+    c.merges_groups,
+    c.weight,
+    c.is_linked,
+    c.is_duplicate,
+    a.library as library_1,                    -- The first one's library.
+    b.library as library_2,                    -- The second one's library.
+    c.description as description_1,            -- The first one's description.
+    c.candidate_description as description_2,  -- The second one's description.
+    c.url as url_1,                            -- The first one's page at its library.
+    c.candidate_url as url_2,                  -- The second one's page.
+    c.credits
 from candidates as c
 inner join fragments as a on a.fragment_id = c.fragment_id
 inner join fragments as b on b.fragment_id = c.candidate_id

@@ -4,16 +4,19 @@ create table candidate_history (
     run_id integer,               -- The run.
     fragment_id varchar,          -- The fragment in hand.
     candidate_id varchar,         -- A fragment that may join it.
-    scope varchar,                -- all, or distant for candidates outside the fragment's folder.
+    scope varchar,                -- all; distant, outside the fragment's folder; or elsewhere, in other libraries.
     rank integer,                 -- 1 for the fragment's best candidate in that scope.
-    score double,                 -- The calibrated probability of a join, from 0 to 1.
+    score double,                 -- The probability of a join, from 0 to 1. NULL where it cannot be calibrated.
     overall_rank integer,         -- The pair's place among the scope's best 20,000, on one of its two rows.
-    image_id varchar,             -- The fragment's image that matches best.
-    candidate_image_id varchar,   -- The candidate's image that matches it.
-    description_likeness float,   -- The TF-IDF cosine of the two descriptions' words.
-    shared_words varchar,         -- The rarest words that both descriptions use.
-    passages varchar,             -- How their passages of one work lie: overlap, continue or near.
-    agreeing_extras varchar,      -- A mapped table's extra columns on which they agree.
+    image_id varchar,             -- The fragment's image that matches best, unless it has the fragment's id.
+    candidate_image_id varchar,   -- The candidate's image that matches it, likewise.
     is_copied boolean,            -- Whether the descriptions are nearly the same, and so perhaps copied.
-    is_thin boolean               -- Whether either record offers too little evidence.
+    is_thin boolean,              -- Whether there was too little to compare.
+    weight double,                -- The sum of the families' contributions, in natural log odds.
+    pair integer,                 -- The pair's number within its run.
+    record_id varchar,            -- The fragment's record that matches best, unless it is its first.
+    candidate_record_id varchar,  -- The candidate's record that matches it, likewise.
+    is_circumstantial boolean,    -- Whether nothing but their shelves could be compared.
+    is_retold boolean,            -- Whether the descriptions tell of the same contents, if in other words.
+    repeats_passage boolean       -- Whether both contain the same passage.
 )
