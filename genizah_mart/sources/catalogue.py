@@ -1,5 +1,6 @@
 """A library's catalogue of TEI manuscript descriptions."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -21,6 +22,7 @@ from genizah_mart.sources.tei_references import Part, Shelves
 
 MAX_RECORD_LENGTH = 100_000
 MAX_FRAGMENTS = 2_000_000
+_DIGIT = re.compile(r"\d")
 _NO_DESCRIPTION = "The file has no msDesc, so it describes nothing."
 
 
@@ -53,15 +55,17 @@ def read_catalogue(source: Source) -> Iterator[Row]:
         yield from _joined_fragments(entry)
         speaker = Speaker("tei", file, next(iter(members)), known)
         problems = [Problem("tei", file, record.line, p, record.classmark) for p in record.problems]
-        for row in stated_links(speaker, record.passages, problems):
+        # Every classmark has a number, and most notes have none.
+        passages = [passage for passage in record.passages if _DIGIT.search(passage.text)]
+        for row in stated_links(speaker, passages, problems) if passages or problems else ():
             if not (isinstance(row, Link) and row.other_fragment_id in members):
                 yield row
         if part := parts.get(key):
             yield from shelves.links(part, speaker)
             # "MS. Heb. c. 20/D" can only mean the part, where "c. 20/4" means the folio.
-            if any(map(str.isalpha, part.leaves.label)) and (id_ := normalise(record.classmark)):
-                if id_ not in ids:
-                    yield Alias(id_, shelves.anchor(part), "part")
+            is_lettered = any(map(str.isalpha, part.leaves.label))
+            if is_lettered and (id_ := normalise(record.classmark)) not in ids:
+                yield Alias(id_, shelves.anchor(part), "part")
 
 
 def _joined_fragments(entry: _Entry) -> Iterator[Link]:
@@ -162,7 +166,7 @@ def _members(record: Description, id_: str) -> dict[str, str]:
 
 
 def _key(record: Description, id_: str) -> str:
-    """A part's differs from its namesake folio's, and an `msFrag`'s from a description of its own."""
+    """A part's differs from its namesake folio's, and an `msFrag`'s from its own `msDesc`'s."""
     if record.leaves and record.leaves.label:
         return (
             f"{normalise(record.leaves.volume.classmark)} (part {record.leaves.label.strip(' /')})"

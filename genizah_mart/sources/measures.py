@@ -84,7 +84,12 @@ _NOT_THE_LEAF = re.compile(
 )
 _OF_SOMETHING_ELSE = re.compile(
     rf"{_NOT_THE_LEAF.pattern}(?:[ -](?:area|space|block|surface|size|dimensions|measures|is|of))*"
+    r"(?: \([a-z ]{1,20}\))?"
     rf"[ :=(]*{_ABOUT}$"
+)
+_ONE_SIDE = re.compile(
+    rf"(?<![\d/x])(?<!\d[., ])(?<!x )({_SIDE} ?{_UNIT})\.? ?"
+    r"(?:(?P<width>wide|broad)|high|tall|long)\b"
 )
 _SOMETHING_ELSE = re.compile(rf"\.? ?\({_NOT_THE_LEAF.pattern}")
 
@@ -158,6 +163,17 @@ def find_size(text: str, unit: str | None = None) -> Size | None:
     return None
 
 
+@_cached
+def find_sides(text: str) -> Size:
+    """The sides that `text` gives singly, as in `torn, 5 3/4 in. wide`."""
+    text, sides = _tidy(text), {}
+    for found in _ONE_SIDE.finditer(text):
+        if not introduces_something_else(text[max(0, found.start() - 60) : found.start()]):
+            sides.setdefault("width_cm" if found["width"] else "height_cm", length_cm(found[1], None))
+    return Size(**sides)
+
+
+@_cached
 def introduces_something_else(text: str) -> bool:
     """Whether a size after `text` is not the leaf's, as after `Written area:`."""
     return bool(_OF_SOMETHING_ELSE.search(_tidy(text)[-60:]))
@@ -175,6 +191,8 @@ def line_count(text: str) -> float | None:
 def read_layout(text: str) -> Layout:
     """The lines and columns that `text` states. A bare number or range counts lines."""
     text = _NUMBER_WORD.sub(lambda word: _NUMBER_WORDS[word[1]], _NO_COUNT.sub("", _tidy(text)))
+    if "recto" not in text and "verso" not in text:
+        text = re.sub(r"(?<=\d) and (?=\d+ lines)", "-", text)
     counts = _integers(bare[1]) if (bare := _BARE_COUNT.fullmatch(text)) else []
     sides: dict[str, int] = {}
     for found in _LINES.finditer(text):

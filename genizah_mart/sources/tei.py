@@ -67,6 +67,9 @@ def _records(element: Element, classmark: str, inherited: dict[str, Any]) -> lis
         is_volume = name(element) == "msDesc" and _is_cited_by_folio(classmark)
         return [_undivided(element, whole, index, fields) if is_volume else whole]
     shared = {key: value for key, value in fields.items() if key not in _OF_THE_WHOLE}
+    if shared.get("material") == "mixed":
+        del shared["material"]
+        shared.pop("support_text", None)
     records = _parts(element, classmark, parts, shared)
     records[0].passages.extend(p._replace(is_about_several=len(parts) > 1) for p in whole.passages)
     records[0].problems.extend(whole.problems)
@@ -112,7 +115,8 @@ def _parts(
     units = list(_innermost(parts, classmark))
     labels = [own.removeprefix(classmark) for _, own in units]
     terms = index_terms(element, volume, labels)
-    shared = {key: value for key, value in shared.items() if key not in _PICTURES}
+    unshared = {*_PICTURES, "support_text", "condition"}
+    shared = {key: value for key, value in shared.items() if key not in unshared}
     records = []
     for (part, own), label in zip(units, labels, strict=True):
         index = index_of(part)
@@ -175,7 +179,7 @@ def _is_cited_by_folio(classmark: str) -> bool:
 
 
 def _is_foliated_through(whole: str, parts: list[Element], classmarks: list[str]) -> bool:
-    """Whether the parts are told apart by folio, and not by classmarks or foliations of their own."""
+    """Whether the parts share the volume's classmark and its foliation."""
     if not whole or not all(own.startswith(whole) for own in classmarks):
         return False
     starts = [folios[0] for part in parts if (folios := _folios(part, []))]

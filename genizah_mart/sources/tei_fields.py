@@ -3,13 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from genizah_mart.sources.dates import Years, read_years, spanning, stated_years
 from genizah_mart.sources.image_addresses import image_url, viewer_url
 from genizah_mart.sources.languages import language_names
 from genizah_mart.sources.tei_makeup import prose, read_layouts, read_size
-from genizah_mart.sources.tei_text import Element, Index, attribute, joined, name, text
+from genizah_mart.sources.tei_text import Element, Index, attribute, joined, local_name, name, text
 
 _WANTED = {
     *("summary", "title", "textLang", "note", "name", "persName", "author", "head"),
@@ -18,11 +19,13 @@ _WANTED = {
     *("origin", "origDate", "origPlace", "msItem"),
 }
 _NOT_IN_THE_TEXT = {"dnr", "fmo"}  # Donors and former owners, in MARC's codes.
-_ROLES = {"aut": "authors", "scr": "scribes"}
+_ROLES = {"aut": "authors", "scr": "scribes", "scribe": "scribes"}
+_PLACEHOLDER = "Temporary record."  # The Bodleian's, for leaves that nobody has described.
 _UNDATED = Years(500, 1899)  # "6th-19th century" is Cambridge's way of saying so.
 _MATERIAL = re.compile(r"\b(?:paper|vellum|parchment|papyrus|leather|cloth)\b", re.IGNORECASE)
+_MATERIAL_THEN = re.compile(rf"{_MATERIAL.pattern} \(([^()]*)\)")
 _DAMAGE = re.compile(
-    r"injur|stain|obliterat|\btorn\b|damag|faded|illegible|mutilat|rubbed|worm|\bholes?\b",
+    r"injur|stain|obliterat|\btorn\b|damag|faded|illegible|mutilat|rubbed|worm|\b(?:holes?|cut)\b",
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(r"[,;](?![^()]{0,200}\))|(?<=[a-z]{5})\. ")
@@ -35,7 +38,7 @@ def index_of(element: Element) -> Index:
     for section in element:
         if name(section) not in {"msIdentifier", "msPart", "msFrag", "additional"}:
             for found in section.iter():
-                if (tag := name(found)) in _WANTED:
+                if (tag := local_name(found.tag)) in _WANTED:
                     index[tag].append(found)
     return index
 
@@ -77,9 +80,10 @@ def with_contents(fields: dict[str, Any], index: Index, terms: list[Element]) ->
     said = [fields.get("description"), *(words for item in items for words in _item_texts(item))]
     titles = [title for item in items for title in item.iterchildren("{*}title")]
     loose = [note for note in index["note"] if next(note.iterancestors("{*}msItem"), None) is None]
+    description = " ".join(words for words in said if words and words != _PLACEHOLDER)
     fields = fields | {
         "title": joined(titles) or fields.get("title"),
-        "description": " ".join(filter(None, said)) or None,
+        "description": description or None,
         "notes": joined(loose, "\n"),
         "tags": joined(term for term in terms if term.find(".//{*}persName") is None),
     }
@@ -107,15 +111,16 @@ def read_pictures(root: Element) -> dict[str, Any]:
 def _item_texts(item: Element) -> Iterator[str]:
     """An item as sentences: its folios, its title and note, its paragraphs and its own items."""
     words = ""
+    is_inner = name(item.getparent()) == "msItem"
+    unsaid = {"textLang", "respStmt"} if is_inner else {"textLang", "respStmt", "locus"}
     for child in item:
         tag = name(child)
         if tag in {"msItem", "p"}:
             yield _closed(words)
             yield from _item_texts(child) if tag == "msItem" else [_closed(text(child))]
             words = ""
-        elif tag not in {"textLang", "respStmt"} and (said := text(child)):
-            if tag != "locus" or name(item.getparent()) == "msItem":
-                words = f"{_closed(words) if said[0].isupper() else words} {said}".lstrip()
+        elif tag not in unsaid and (said := text(child)):
+            words = f"{_closed(words) if said[0].isupper() else words} {said}".lstrip()
     yield _closed(words)
 
 
@@ -146,11 +151,12 @@ def _make_up(paragraphs: list[Element]) -> dict[str, Any]:
     """From a physical description in prose, such as `Span. char.; 4to, vellum, much injured.`"""
     if not (words := joined(paragraphs, " ")):
         return {}
-    marked = (text(found) for p in paragraphs for found in p.iter("{*}material"))
-    material = _MATERIAL.search(" ".join([*marked, words]))
-    damage = [clause.strip(" .") for clause in _CLAUSE_END.split(words) if _DAMAGE.search(clause)]
+    marked = joined([found for p in paragraphs for found in p.iter("{*}material")]) or ""
+    materials = set(_MATERIAL.findall(marked.lower()) or _MATERIAL.findall(words.lower()))
+    clauses = _CLAUSE_END.split(_MATERIAL_THEN.sub(r"\1,", words))
+    damage = [clause.strip(" .") for clause in clauses if _DAMAGE.search(clause)]
     fields = {
-        "material": material and material[0].lower(),
+        "material": "mixed" if len(materials) > 1 else "".join(materials),
         "support_text": words,
         "condition": ", ".join(damage),
     }
@@ -177,18 +183,26 @@ def _origin_dates(index: Index) -> list[Element]:
 
 
 def _dates(dates: list[Element]) -> dict[str, Any]:
-    first, last = spanning(years for years in map(_years, dates) if years != _UNDATED)
+    first, last = _span(tuple((text(date), tuple(date.items())) for date in dates))
     return {"year_from": first, "year_to": last, "date_text": joined(dates)}
 
 
-def _years(date: Element) -> Years:
-    earliest = attribute([date], "notBefore", "when", "from", "notBefore-iso", "when-iso")
-    latest = attribute([date], "notAfter", "when", "to", "notAfter-iso", "when-iso")
-    years = stated_years(
-        text(date), earliest, latest, attribute([date], "calendar", "datingMethod")
-    )
-    if years == Years() and (method := attribute([date], "datingMethod", "calendar")):
-        ends = (date.get(f"{end}-custom", "") for end in ("when", "notBefore", "notAfter"))
+@lru_cache(maxsize=2**12)
+def _span(dates: tuple[tuple[str, tuple[tuple[str, str], ...]], ...]) -> Years:
+    """From the words and attributes of dates, which a catalogue repeats."""
+    stated = (_years(words, dict(attributes)) for words, attributes in dates)
+    return spanning(years for years in stated if years != _UNDATED)
+
+
+def _years(words: str, attributes: dict[str, str]) -> Years:
+    def first(*keys: str) -> str | None:
+        return next(filter(None, map(attributes.get, keys)), None)
+
+    earliest = first("notBefore", "when", "from", "notBefore-iso", "when-iso")
+    latest = first("notAfter", "when", "to", "notAfter-iso", "when-iso")
+    years = stated_years(words, earliest, latest, first("calendar", "datingMethod"))
+    if years == Years() and (method := first("datingMethod", "calendar")):
+        ends = (attributes.get(f"{end}-custom", "") for end in ("when", "notBefore", "notAfter"))
         return spanning(read_years(end[:4], method) for end in ends)
     return years
 
@@ -200,9 +214,10 @@ def _people(index: Index) -> dict[str, str | None]:
         parent = name(person.getparent())
         if parent in {"name", "acquisition"}:
             continue
-        role = person.get("subtype") or person.get("role")
+        role = person.get("subtype") or person.get("role") or person.get("type")
         if role not in _NOT_IN_THE_TEXT:
-            key = "scribes" if role == "scr" else "authors" if parent == "author" else "people"
+            is_scribe = _ROLES.get(role) == "scribes"
+            key = "scribes" if is_scribe else "authors" if parent == "author" else "people"
             roles[key].append(next(person.iterchildren("{*}persName"), person))
     roles["authors"] += [author for author in index["author"] if not len(author)]
     return {key: joined(people) for key, people in roles.items() if people}

@@ -1,12 +1,13 @@
 """The XML files of a folder or a tar archive, and their safe parsing."""
 
 import lzma
+import posixpath
 import re
 import tarfile
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from lxml import etree
 
@@ -16,6 +17,7 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_TOTAL_BYTES = 8 * 2**30
 MAX_MEMBERS = 2_000_000
 
+_HIDDEN = re.compile(r"(?:^|/)\.(?!\.?/)")
 _IN_REPOSITORY = re.compile(r"(?P<top>(?:[^/]+/)??)(?P<folder>collections|working)/")
 
 
@@ -89,9 +91,7 @@ def xml_files(path: Path) -> Iterator[tuple[str, bytes | None]]:
 
 
 def _is_xml(name: str) -> bool:
-    file = PurePosixPath(name)
-    hidden = any(part.startswith(".") and part != ".." for part in file.parts)
-    return file.suffix.lower() in {".xml", ".tei"} and not hidden
+    return name.lower().endswith((".xml", ".tei")) and not _HIDDEN.search(name)
 
 
 def _read(file: Path) -> bytes | None:
@@ -109,9 +109,16 @@ def _members(path: Path) -> Iterator[tuple[str, bytes | None]]:
                     f" {MAX_MEMBERS:,} files. Give an archive that holds only the TEI records."
                 )
             if member.isfile() and _is_xml(member.name):
-                stream = archive.extractfile(member) if member.size <= MAX_FILE_BYTES else None
-                yield PurePosixPath(member.name).as_posix(), stream.read() if stream else None
+                yield posixpath.normpath(member.name), _contents(archive, member)
         _check_end(archive)
+
+
+def _contents(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes | None:
+    """Read directly, since `extractfile` costs more than unpacking a small record does."""
+    if member.size > MAX_FILE_BYTES:
+        return None
+    archive.fileobj.seek(member.offset_data)
+    return archive.fileobj.read(member.size)
 
 
 def _check_end(archive: tarfile.TarFile) -> None:

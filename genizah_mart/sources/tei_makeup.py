@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 from genizah_mart.sources.measures import (
     Layout,
     Size,
     combined,
+    find_sides,
     find_size,
     introduces_something_else,
     leaf_width_cm,
@@ -25,6 +27,9 @@ class StatedSize(NamedTuple):
     width_text: str | None = None
     problem: str | None = None
 
+
+# A side's length, one leaf's share of it, its words, and why they cannot be read.
+_Side: TypeAlias = tuple[float | None, float | None, str | None, str | None]
 
 _NO_UNIT = (
     'The size has no known unit, so the record is used without it. Add unit="cm" or unit="mm".'
@@ -59,6 +64,8 @@ def read_layouts(index: Index) -> Layout:
             layout = layout._replace(fewest=min(lines), most=max(lines))
         columns = max(_integers(element.get("columns")), default=None)
         layouts.append(layout._replace(columns=layout.columns or columns))
+    if len(layouts) == 1:
+        return layouts[0]
     return combined(layouts or (read_layout(text(p, "dimensions")) for p in prose(index)))
 
 
@@ -85,6 +92,7 @@ def _stated_sizes(index: Index) -> Iterator[StatedSize]:
         size = find_size("; ".join(paragraphs(element, "dimensions")), unit)
         if size is not None:
             yield StatedSize(size, problem=None if any(size) else _NO_UNIT)
+    yield from (StatedSize(find_sides(text(paragraph))) for paragraph in prose(index))
 
 
 def _measures_the_leaf(holder: Element) -> bool:
@@ -127,15 +135,18 @@ def _from_markup(holder: Element) -> StatedSize:
     return StatedSize(size, height_text, width_text, height_problem or width_problem)
 
 
-def _side(
-    side: Element | None, unit: str
-) -> tuple[float | None, float | None, str | None, str | None]:
-    """A side's length, one leaf's share of it, its words, and why they cannot be read."""
+def _side(side: Element | None, unit: str) -> _Side:
     if side is None:
         return None, None, None, None
-    unit, words = side.get("unit") or unit, text(side)
+    if not side.keys():
+        return _length(text(side), "", unit)
     ends = attribute([side], "min", "atLeast"), attribute([side], "max", "atMost")
     quantity = side.get("quantity") or "-".join(filter(None, ends))
+    return _length(text(side), quantity, side.get("unit") or unit)
+
+
+@lru_cache(maxsize=2**14)
+def _length(words: str, quantity: str, unit: str) -> _Side:
     in_words, leaf = length_cm(words, unit), leaf_width_cm(words, unit)
     length = length_cm(quantity, unit) or in_words
     if leaf and length and in_words:  # The words may be in another unit than the quantity.

@@ -67,6 +67,8 @@ _WORDINGS = {
         r"\b(?:of|from|to) the same (?:(?:MS\.|manuscript|copy|codex|book|scroll|roll) )?as(?: in)?"
         rf"|\b(?<!latter )(?<!first )(?<!last ){_PIECE} of(?: to)?|\bbelong(?:s|ing)? (?:to|with)"
         r"|\bcontinuation of|\bcontinue[ds] (?:on|in)|\bjoins?(?: with)?"
+        rf"|\b(?:missing {_PIECE}|(?:ends|beginnings) of the lines)\b.{{0,60}} (?:is|are)"
+        r"(?: to be found)? in|\bfits? in between .{1,40} of"
     ),
 }
 _BEFORE = {kind: re.compile(rf"(?i:{words})(?: the)? $") for kind, words in _WORDINGS.items()}
@@ -77,7 +79,7 @@ _LIST_GOES_ON = re.compile(
 _HEDGE = re.compile(
     r"(?i)\b(?:perhaps|probabl[ey]|possibl[ey]|apparently|seems?|appears?|may|might)\b|\?"
 )
-_NEGATION = re.compile(r"(?i)\b(?:not|cannot|never)\b(?: \w+){0,4} ?$")
+_NEGATION = re.compile(r"(?i)(?:\b(?:not|cannot|never|no longer|wrongly)|n[’']t)\b(?: \w+){0,4} ?$")
 _UNKNOWN = "Unresolved citation: it names no one part or folio in this catalogue."
 
 
@@ -118,7 +120,7 @@ class Shelves:
             for row in self._stated(part, speaker._replace(fragment_id=own), prose):
                 if isinstance(row, Link):
                     other = self._by_folio.get(row.other_fragment_id)
-                    pair = own, other.fragment_ids[0] if other else row.other_fragment_id, row.kind
+                    pair = row.fragment_id, other.fragment_ids[0] if other else row.other_fragment_id, row.kind
                     if row.other_fragment_id in part.fragment_ids or pair in seen:
                         continue
                     seen.add(pair)
@@ -128,16 +130,18 @@ class Shelves:
         return each_line_once(found)
 
     def _stated(self, part: Part, speaker: Speaker, prose: Prose) -> Iterator[Link | Problem]:
-        _, file, own, _ = speaker
+        file = speaker.file
         is_read = False
         for kind, reference, sentence in _statements(prose.text):
             is_read = True
             words = unmarked(sentence)[:MAX_SENTENCE_LENGTH]
-            if place := self._meant(reference, part):
-                if place.part is not part:
+            subject = re.match(FOLIO_LIST, words) and self._folio(part.leaves.volume.key, words)
+            own = subject.fragment_id if subject and subject.part is part else speaker.fragment_id
+            for place in self._meant(reference, part):
+                if place and place.part is not part:
                     yield Link(prose.source, file, prose.line, own, place.fragment_id, kind, words)
-            elif not reference["folios"]:  # Those may be the leaves of a printed Talmud.
-                yield Problem(speaker.kind, file, prose.line, _UNKNOWN, words)
+                elif not place and not reference["folios"]:  # Those may be a printed Talmud's.
+                    yield Problem(speaker.kind, file, prose.line, _UNKNOWN, words)
         for row in stated_links(speaker, [Passage(prose.source, prose.line, unmarked(prose.text))]):
             if not is_read or (
                 isinstance(row, Link)
@@ -146,23 +150,27 @@ class Shelves:
             ):
                 yield row
 
-    def _meant(self, reference: re.Match[str], citing: Part) -> _Place | None:
+    def _meant(self, reference: re.Match[str], citing: Part) -> list[_Place | None]:
+        if reference["target"] is None:
+            return [self._unmarked(reference, citing)]
+        targets = [key(target.rpartition("#")[2]) for target in reference["target"].split("|")]
+        places = list(map(self._target, targets))
+        volume = places[0].part.leaves.volume.key if places[0] else targets[0]
+        named = self._folio(volume, f"{reference['words']} {reference['leaf']}")
+        return [named or places[0], *places[1:]]
+
+    def _unmarked(self, reference: re.Match[str], citing: Part) -> _Place | None:
         volume = citing.leaves.volume.key
         if reference["folios"]:
             return self._folio(volume, reference["folios"])
         if reference["sibling"]:
             return self._target(volume + key(reference["sibling"]))
-        if reference["number"]:
-            if (numbered := self._numbered.get(reference["number"])) is None:
-                return None
-            entry = reference["entry"] or ""
-            if entry[:1].isalpha():
-                return self._folio(numbered, entry)
-            return self._target(numbered + key(entry))
-        target = key(reference["target"].rpartition("#")[2])
-        place = self._target(target)
-        volume = place.part.leaves.volume.key if place else target
-        return self._folio(volume, f"{reference['words']} {reference['leaf']}") or place
+        if (numbered := self._numbered.get(reference["number"])) is None:
+            return None
+        entry = reference["entry"] or ""
+        if entry[:1].isalpha():
+            return self._folio(numbered, entry)
+        return self._target(numbered + key(entry))
 
     def _target(self, target: Key) -> _Place | None:
         """The part whose name opens `target`, at the item that the rest names."""
@@ -189,16 +197,19 @@ def _statements(prose: str) -> Iterator[tuple[str, re.Match[str], str]]:
     for sentence in _SENTENCE_END.split(prose):
         kind, start = None, 0
         for reference in _REFERENCE.finditer(sentence):
-            before, start = sentence[start : reference.start()][-160:], reference.end()
+            before = sentence[max(0, reference.start() - 160) : reference.start()]
+            if not (kind and _LIST_GOES_ON.fullmatch(sentence, start, reference.start())):
+                kind = _kind(unmarked(before))
+            start = reference.end()
             after = sentence[start : start + 80]
-            if not (kind and _LIST_GOES_ON.fullmatch(before)):
-                kind = _kind(before, after)
+            if _HAND_AFTER.match(after):
+                yield "scribe", reference, sentence
             if kind:
                 is_doubted = kind == "join" and re.match(r" ?\(?\?| or ", after)
                 yield "uncertain" if is_doubted else kind, reference, sentence
 
 
-def _kind(before: str, after: str) -> str | None:
+def _kind(before: str) -> str | None:
     """A doubted join is uncertain, but a doubted hand stays a scribe link, as in `statements`."""
     for kind, wording in _BEFORE.items():
         if cue := wording.search(before):
@@ -206,4 +217,4 @@ def _kind(before: str, after: str) -> str | None:
             if _NEGATION.search(clause):
                 return "denial" if kind == "join" else None
             return "uncertain" if kind == "join" and _HEDGE.search(clause) else kind
-    return "scribe" if _HAND_AFTER.match(after) else None
+    return None

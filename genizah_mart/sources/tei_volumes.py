@@ -10,7 +10,7 @@ from typing import NamedTuple
 from genizah_mart.sources.tei_folios import FolioError, own_folios
 from genizah_mart.sources.tei_text import XML_ID, Element, name, paragraphs, text
 
-# In `Prose`, a `ref` stands as OPEN, its target, WORDS, its words, CLOSE. These are non-characters.
+# In `Prose`, a `ref` stands as OPEN, its targets, WORDS, its words, CLOSE. These are non-characters.
 OPEN, WORDS, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
 
 Key = tuple[str, ...]
@@ -98,8 +98,8 @@ def _prose(holder: Element, folios: list[str], folio: str | None) -> Iterator[Pr
         tag = name(child)
         if tag in {"title", "note", "p", "summary"}:
             if words := "\n".join(paragraphs(_marked(child))):
-                own = _first_folio(child, folios) if len(child) else None
                 source = "summary" if tag == "summary" else "note"
+                own = _first_folio(child, folios) if len(child) else None
                 yield Prose(source, child.sourceline, words, own or folio)
         elif tag == "msItem" and (name(holder) == tag or len(holder.findall(child.tag)) > 1):
             yield from _prose(child, folios, _first_folio(child, folios) or folio)
@@ -119,6 +119,6 @@ def _marked(element: Element) -> Element:
     element = deepcopy(element)
     for ref in element.iter("{*}ref"):
         if (targets := ref.get("target", "").split()) and "://" not in targets[0]:
-            ref.text = f"{OPEN}{targets[0]}{WORDS}{(ref.text or '').lstrip()}"
+            ref.text = f"{OPEN}{'|'.join(targets)}{WORDS}{(ref.text or '').lstrip()}"
             ref.tail = CLOSE + (ref.tail or "")
     return element
