@@ -166,10 +166,13 @@ def find_size(text: str, unit: str | None = None) -> Size | None:
 @_cached
 def find_sides(text: str) -> Size:
     """The sides that `text` gives singly, as in `torn, 5 3/4 in. wide`."""
-    text, sides = _tidy(text), {}
+    text = _tidy(text)
+    sides: dict[str, float | None] = {}
     for found in _ONE_SIDE.finditer(text):
         if not introduces_something_else(text[max(0, found.start() - 60) : found.start()]):
-            sides.setdefault("width_cm" if found["width"] else "height_cm", length_cm(found[1], None))
+            sides.setdefault(
+                "width_cm" if found["width"] else "height_cm", length_cm(found[1], None)
+            )
     return Size(**sides)
 
 

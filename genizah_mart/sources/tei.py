@@ -6,6 +6,7 @@ is said of a manuscript in `msFrag`s covers them all.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from genizah_mart.sources.characters import plain
@@ -88,7 +89,8 @@ def _passages(index: Index) -> list[Passage]:
 def _fragments(whole: Description, parts: list[Element]) -> list[Description]:
     """The whole's record, which was written knowing the join, and each fragment's own."""
     pictures = {key: getattr(whole.fields, key) for key in _PICTURES}
-    records, bound = [], []
+    records: list[Description] = []
+    bound: list[Description] = []
     for number, part in enumerate(parts, 1):
         classmark = _part_classmark(part, whole.classmark, number)
         found = _records(part, classmark, pictures if classmark == whole.classmark else {})
@@ -147,7 +149,7 @@ def _undivided(
     """A volume that is all one manuscript."""
     folios = _folios(element, whole.problems)
     root = element.getroottree().getroot()
-    if not folios and len(root.findall(".//{*}msDesc")) == 1:
+    if not folios and len(list(islice(root.iter("{*}msDesc"), 2))) == 1:
         folios = photographed_folios(root)
     volume = read_volume(element, whole.classmark)
     fields = with_contents(fields, index, index_terms(element, volume, [""])[""])

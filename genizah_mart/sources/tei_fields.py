@@ -1,6 +1,7 @@
 """What one TEI description or part says, as typed fields with the original texts beside them."""
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -16,7 +17,7 @@ _WANTED = {
     *("summary", "title", "textLang", "note", "name", "persName", "author", "head"),
     *("physDesc", "objectDesc", "supportDesc", "support", "extent", "condition"),
     *("dimensions", "height", "width", "measure", "layoutDesc", "layout"),
-    *("origin", "origDate", "origPlace", "msItem"),
+    *("origin", "origDate", "origPlace", "msItem", "p"),
 }
 _NOT_IN_THE_TEXT = {"dnr", "fmo"}  # Donors and former owners, in MARC's codes.
 _ROLES = {"aut": "authors", "scr": "scribes", "scribe": "scribes"}
@@ -125,7 +126,7 @@ def _item_texts(item: Element) -> Iterator[str]:
 
 
 def _closed(words: str) -> str:
-    return f"{words}." if words[-1:].isalnum() else words
+    return f"{words}." if words and unicodedata.category(words[-1])[0] in "LMN" else words
 
 
 def _own_dates(item: Element) -> Iterator[Element]:

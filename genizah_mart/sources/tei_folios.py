@@ -49,16 +49,16 @@ def listed_folios(words: str) -> list[str]:
     """The folios of the first list in `words`, such as `Fols. 3-5, 9`."""
     found = _LIST.search(words)
     members = _MEMBER.findall(found[0]) if found else []
-    return [folio for first, last in members for folio in _span(first, last or first)]
+    return _distinct(_span(first, last or first) for first, last in members)
 
 
 def _item_folios(holder: Element) -> list[str]:
     items = holder.iterchildren("{*}msItem", "{*}msItemStruct")
-    return [folio for item in items for folio in own_folios(item) or _item_folios(item)]
+    return _distinct(own_folios(item) or _item_folios(item) for item in items)
 
 
 def _folios(loci: Iterable[Element]) -> list[str]:
-    return [folio for locus in loci for folio in _locus_folios(locus)]
+    return _distinct(map(_locus_folios, loci))
 
 
 def _locus_folios(locus: Element) -> list[str]:
@@ -87,8 +87,14 @@ def _span(first: str, last: str) -> list[str]:
     return list(dict.fromkeys([f"{low}{start[2]}", *map(str, between), f"{high}{end[2]}"]))
 
 
+def _distinct(runs: Iterable[list[str]]) -> list[str]:
+    folios: dict[str, None] = {}
+    for run in runs:
+        folios |= dict.fromkeys(run)
+        if len(folios) > MAX_FOLIOS:
+            raise FolioError(f"The part has more than {MAX_FOLIOS:,} folios. Mend its loci.")
+    return list(folios)
+
+
 def _in_order(folios: Iterable[str]) -> list[str]:
-    ordered = sorted(set(folios), key=lambda folio: (int(folio.rstrip("*")), folio))
-    if len(ordered) > MAX_FOLIOS:
-        raise FolioError(f"The part has more than {MAX_FOLIOS:,} folios. Mend its loci.")
-    return ordered
+    return sorted(set(folios), key=lambda folio: (int(folio.rstrip("*")), folio))

@@ -41,6 +41,7 @@ _NOT_THE_LEAF = re.compile(
     re.IGNORECASE,
 )
 _ELSEWHERE = {"bindingDesc", "decoDesc", "sealDesc", "accMat", "watermark", "stamp", "history"}
+_ELSEWHERE_TAGS = [f"{{*}}{tag}" for tag in _ELSEWHERE]
 _OF_THE_WRITING = {"layoutDesc", "layout", "handDesc", "scriptDesc", "additions"}
 
 
@@ -72,7 +73,7 @@ def read_layouts(index: Index) -> Layout:
 def prose(index: Index) -> list[Element]:
     """The paragraphs of a physical description that is not divided into fields."""
     holders = index["physDesc"] + index["objectDesc"] + index["supportDesc"] + index["layoutDesc"]
-    return [p for holder in holders for p in holder.iterchildren("{*}p")]
+    return [p for holder in holders for p in index["p"] if p.getparent() is holder]
 
 
 def _stated_sizes(index: Index) -> Iterator[StatedSize]:
@@ -97,11 +98,13 @@ def _stated_sizes(index: Index) -> Iterator[StatedSize]:
 
 def _measures_the_leaf(holder: Element) -> bool:
     kind = holder.get("type", "")
-    around = {name(holder), *map(name, holder.iterancestors())}
-    if _NOT_THE_LEAF.search(kind) or around & _ELSEWHERE:
+    if _NOT_THE_LEAF.search(kind) or name(holder) in _ELSEWHERE:
+        return False
+    if next(holder.iterancestors(*_ELSEWHERE_TAGS), None) is not None:
         return False
     if _LEAF.search(kind):
         return True
+    around = {name(holder), *map(name, holder.iterancestors())}
     if around & _OF_THE_WRITING:
         return False
     if name(holder) != "dimensions":

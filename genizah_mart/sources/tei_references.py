@@ -120,7 +120,11 @@ class Shelves:
             for row in self._stated(part, speaker._replace(fragment_id=own), prose):
                 if isinstance(row, Link):
                     other = self._by_folio.get(row.other_fragment_id)
-                    pair = row.fragment_id, other.fragment_ids[0] if other else row.other_fragment_id, row.kind
+                    pair = (
+                        row.fragment_id,
+                        other.fragment_ids[0] if other else row.other_fragment_id,
+                        row.kind,
+                    )
                     if row.other_fragment_id in part.fragment_ids or pair in seen:
                         continue
                     seen.add(pair)

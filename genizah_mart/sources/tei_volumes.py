@@ -10,8 +10,10 @@ from typing import NamedTuple
 from genizah_mart.sources.tei_folios import FolioError, own_folios
 from genizah_mart.sources.tei_text import XML_ID, Element, name, paragraphs, text
 
-# In `Prose`, a `ref` stands as OPEN, its targets, WORDS, its words, CLOSE. These are non-characters.
+# In `Prose`, a `ref` stands as OPEN, its targets, WORDS, its words, CLOSE: all non-characters.
 OPEN, WORDS, CLOSE = "\ufdd0", "\ufdd1", "\ufdd2"
+
+_INDEX_ENTRIES = "{*}teiHeader/{*}profileDesc//{*}keywords/{*}term/{*}ref"
 
 Key = tuple[str, ...]
 
@@ -80,7 +82,7 @@ def index_terms(
     """The entries of the header's index that point at each part, by its label."""
     by_key = {volume.key + own: label for label in labels for own in label_keys(label)}
     terms = defaultdict(list)
-    for ref in description.getroottree().iterfind("{*}teiHeader//{*}keywords/{*}term/{*}ref"):
+    for ref in description.getroottree().iterfind(_INDEX_ENTRIES):
         for target in map(key, ref.get("target", "").split()):
             starts = (target[:n] for n in range(min(len(target), 20), 0, -1))
             if (found := next((start for start in starts if start in by_key), None)) is not None:
@@ -94,6 +96,7 @@ def unmarked(prose: str) -> str:
 
 
 def _prose(holder: Element, folios: list[str], folio: str | None) -> Iterator[Prose]:
+    is_narrower = name(holder) == "msItem" or len(holder.findall("{*}msItem")) > 1
     for child in holder:
         tag = name(child)
         if tag in {"title", "note", "p", "summary"}:
@@ -101,7 +104,7 @@ def _prose(holder: Element, folios: list[str], folio: str | None) -> Iterator[Pr
                 source = "summary" if tag == "summary" else "note"
                 own = _first_folio(child, folios) if len(child) else None
                 yield Prose(source, child.sourceline, words, own or folio)
-        elif tag == "msItem" and (name(holder) == tag or len(holder.findall(child.tag)) > 1):
+        elif tag == "msItem" and is_narrower:
             yield from _prose(child, folios, _first_folio(child, folios) or folio)
         elif len(child):
             yield from _prose(child, folios, folio)

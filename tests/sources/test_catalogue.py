@@ -96,8 +96,8 @@ def test_joins_come_from_notes_summaries_and_pgp(mart):
         mart, "select list_sort(list(fragment_id)) from joins group by join_id order by 1"
     )
     assert groups == [
+        (["Bodl. MS Heb. d.99.1", "Mosseri IV.14.2", "Or.1080 J25"],),
         (["MS GEN 5.1", "MS GEN 5.part.2"],),
-        (["Mosseri IV.14.2", "Or.1080 J25"],),
         (["T-S 12.1", "T-S 12.2"],),
     ]
 
@@ -184,15 +184,21 @@ def test_mostly_unreadable_input_is_refused(tmp_path, monkeypatch, text, reason)
 
 
 def test_the_cambridge_catalogue(catalogue_mart):
-    ((fragments, measured, with_lines),) = rows(
-        catalogue_mart, "select count(*), count(height_cm), count(n_lines) from fragments"
+    ((records, measured, with_lines),) = rows(
+        catalogue_mart,
+        "select count(*), count(height_cm), count(n_lines) from records where source = 'cambridge'",
     )
-    assert fragments == 23_011
+    assert records == 23_011
     assert measured > 19_500 and with_lines > 20_800
-    sizes = [n for (n,) in rows(catalogue_mart, "select count(*) from joins group by join_id")]
+    query = """select count(*) from joins where fragment_id in (
+        select fragment_id from record_fragments where starts_with(record_id, 'cambridge:')
+    ) group by join_id"""
+    sizes = [n for (n,) in rows(catalogue_mart, query)]
     assert sum(n > 1 for n in sizes) > 540
     assert max(sizes) < 30, "a misread citation has chained unrelated groups"
-    assert rows(catalogue_mart, "select count(*) from rejected_rows")[0][0] < 40
+    assert rows(catalogue_mart, "select count(*) from rejected_rows where source = 'tei'") < [(40,)]
+    about = rows(catalogue_mart, "select credit, licence from sources where name = 'cambridge'")
+    assert about == [("Cambridge University Library", "CC BY-NC 3.0")]
 
 
 def test_cambridges_years(catalogue_mart):

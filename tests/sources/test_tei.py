@@ -69,7 +69,7 @@ def test_markup_and_invisible_marks_change_no_join(read, markup, items):
 
 def test_breaks_part_words(read):
     raw = read("<msContents><summary><p>Letter</p><p>Tyre<lb/>Joshua</p></summary></msContents>")
-    assert raw["raw_records"]["summary"].item() == "Letter Tyre Joshua"
+    assert raw["raw_records"]["description"].item() == "Letter Tyre Joshua"
 
 
 LEAF = dimensions(18, 12)
@@ -137,13 +137,29 @@ def test_fragments_of_one_manuscript_join_under_their_own_classmarks(read):
         f"<msFrag>{identifier('Fragment 2')}</msFrag>",
     ]
     raw = read(note("Belongs with T-S 12.9.") + "".join(parts), record("Add.3430", title="Own"))
-    titles = dict(raw["raw_records"].select("fragment_id", "title").iter_rows())
-    others = {"Or.1080 1.2", "Add.3430", "ENA 2.3", "T-S 12.1.fragment.2"}
-    assert titles == dict.fromkeys({"T-S 12.1", *others}) | {"Add.3430": "Own"}
+    others = {"Or.1080 1.2", "Add.3430", "ENA 2.3", "T-S 12.1.2"}
+    assert set(raw["raw_record_fragments"]["fragment_id"]) == {"T-S 12.1", *others}
     pairs = raw["raw_links"].select("fragment_id", "other_fragment_id", "kind").rows()
     assert set(pairs) == {("T-S 12.1", "T-S 12.9", "join")} | {
         (other, "T-S 12.1", "join") for other in others
     }
+
+
+def test_what_is_said_of_the_whole_is_one_record_of_all_its_fragments(read):
+    own = "<msContents><summary>The top.</summary></msContents>"
+    parts = (
+        f"<msFrag>{identifier('T-S 12.1')}{own}</msFrag><msFrag>{identifier('T-S 12.2')}</msFrag>"
+    )
+    whole = f"<msContents><summary>A deed.</summary></msContents><physDesc>{LEAF}</physDesc>"
+    raw = read(whole + parts, record("T-S 12.2", summary="Described apart."))
+    members = raw["raw_record_fragments"].group_by("record_key").agg("fragment_id")
+    found = raw["raw_records"].join(members, on="record_key", maintain_order="left")
+    assert found.select("description", "height_cm", "fragment_id").rows() == [
+        ("A deed.", 18, ["T-S 12.1", "T-S 12.2"]),
+        ("The top.", None, ["T-S 12.1"]),
+        (None, None, ["T-S 12.2"]),
+        ("Described apart.", 20, ["T-S 12.2"]),
+    ]
 
 
 def test_parts_of_a_volume_do_not_join_and_its_own_links_are_reported(read):
