@@ -28,7 +28,7 @@ SAFE_CONFIG: dict[str, str | bool | int | float | list[str]] = {
 # DuckDB's own functions come first, or a user's macro named `round` would stand in for one.
 OUR_SEARCH_PATH = "set search_path = 'system.main,mart.main'"
 
-_DAMAGE = re.compile(r"(?:[\w ]*Error: )?(?:Corrupt database file|Could not read enough bytes)")
+_DAMAGE = re.compile(r"(?:[\w ]*Error: )?(?:Corrupt database file|Could not read (?:enough|all) bytes)")
 _IN_USE = re.compile(r"(?i) lock |^Resource In Use")  # By another process, or by this one.
 _HEADER_BYTES = 3 * 4096
 
@@ -85,7 +85,8 @@ def _attach(connection: DuckDBPyConnection, mart: Path) -> None:
         connection.execute("attach ? as mart (read_only, type duckdb)", [str(mart.resolve())])
         connection.execute(f"{OUR_SEARCH_PATH}; set enable_progress_bar = false")
         version = format_of(connection)
-        (expected,) = connection.execute(query_text("mart/file_size")).fetchall()[0]
+        blocks = "select used_blocks, block_size from pragma_database_size()"
+        n_blocks, block = connection.execute(f"{blocks} where database_name = 'mart'").fetchall()[0]
     except (duckdb.Error, IndexError) as error:
         if _IN_USE.search(str(error).replace(str(mart.resolve()), "")):
             raise open_elsewhere(mart) from error
@@ -95,8 +96,9 @@ def _attach(connection: DuckDBPyConnection, mart: Path) -> None:
             raise (open_elsewhere(mart) if is_sharing_violation(refusal) else refusal) from error
         raise damaged(mart, error) from error
     check_version(mart, version)
-    if (size := mart.stat().st_size) < (expected := _HEADER_BYTES + expected):
-        raise damaged(mart, f"it is cut short, at {size:,} of {expected:,} bytes")
+    n_whole, rest = divmod((size := mart.stat().st_size) - _HEADER_BYTES, block)
+    if rest or n_whole < n_blocks:
+        raise damaged(mart, f"it is cut short, at {size:,} bytes")
 
 
 @contextmanager
