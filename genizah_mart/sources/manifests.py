@@ -93,39 +93,46 @@ def matched_manifests(file: str, listings: Iterable[Listing]) -> Iterator[Manife
     found = {}
     for line, ids, urls, pages in sorted(listings, key=lambda each: len(each.fragment_ids) > 1):
         manifests = [url for url in map(_address, urls) if url and _may_be_manifest(url)]
-        viewers = [url for url in map(_address, pages) if url]
-        if len(ids) == 1:
-            for url in manifests:
-                alone_with[url].add(ids[0])
-        viewer_of = dict(_owners(ids, viewers, {}))
+        viewer_of = dict(_owners(ids, [url for url in map(_address, pages) if url], {}))
         for id_, url in _owners(ids, manifests, alone_with):
             found.setdefault((id_, url), Manifest(file, line, id_, url, viewer_of.get(id_)))
+            if len(ids) == 1:
+                alone_with[url].add(id_)
     yield from found.values()
 
 
 def _owners(
     ids: list[str], urls: list[str], alone_with: dict[str, set[str]]
 ) -> Iterator[tuple[str, str]]:
-    """An address belongs to the member that it names, or that has it elsewhere on its own.
+    """An address belongs to the members that it names, or that have it elsewhere on their own.
 
-    Failing that it is of the one member left that its host's library keeps.
+    Failing that it is of the only member, or of the one left that its host's library keeps.
     """
-    if len(ids) == 1:
-        yield from ((ids[0], url) for url in urls)
-        return
     left, unnamed = set(ids), []
     for url in urls:
-        named = set(members(url)) if classmark_in(url) != url else set()
-        if owners := (named & set(ids)) or (alone_with.get(url, set()) & set(ids)):
-            left -= owners
-            yield from ((id_, url) for id_ in sorted(owners))
-        elif not named and url not in alone_with:
-            unnamed.append(url)
+        if classmark_in(url) != url:
+            names = members(url)
+            owners = [id_ for id_ in ids if id_ in names] or [
+                id_ for id_ in ids for name in names if _overlap(id_, name)
+            ]
+        elif len(ids) == 1:
+            owners = ids
+        else:
+            owners = [id_ for id_ in ids if id_ in alone_with.get(url, ())]
+            unnamed += [url] if url not in alone_with else []
+        left.difference_update(owners)
+        yield from ((id_, url) for id_ in owners)
     for host, keeper in _HOSTS.items():
         kept = [id_ for id_ in left if library(id_) == keeper]
         hosted = {url for url in unnamed if host in url}
         if len(kept) == len(hosted) == 1:
             yield kept[0], hosted.pop()
+
+
+def _overlap(first: str, second: str) -> bool:
+    """Whether one id is a piece of the other, as 12.13a and 12.13.1 are of 12.13."""
+    whole, piece = sorted((first, second), key=len)
+    return piece.startswith(whole) and not piece[len(whole) :][:1].isdigit()
 
 
 def _letters(heading: str) -> str:

@@ -11,7 +11,7 @@ from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, members, norma
 from genizah_mart.sources.dates import Years, read_years, spanning
 from genizah_mart.sources.links import MAX_LINKS_OF_ONE
 from genizah_mart.sources.manifests import Listing, matched_manifests
-from genizah_mart.sources.pgp_links import Document, document_links
+from genizah_mart.sources.pgp_links import Document, document_links, holds
 from genizah_mart.sources.raw import About, Alias, Fields, Member, Record, Refusal, Row
 from genizah_mart.sources.tables import read_table
 
@@ -101,6 +101,8 @@ def _entries(file: str, rows: list[_Row]) -> tuple[list[_Entry], list[Refusal]]:
         elif (key := plain(row.pgpid or "")) in entries:
             reason = f"Duplicate PGPID: the document on line {entries[key].row.line} is used."
         else:
+            # "T-S Misc.28.79 + T-S Misc.28.79.4" is one piece, named with the folder that holds it.
+            ids = [id_ for id_ in ids if not any(holds(id_, other) for other in ids)]
             n_unnumbered[ids[0]] += not key
             key = key or f"{ids[0]}#{n_unnumbered[ids[0]]}"
             entries[key] = _Entry(key, ids, row)

@@ -48,27 +48,47 @@ class Document(NamedTuple):
 def document_links(file: str, documents: list[Document]) -> Iterator[Link | Problem]:
     """Every document's links, and its problems as one."""
     fragments = {document.pgpid: document.fragment_ids for document in documents}
+    bags = _bags(documents)
     found: list[Link | Problem] = []
     for document in documents:
-        found += _shelfmark_links(file, document)
+        found += _shelfmark_links(file, document, bags)
         stated = list(islice(_stated_links(file, document, fragments), MAX_LINKS_OF_ONE + 1))
         too_many = Problem("pgp", file, document.line, TOO_MANY, document.fragment_ids[0])
         found += [too_many] if len(stated) > MAX_LINKS_OF_ONE else dict.fromkeys(stated)
-    yield from each_line_once(found)
+    # Each of a register's many documents repeats its shelfmark.
+    first: dict[tuple[object, ...], Link | Problem] = {}
+    for row in each_line_once(found):
+        first.setdefault(row[3:] if isinstance(row, Link) else row, row)
+    yield from first.values()
 
 
-def _shelfmark_links(file: str, document: Document) -> Iterator[Link | Problem]:
+def holds(whole: str, piece: str) -> bool:
+    """Whether one classmark names a piece of another, as 28.79.4 does of 28.79."""
+    return piece.startswith((f"{whole}.", f"{whole} "))
+
+
+def _bags(documents: list[Document]) -> set[str]:
+    """Classmarks whose pieces are in different joins, which they would chain together."""
+    joins = defaultdict(set)
+    for document in documents:
+        if document.is_piece and len(document.fragment_ids) > 1:
+            for id_ in document.fragment_ids:
+                joins[id_].add(frozenset(document.fragment_ids))
+    return {id_ for id_, each in joins.items() if frozenset.union(*each) not in each}
+
+
+def _shelfmark_links(file: str, document: Document, bags: set[str]) -> Iterator[Link | Problem]:
     """Links from the first sure member of `A + B + C`, or of a range, to each other one."""
     shelfmark = plain(document.shelfmark)
     sentence = shelfmark[:MAX_SENTENCE_LENGTH]
-    doubted, faults = set(), []
+    doubted, faults = bags.intersection(document.fragment_ids), []
     for written in shelfmark.split("+") if "+" in shelfmark else ():
         if not (ids := members(written)) and not re.fullmatch(r" ?[\d.]+[a-z]? ?", written):
             faults.append(f"'{written.strip()[:80]}' is not a full classmark.")
         doubted.update(ids if "?" in written else ())
-    for id_ in document.fragment_ids:
+    for id_ in (id_ for id_ in document.fragment_ids if re.search(r"\d-\d", id_)):
         try:
-            expand(id_) if re.search(r"\d-\d", id_) else None
+            expand(id_)
         except RangeError as error:
             faults.append(str(error))
     for fault in faults:
@@ -87,7 +107,8 @@ def _stated_links(
         if _has_cue(sentence.text):
             words = sentence.text.strip()[:MAX_SENTENCE_LENGTH]
             for kind, other in pgp_statements(sentence, own, fragments):
-                yield Link("pgp", file, document.line, own[0], other, kind, words)
+                if not any(holds(id_, other) or holds(other, id_) for id_ in own):
+                    yield Link("pgp", file, document.line, own[0], other, kind, words)
 
 
 def _has_cue(text: str) -> bool:

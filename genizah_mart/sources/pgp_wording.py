@@ -9,12 +9,18 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from genizah_mart.sources.citations import Citation, find_citations
 from genizah_mart.sources.statements import HEDGE, NEGATION, OBJECT, PIECE, WHOLE, Sentence
 
 _PGPID = re.compile(r"\bPGP ?ID:? ?#?(\d{1,9})\b", re.IGNORECASE)
 _OWN_PGPID = re.compile(r"[rv]?[ \t]*\(?[ \t]*")
 # Between the members of a list stand only sides, asides, commas and "and".
-_LIST_GAP = re.compile(r"[rv]?\)?(?: ?\([^()]{0,60}\))?[ \t]*[,+]?[ \t]*(?:(?:and|or|&) +)?")
+_LIST_GAP = re.compile(r"[rv]?\)?(?: ?\([^()]{0,60}\))?[ \t]*[,+]?[ \t]*(?:(?:and/or|and|or|&) +)?")
+# "Belongs with X and most likely with Y" doubts Y alone.
+_AND_PERHAPS = re.compile(
+    r",? and (?:(?:most|very) )?(?:likely|possibly|probably|perhaps|potentially)(?: also)?"
+    r"(?: with| as| to)? "
+)
 _REACH = 130
 
 _WHOLE = rf"(?:original |court |legal )?(?:{OBJECT}|{WHOLE}\b)"
@@ -101,13 +107,15 @@ def pgp_statements(
 
     `documents` gives the fragments of each PGPID.
     """
-    lists = _lists(sentence, documents)
+    if not (lists := _lists(sentence, documents)):
+        return
     edges = [0, *(edge for each in lists for edge in each[:2]), len(sentence.text)]
     gaps = [
         re.sub(r"\s+", " ", sentence.text[start:end])
         for start, end in zip(edges[::2], edges[1::2], strict=True)
     ]
-    is_doubted = bool(HEDGE.search(sentence.text) or _DOUBT.search(sentence.text))
+    doubts = [found.start() for words in (HEDGE, _DOUBT) if (found := words.search(sentence.text))]
+    kinds: list[str] = []
     for index, listed in enumerate(lists):
         before, after = gaps[index][-_REACH:], gaps[index + 1][:_REACH].removeprefix(")")
         others = [id_ for id_ in listed.fragment_ids if id_ not in own]
@@ -118,7 +126,11 @@ def pgp_statements(
             and not set(own) & set(lists[index - 1].fragment_ids)
             and not re.search(r"[;.]|\b(?:this|and|but)\b", before, re.IGNORECASE)
         )
-        for kind in _kinds("" if is_of_another else before, after, has_own) if others else ():
+        if not _AND_PERHAPS.fullmatch(before):
+            kinds = list(_kinds("" if is_of_another else before, after, has_own))
+        reach = listed.end if _AND_PERHAPS.match(after) else len(sentence.text)
+        is_doubted = bool(doubts) and min(doubts) < reach
+        for kind in kinds:
             sure = "uncertain" if kind == "join" and is_doubted else kind
             yield from ((sure, id_) for id_ in others)
 
@@ -126,7 +138,7 @@ def pgp_statements(
 def _lists(sentence: Sentence, documents: Mapping[str, list[str]]) -> list[_Listed]:
     """The lists of classmarks and PGPIDs. A PGPID just after a classmark only repeats it."""
     text = sentence.text
-    cited = [(each.start, each.end, each.fragment_ids, False) for each in sentence.citations]
+    cited = [(*each[:3], False) for run in sentence.citations for each in _parted(text, run)]
     cited += [(*each.span(), documents.get(each[1], []), True) for each in _PGPID.finditer(text)]
     lists: list[_Listed] = []
     for start, end, ids, is_pgpid in sorted(cited):
@@ -138,6 +150,18 @@ def _lists(sentence: Sentence, documents: Mapping[str, list[str]]) -> list[_List
         else:
             lists.append(_Listed(start, end, list(ids)))
     return lists
+
+
+def _parted(text: str, run: Citation) -> list[Citation]:
+    """In "X and Y; Z is similar", the last classmark opens a clause of its own."""
+    cut = text.rfind(";", run.start, run.end)
+    if cut < 0 or not re.match(r" [a-z]", text[run.end : run.end + 2]):
+        return [run]
+    return [
+        each._replace(start=each.start + start, end=each.end + start)
+        for start, end in ((run.start, cut), (cut, run.end))
+        for each in find_citations(text[start:end])
+    ]
 
 
 def _kinds(before: str, after: str, has_own: bool) -> Iterator[str]:

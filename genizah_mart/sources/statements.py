@@ -118,16 +118,16 @@ _CONTINUATION = re.compile(
 _UNRESOLVED = _pattern(rf"{_JOINS}(?: together)? with:? (?-i:[A-Z]).{{0,60}}\d")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?)\"”])(?<!\b[a-zA-Z]\.)(?<!\b(?:[Cc]f|[Cc]a|ed|no|M[Ss]|Or|pp|ff|St)\.)(?<!\b(?:fol|Cat|Heb)\.)"
-    r"(?<!Bodl\.)(?<!Prof\.)(?<!\bDr\.)(?:(?<=[.!?])\s+(?=[^a-z\d\s(]|\(Info)|(?<=\)\.)(?=[A-Z])"
+    r"(?<!Bodl\.)(?<!Prof\.)(?<!\b(?:Dr|bt)\.)(?:(?<=[.!?])\s+(?=[^a-z\d\s(]|\(Info)|(?<=\)\.)(?=[A-Z])"
     r"|(?<=[.!?][)\"”])(?<!\(\?\))\s+(?=[A-Z]))|\n"
 )
 _TALK_OF_LINKS = _pattern(
-    r"\b(?:belong(?:s|ing|ed)? (?:together|with|here)|(?:re)?join(?:s|ed|ing|finder)?\b"
+    r"\b(?:belong(?:s|ing|ed)? (?:together|with|here)|(?:re)?join(?:s|ed|finder|ing (?:with|fragments?))?\b"
     rf"|associated manuscript|same (?:{OBJECT}|{_HAND}|writer|(?:\w+ )?(?:{WHOLE}|hand)\b)"
-    r"|pgp ?ids?(?![a-z])|geniza\.princeton\.edu|shelf?marks?\b"
+    r"|pgp\w? ?ids?(?![a-z])|pieced together|geniza\.princeton\.edu|shelf?marks?\b"
     r"|(?:neighbou?ring|adjacent|preceding|previous|next) (?:fragment|record))",
     # What is left of a classmark that is too garbled to resolve.
-    r"(?-i:\b(?:T-?S|ENA|Bodl|AIU|JRL|Moss|Yevr|BL O[Rr])(?![a-z])|\b\d{0,2}[A-K]\d+\.\d)",
+    r"(?-i:\b(?:T-?S|ENA|Bodl|AIU|JRL|Moss|Yevr|BL O[Rr])(?![a-z])|\b\d{0,2}[A-K] ?\d+\.\d)",
 )
 _CLAUSE_LENGTH = 160
 

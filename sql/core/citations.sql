@@ -1,9 +1,13 @@
 -- The links that records state, between the fragments that they mean. One row per statement and cited fragment.
 -- Not published.
-with cited as (
+with named as (
     select fragment_id as name from raw_links
     union
     select other_fragment_id as name from raw_links
+),
+
+cited as (
+    select name from named
     except
     select fragment_id as name from described_fragments
 ),
@@ -25,10 +29,11 @@ meanings as (
     having count(distinct fragment_id) = 1
 ),
 
+-- A record may itself bear the name of a whole volume, whose leaves are of many manuscripts.
 folders as (
     select distinct name as folder
-    from cited
-    join stg_classmarks as shelved on cited.name = shelved.folder
+    from named
+    join stg_classmarks as shelved on named.name = shelved.folder and named.name <> shelved.fragment_id
     semi join described_fragments on shelved.fragment_id = described_fragments.fragment_id
 ),
 
