@@ -37,7 +37,7 @@ _HOSTS = {"princeton.edu/": "JTS", "upenn.edu/": "Penn", "ox.ac.uk/": "Oxford"}
 
 
 class Listing(NamedTuple):
-    """Fragments with their manifests and viewers' pages, each list in an order of its own."""
+    """Fragments with their manifests and viewers' pages, which need not line up with them."""
 
     line: int
     fragment_ids: list[str]
@@ -89,8 +89,8 @@ def _headings(source: Source) -> dict[str, str]:
 
 def matched_manifests(file: str, listings: Iterable[Listing]) -> Iterator[Manifest]:
     """Each manifest with the fragment that it shows, where that can be told."""
-    alone_with = defaultdict(set)
-    found = {}
+    alone_with: dict[str, set[str]] = defaultdict(set)
+    found: dict[tuple[str, str], Manifest] = {}
     for line, ids, urls, pages in sorted(listings, key=lambda each: len(each.fragment_ids) > 1):
         manifests = [url for url in map(_address, urls) if url and _may_be_manifest(url)]
         viewer_of = dict(_owners(ids, [url for url in map(_address, pages) if url], {}))
@@ -106,7 +106,7 @@ def _owners(
 ) -> Iterator[tuple[str, str]]:
     """An address belongs to the members that it names, or that have it elsewhere on their own.
 
-    Failing that it is of the only member, or of the one left that its host's library keeps.
+    Failing that, a library's addresses go to its members in order, if each then gets just one.
     """
     left, unnamed = set(ids), []
     for url in urls:
@@ -123,10 +123,10 @@ def _owners(
         left.difference_update(owners)
         yield from ((id_, url) for id_ in owners)
     for host, keeper in _HOSTS.items():
-        kept = [id_ for id_ in left if library(id_) == keeper]
-        hosted = {url for url in unnamed if host in url}
-        if len(kept) == len(hosted) == 1:
-            yield kept[0], hosted.pop()
+        hosted = [url for url in dict.fromkeys(unnamed) if host in url]
+        kept = [id_ for id_ in ids if hosted and id_ in left and library(id_) == keeper]
+        if len(kept) == len(hosted):
+            yield from zip(kept, hosted, strict=True)
 
 
 def _overlap(first: str, second: str) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from genizah_mart.sources.characters import plain
-from genizah_mart.sources.classmarks import RangeError, expand, members
+from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, RangeError, expand, members
 from genizah_mart.sources.links import (
     MAX_LINKS_OF_ONE,
     MAX_SENTENCE_LENGTH,
@@ -82,13 +82,12 @@ def _shelfmark_links(file: str, document: Document, bags: set[str]) -> Iterator[
     shelfmark = plain(document.shelfmark)
     sentence = shelfmark[:MAX_SENTENCE_LENGTH]
     doubted, faults = bags.intersection(document.fragment_ids), []
-    for written in shelfmark.split("+") if "+" in shelfmark else ():
+    for written in shelfmark.split("+") if re.search(r"\+|\d ?[-–—] ?\d", shelfmark) else ():
         if not (ids := members(written)) and not re.fullmatch(r" ?[\d.]+[a-z]? ?", written):
             faults.append(f"'{written.strip()[:80]}' is not a full classmark.")
         doubted.update(ids if "?" in written else ())
-    for id_ in (id_ for id_ in document.fragment_ids if re.search(r"\d-\d", id_)):
         try:
-            expand(id_)
+            expand(written.strip()[:MAX_CLASSMARK_LENGTH])
         except RangeError as error:
             faults.append(str(error))
     for fault in faults:
@@ -106,7 +105,7 @@ def _stated_links(
     for sentence in sentences(document.description) if _has_cue(document.description) else ():
         if _has_cue(sentence.text):
             words = sentence.text.strip()[:MAX_SENTENCE_LENGTH]
-            for kind, other in pgp_statements(sentence, own, fragments):
+            for kind, other in pgp_statements(sentence, set(own), fragments):
                 if not any(holds(id_, other) or holds(other, id_) for id_ in own):
                     yield Link("pgp", file, document.line, own[0], other, kind, words)
 

@@ -101,7 +101,7 @@ class _Listed(NamedTuple):
 
 
 def pgp_statements(
-    sentence: Sentence, own: list[str], documents: Mapping[str, list[str]]
+    sentence: Sentence, own: set[str], documents: Mapping[str, list[str]]
 ) -> Iterator[tuple[str, str]]:
     """The kind and the other fragment of each link that the document of `own` states.
 
@@ -123,12 +123,12 @@ def pgp_statements(
         # In "X joins with Y", the subject may be a third fragment.
         is_of_another = (
             index > 0
-            and not set(own) & set(lists[index - 1].fragment_ids)
+            and own.isdisjoint(lists[index - 1].fragment_ids)
             and not re.search(r"[;.]|\b(?:this|and|but)\b", before, re.IGNORECASE)
         )
         if not _AND_PERHAPS.fullmatch(before):
             kinds = list(_kinds("" if is_of_another else before, after, has_own))
-        reach = listed.end if _AND_PERHAPS.match(after) else len(sentence.text)
+        reach = listed.end if _AND_PERHAPS.fullmatch(after) else len(sentence.text)
         is_doubted = bool(doubts) and min(doubts) < reach
         for kind in kinds:
             sure = "uncertain" if kind == "join" and is_doubted else kind

@@ -117,12 +117,14 @@ _CONTINUATION = re.compile(
 )
 _UNRESOLVED = _pattern(rf"{_JOINS}(?: together)? with:? (?-i:[A-Z]).{{0,60}}\d")
 _SENTENCE_END = re.compile(
-    r"(?<=[.!?)\"”])(?<!\b[a-zA-Z]\.)(?<!\b(?:[Cc]f|[Cc]a|ed|no|M[Ss]|Or|pp|ff|St)\.)(?<!\b(?:fol|Cat|Heb)\.)"
-    r"(?<!Bodl\.)(?<!Prof\.)(?<!\b(?:Dr|bt)\.)(?:(?<=[.!?])\s+(?=[^a-z\d\s(]|\(Info)|(?<=\)\.)(?=[A-Z])"
-    r"|(?<=[.!?][)\"”])(?<!\(\?\))\s+(?=[A-Z]))|\n"
+    r"(?<=[.!?)\"”])(?<!\b[a-zA-Z]\.)(?<!\b(?:[Cc]f|[Cc]a|ed|no|M[Ss]|Or|pp|ff|St|Dr|bt)\.)"
+    r"(?<!\b(?:fol|Cat|Heb)\.)(?<!(?:Bodl|Prof)\.)"
+    r"(?:(?<=[.!?])\s+(?=[^a-z\d\s(]|\((?:Info|Join))|(?<=\)\.)(?=[A-Z])"
+    r"|(?<=[.!?][)\"”])(?<!\(\?\))\s+(?=\(?[A-Z]))|\n"
 )
 _TALK_OF_LINKS = _pattern(
-    r"\b(?:belong(?:s|ing|ed)? (?:together|with|here)|(?:re)?join(?:s|ed|finder|ing (?:with|fragments?))?\b"
+    r"\b(?:belong(?:s|ing|ed)? (?:together|with|here)"
+    r"|(?:re)?join(?:s|ed|finder|ing (?:with|fragments?))?\b"
     rf"|associated manuscript|same (?:{OBJECT}|{_HAND}|writer|(?:\w+ )?(?:{WHOLE}|hand)\b)"
     r"|pgp\w? ?ids?(?![a-z])|pieced together|geniza\.princeton\.edu|shelf?marks?\b"
     r"|(?:neighbou?ring|adjacent|preceding|previous|next) (?:fragment|record))",
@@ -136,7 +138,8 @@ def sentences(text: str, known: frozenset[str] = frozenset()) -> Iterator[Senten
     """The sentences of `text`. A full stop inside a classmark ends none."""
     text = plain(text)
     citations = find_citations(text, known)
-    masked, start = [], 0
+    masked: list[str] = []
+    start = 0
     for cited in citations:
         masked += text[start : cited.start], "X" * (cited.end - cited.start)
         start = cited.end

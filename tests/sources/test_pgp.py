@@ -1,5 +1,6 @@
 import csv
 import random
+import re
 
 import polars as pl
 import pytest
@@ -91,23 +92,28 @@ def test_a_historic_shelfmark_is_an_alias_where_it_means_one_fragment(read):
     assert found == [("OLD 5", "ENA 9.1"), ("BOX 3", "ENA 8.3")]
 
 
-def test_manifests_go_by_their_addresses_in_any_order(read):
+def test_manifests_go_by_their_addresses_before_their_order(read):
     shown = {
         "T-S 12.1": f"{CUDL}/iiif/MS-TS-00012-00001",
         "T-S 12.10": f"{CUDL}/iiif/MS-TS-00012-00010",
         "ENA 9.1": f"{FIGGY}/a/manifest",
         "ENA 9.2": f"{FIGGY}/b/manifest",
     }
+    in_order = {"ENA 7.2": f"{FIGGY}/d/manifest", "ENA 7.1": f"{FIGGY}/e/manifest"}
     for seed in range(3):
         urls = random.Random(seed).sample(list(shown.values()), len(shown))
         raw = read(
             {"shelfmark": " + ".join(["AIU VII.A.1", *shown]), "iiif_urls": " ; ".join(urls)},
             {"shelfmark": "ENA 9.2", "iiif_urls": shown["ENA 9.2"]},
             {"shelfmark": "ENA 8.1 + ENA 8.2", "iiif_urls": f"{FIGGY}/c/manifest"},
+            {
+                "shelfmark": "ENA 7.2 + T-S 8.1 + ENA 7.1",
+                "iiif_urls": " ; ".join(in_order.values()),
+            },
             {"shelfmark": "T-S 12.5", "iiif_urls": f"{CUDL}/iiif/MS-TS-00012-00050"},
         )
         found = raw["raw_manifests"].select("fragment_id", "manifest_url").rows()
-        assert sorted(found) == sorted(shown.items())
+        assert sorted(found) == sorted((shown | in_order).items())
 
 
 WORDINGS = {
@@ -122,6 +128,7 @@ WORDINGS = {
     "This might be the top of A.": "A uncertain",
     "The front (but not the back) is a join with A.": "A uncertain",
     "Same scribe as A; may be an indirect join.": "A scribe, A uncertain",
+    "Same hand as A and possibly an indirect join.": "A scribe, A uncertain",
     "Same hand as (but probably not a join with) A.": "A scribe",
     "See also A (same writer, same addressee).": "A scribe",
     "By the same scribe: A; B is similar.": "A scribe",
@@ -142,10 +149,8 @@ def test_the_links_that_descriptions_state(read):
     names = {"A": "T-S 12.1", "B": "ENA NS 7.2"}
     documents = [{"shelfmark": name} for name in names.values()]
     for number, wording in enumerate(WORDINGS):
-        words = (wording + " ").replace("OWN", f"ENA 5.{number}").replace("Another", "another")
-        for letter, name in names.items():
-            for mark in " .,;?":
-                words = words.replace(letter + mark, name + mark)
+        words = re.sub(r"\b[AB]\b", lambda letter: names[letter[0]], wording)
+        words = words.replace("OWN", f"ENA 5.{number}")
         documents.append({"shelfmark": f"ENA 5.{number}", "description": words})
     stated = links(read(*documents))
     letters = {name: letter for letter, name in names.items()}
