@@ -55,7 +55,10 @@ def no_analyses(monkeypatch):
 
 
 def test_run_builds_from_downloads_and_outlives_a_cut_off_one(
-    server, no_analyses, monkeypatch, caplog
+    server,  # noqa: F811
+    no_analyses,
+    monkeypatch,
+    caplog,
 ):
     write_records(Path("records"), [record(f"T-S 12.{n}") for n in range(1, 9)])
     archive = Path(shutil.make_archive("records", "tar", "records")).read_bytes()

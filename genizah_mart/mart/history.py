@@ -25,6 +25,7 @@ class Entry(NamedTuple):
     on_behalf_of: str | None = None
     classmark_1: str | None = None
     classmark_2: str | None = None
+    arrangement: str | None = None
 
     @property
     def identity(self) -> tuple[object, ...]:

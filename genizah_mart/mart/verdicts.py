@@ -33,7 +33,13 @@ class Imported(NamedTuple):
 
 
 def record_verdict(
-    mart: Path, first: str, second: str, verdict: Verdict, who: str, note: str = ""
+    mart: Path,
+    first: str,
+    second: str,
+    verdict: Verdict,
+    who: str,
+    note: str = "",
+    arrangement: str | None = None,
 ) -> int:
     """Store a person's decision on two classmarks, however typed. Return its `verdict_id`.
 
@@ -44,7 +50,7 @@ def record_verdict(
         raise GenizahError(f"A verdict is one of {', '.join(VERDICTS)}, and not '{verdict}'.")
     if not who:
         raise GenizahError("A verdict needs the name of the person who gives it.")
-    if len(who) + len(note) > MAX_TEXT_LENGTH:
+    if max(len(who) + len(note), len(arrangement or "")) > MAX_TEXT_LENGTH:
         raise GenizahError(f"The note is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
     _require_store(mart)
     with connect(mart) as connection:
@@ -60,11 +66,11 @@ def record_verdict(
         marks = dict(
             connection.execute(f"{own_ids} and fragment_id in (?, ?)", [one, other]).fetchall()
         )
-    entry = Entry(one, other, verdict, who, _after(latest), note.strip() or None)
+    entry = Entry(one, other, verdict, who, _after(latest), note.strip() or None)._replace(
+        classmark_1=marks.get(one), classmark_2=marks.get(other), arrangement=arrangement
+    )
     with store.writing(mart) as rows:
-        return history.append(
-            rows, entry._replace(classmark_1=marks.get(one), classmark_2=marks.get(other))
-        )
+        return history.append(rows, entry)
 
 
 def _require_store(mart: Path) -> None:

@@ -20,7 +20,7 @@ meanings as (
 
 followed as (
     select
-        h.verdict_id, h.verdict, h.who, h.decided_at, h.note,
+        h.verdict_id, h.verdict, h.who, h.decided_at, h.note, h.arrangement,
         lower(nfc_normalize(trim(coalesce(h.on_behalf_of, h.who)))) as person,
         coalesce(mark_1.fragment_id, id_1.fragment_id, h.fragment_id_1) as one,
         coalesce(mark_2.fragment_id, id_2.fragment_id, h.fragment_id_2) as other,
@@ -51,6 +51,7 @@ select
     who,                                    -- Who holds it. Names that differ only in case are one person.
     decided_at,
     note,
+    arrangement,
     both_in_mart                            -- False if a fragment is not in the mart, so that it does not count.
 from latest
 where verdict <> 'withdrawn' and one <> other

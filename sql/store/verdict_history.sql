@@ -10,5 +10,6 @@ create table verdict_history (
     note varchar,                    -- Their reasons.
     on_behalf_of varchar,            -- Whose verdict was withdrawn, if not their own, which only format 1 allowed.
     classmark_1 varchar,             -- The first one's normalised classmark, if that is not its id.
-    classmark_2 varchar              -- The second one's, likewise.
+    classmark_2 varchar,             -- The second one's, likewise.
+    arrangement varchar              -- How their photographs lay on the light table, as JSON.
 )
