@@ -1,10 +1,13 @@
 """The XML files of a folder or a tar archive, and their safe parsing."""
 
 import lzma
+import posixpath
+import re
 import tarfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from lxml import etree
 
@@ -14,12 +17,41 @@ MAX_FILE_BYTES = 64 * 2**20
 MAX_TOTAL_BYTES = 8 * 2**30
 MAX_MEMBERS = 2_000_000
 
+_HIDDEN = re.compile(r"(?:^|/)\.(?!\.?/)")
+_IN_REPOSITORY = re.compile(r"(?P<top>(?:[^/]+/)??)(?P<folder>collections|working)/")
+
 
 class _NothingExternal(etree.Resolver):
     """Answers every request for a DTD with an empty one."""
 
     def resolve(self, url: str, public_id: str, context: object) -> object:
         return self.resolve_string("", context)
+
+
+class Repository:
+    """The Bodleian's layout: records under `collections/`, beside drafts under `working/`."""
+
+    def __init__(self) -> None:
+        self._tops: set[str] = set()
+        self._working: Counter[str] = Counter()
+
+    def add(self, file: str) -> None:
+        if found := _IN_REPOSITORY.match(file):
+            if found["folder"] == "collections":
+                self._tops.add(found["top"])
+            else:
+                self._working[found["top"]] += 1
+
+    def is_draft(self, file: str) -> bool:
+        return any(file.startswith(f"{top}working/") for top in self._tops)
+
+    def is_beside(self, file: str) -> bool:
+        """Whether a file is in a repository, but not among its records."""
+        tops = (top for top in self._tops if file.startswith(top))
+        return any(not file.startswith(f"{top}collections/") for top in tops)
+
+    def n_drafts(self) -> int:
+        return sum(self._working[top] for top in self._tops)
 
 
 def xml_parser() -> etree.XMLParser:
@@ -59,9 +91,7 @@ def xml_files(path: Path) -> Iterator[tuple[str, bytes | None]]:
 
 
 def _is_xml(name: str) -> bool:
-    file = PurePosixPath(name)
-    hidden = any(part.startswith(".") and part != ".." for part in file.parts)
-    return file.suffix.lower() in {".xml", ".tei"} and not hidden
+    return name.lower().endswith((".xml", ".tei")) and not _HIDDEN.search(name)
 
 
 def _read(file: Path) -> bytes | None:
@@ -79,9 +109,16 @@ def _members(path: Path) -> Iterator[tuple[str, bytes | None]]:
                     f" {MAX_MEMBERS:,} files. Give an archive that holds only the TEI records."
                 )
             if member.isfile() and _is_xml(member.name):
-                stream = archive.extractfile(member) if member.size <= MAX_FILE_BYTES else None
-                yield PurePosixPath(member.name).as_posix(), stream.read() if stream else None
+                yield posixpath.normpath(member.name), _contents(archive, member)
         _check_end(archive)
+
+
+def _contents(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes | None:
+    """Read directly, since `extractfile` costs more than unpacking a small record does."""
+    if member.size > MAX_FILE_BYTES:
+        return None
+    archive.fileobj.seek(member.offset_data)
+    return archive.fileobj.read(member.size)
 
 
 def _check_end(archive: tarfile.TarFile) -> None:
