@@ -8,6 +8,7 @@ with kinds as (
         nullif(fragments.material, 'mixed') as material,
         fragments.language,
         fragments.main_language,
+        fragments.library,
         -- A fragment with several texts may share any of them with its partner.
         if(contains(fragments.title, ';'), null, fragments.subject) as sole_subject
     from joins
@@ -26,7 +27,9 @@ select
 from kinds as a
 join kinds as b on a.join_id = b.join_id and a.fragment_id < b.fragment_id
 where a.material <> b.material or (
-    a.sole_subject <> b.sole_subject
+    -- Each library's catalogue has its own subjects.
+    a.library = b.library
+    and a.sole_subject <> b.sole_subject
     and not contains(a.language, b.main_language)
     and not contains(b.language, a.main_language)
 )
