@@ -87,7 +87,7 @@ def _unstored(connection: DuckDBPyConnection, table: str) -> list[tuple[Any, ...
 
 def _take_refreshes(log: sqlite3.Connection, rows: list[tuple[Any, ...]]) -> None:
     """The mart's results refer to its refreshes by id, so another mart's refresh gives way."""
-    displaced = []
+    displaced: list[tuple[Any, ...]] = []
     for is_taken, refresh_id, *fields in rows:
         if is_taken:
             displaced += log.execute("select * from refreshes where refresh_id = ?", [refresh_id])
