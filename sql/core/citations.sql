@@ -1,14 +1,21 @@
 -- The links that records state, between the fragments that they mean. One row per statement and cited fragment.
 -- Not published.
-with cited as (
+with named as (
     select fragment_id as name from raw_links
     union
     select other_fragment_id as name from raw_links
+),
+
+cited as (
+    select name from named
     except
     select fragment_id as name from described_fragments
 ),
 
 guesses as (
+    -- A folio of one of Halper's numbers, which are catalogued whole.
+    select name, regexp_extract(name, '^(Halper \d+)\.\d+$', 1) as fragment_id from cited
+    union all
     select name, fragment_id from cited join stg_aliases on cited.name = stg_aliases.alias
     union all
     -- T-S 12.34 is in the 12-inch glass. Another number there means that the series was left out.
@@ -25,10 +32,11 @@ meanings as (
     having count(distinct fragment_id) = 1
 ),
 
+-- A record may itself bear the name of a whole volume, whose leaves are of many manuscripts.
 folders as (
     select distinct name as folder
-    from cited
-    join stg_classmarks as shelved on cited.name = shelved.folder
+    from named
+    join stg_classmarks as shelved on named.name = shelved.folder and named.name <> shelved.fragment_id
     semi join described_fragments on shelved.fragment_id = described_fragments.fragment_id
 ),
 
@@ -40,6 +48,17 @@ bags as (
     where regexp_matches(records.description, '^(\S+ ){0,2}minute fragments', 'i')
 ),
 
+-- The leaves of one part of a volume are one item already, though PGP may write them as a range.
+bound_together as (
+    select distinct l.fragment_id, l.other_fragment_id
+    from raw_links as l
+    join record_fragments as a on l.fragment_id = a.fragment_id
+    join record_fragments as b on l.other_fragment_id = b.fragment_id and a.record_id = b.record_id
+    join records on a.record_id = records.record_id
+    join raw_sources as sources on records.source = sources.source_name
+    where sources.kind = 'tei' and l.source = 'pgp'
+),
+
 resolved as (
     select
         l.* exclude (fragment_id, other_fragment_id),
@@ -48,6 +67,9 @@ resolved as (
     from raw_links as l
     left join meanings as a on l.fragment_id = a.name
     left join meanings as b on l.other_fragment_id = b.name
+    where l.source = 'msFrag' or (l.fragment_id, l.other_fragment_id) not in (
+        select (fragment_id, other_fragment_id) from bound_together
+    )
     -- A bare list of associated manuscripts adds nothing to what its record says elsewhere.
     qualify l.kind <> 'associated' or bool_and(l.kind = 'associated') over (
         partition by l.source_name, l.fragment_id, coalesce(b.fragment_id, l.other_fragment_id)
