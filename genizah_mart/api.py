@@ -51,6 +51,61 @@ class Mart:
             asked = {"fragment_id": fragment_id(connection, classmark)}
             return {name: frame(connection, f"show/{name}", asked) for name in SECTIONS}
 
+    def find(
+        self,
+        classmark: str | None = None,
+        *,
+        with_: str | Sequence[str] = (),
+        distant: bool = False,
+        elsewhere: bool = False,
+        new: bool = False,
+        describe: str | None = None,
+        height: float | None = None,
+        width: float | None = None,
+        lines: float | None = None,
+        transcription: str | PathLike[str] | None = None,
+        **settings: object,
+    ) -> pl.DataFrame:
+        """Known partners and then candidates, for fragments or for one that is in no catalogue.
+
+        `transcription` is the text itself, or a `Path` to it. With no fragment at all, every one is
+        ranked into `candidates`, and the best pairs are returned. `top` says how many. What the
+        answer rests on is logged, and is in the table `finder_scopes`.
+        """
+        from genizah_mart.finder import questions
+        from genizah_mart.finder.newcomer import Newcomer, transcribed_text
+
+        chosen = self._settings(**settings)
+        classmarks = [] if classmark is None else [classmark]
+        classmarks += [with_] if isinstance(with_, str) else with_
+        newcomer = Newcomer(describe, height, width, lines, transcribed_text(transcription)).checked()
+        with connect(self.path) as connection:
+            scope = questions.scope_of(connection, distant=distant, elsewhere=elsewhere)
+            if classmarks or newcomer:
+                return questions.candidates(connection, classmarks, newcomer, scope, chosen, new=new)
+        from genizah_mart.finder.run import find_all
+
+        find_all(chosen)
+        with connect(self.path) as connection:
+            return questions.best_pairs(connection, scope, new=new)
+
+    def evidence(self, first: str, second: str) -> pl.DataFrame:
+        """What each family makes of any two fragments: `contribution`, `words` and any `detail`."""
+        from genizah_mart.finder.live import pair_evidence
+        from genizah_mart.mart.lookup import fragment_id
+
+        with connect(self.path) as connection:
+            ids = fragment_id(connection, first), fragment_id(connection, second)
+            return pair_evidence(connection, *ids, self._settings().seed)
+
+    def evaluate(self, sources: Sequence[str] = (), **settings: object) -> pl.DataFrame:
+        """Measure the finder on hidden joins, in per cent, with the named sources' data or all."""
+        from genizah_mart.finder.report import evaluate
+
+        run_id = evaluate(self._settings(**settings), list(sources) or None)
+        with connect(self.path) as connection:
+            return frame(connection, "finder/evaluation", {"run_id": run_id})
+
     def verdict(
         self, first: str, second: str, decision: str, *, note: str = "", who: str | None = None
     ) -> pl.DataFrame:

@@ -1,103 +1,100 @@
 """The `find` command."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from genizah_mart.cli.options import Cluster, Format, Mart, OutputFormat, Seed
-from genizah_mart.cli.output import print_result
+from genizah_mart.cli.output import print_rows
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
-from genizah_mart.settings import Settings, load_settings
+from genizah_mart.settings import Settings
 
 if TYPE_CHECKING:
-    from duckdb import DuckDBPyConnection
+    import polars as pl
+
+# A table on the screen has room for these. CSV and JSON have every column.
+_ON_SCREEN = ("rank", "classmark", "classmark_1", "classmark_2", "score", "matches", "evidence", "flags")
+_NEW = "A fragment that is in no catalogue"
+
+Classmark = Annotated[
+    list[str] | None, Argument(help="A classmark, typed loosely. With none, every fragment is ranked.")
+]
+With = Annotated[
+    list[str] | None, Option("--with", help="Another fragment of the same query. May be repeated.")
+]
+Distant = Annotated[bool, Option("--distant", help="Leave out the fragment's own folder.")]
+Elsewhere = Annotated[bool, Option("--elsewhere", help="Look in other libraries only.")]
+New = Annotated[bool, Option("--new", help="Leave out what a catalogue already links.")]
+Describe = Annotated[str | None, Option(help="Its description.", rich_help_panel=_NEW)]
+Height = Annotated[float | None, Option(help="Its height in cm.", rich_help_panel=_NEW)]
+Width = Annotated[float | None, Option(help="One leaf's width in cm.", rich_help_panel=_NEW)]
+Lines = Annotated[int | None, Option(help="The lines on its fuller side.", rich_help_panel=_NEW)]
+Transcription = Annotated[Path | None, Option(help="A file of its text.", rich_help_panel=_NEW)]
+Top = Annotated[int | None, Option(help="How many candidates to show or keep.", show_default="20")]
+Evaluate = Annotated[
+    bool, Option("--evaluate", help="Measure how often known joins are found when hidden.")
+]
+Sources = Annotated[
+    list[str] | None,
+    Option("--source", help="With --evaluate, use this source's data alone. May be repeated."),
+]
 
 
 def find(
-    classmark: Annotated[
-        list[str] | None,
-        Argument(help="A classmark, typed loosely. With none, every fragment is ranked."),
-    ] = None,
-    distant: Annotated[
-        bool, Option("--distant", help="Leave out the fragment's own folder.")
-    ] = False,
-    top: Annotated[
-        int | None, Option(help="How many candidates to show or keep.", show_default="20")
-    ] = None,
-    evaluate: Annotated[
-        bool, Option("--evaluate", help="Measure how often known joins are found when hidden.")
-    ] = False,
+    classmark: Classmark = None,
+    with_: With = None,
+    distant: Distant = False,
+    elsewhere: Elsewhere = False,
+    new: New = False,
+    describe: Describe = None,
+    height: Height = None,
+    width: Width = None,
+    lines: Lines = None,
+    transcription: Transcription = None,
+    top: Top = None,
+    evaluate: Evaluate = False,
+    source: Sources = None,
     cluster: Cluster = None,
     seed: Seed = None,
     mart: Mart = None,
     output: Format = "table",
 ) -> None:
-    """Suggest joins for one fragment, or for all into `candidates`."""
-    settings = load_settings(top=top, cluster=cluster, seed=seed, mart=mart)
-    scope = "distant" if distant else "all"
-    if evaluate and classmark:
+    """Suggest joins for some fragments, for a new one, or for all into `candidates`."""
+    from genizah_mart import api
+
+    typed = " ".join(classmark) if classmark else None
+    newcomer = describe, height, width, lines, transcription
+    if evaluate and any(part is not None for part in (typed, with_, *newcomer)):
         raise GenizahError("--evaluate covers every known join, so give it no classmark.")
+    if source and not evaluate:
+        raise GenizahError("--source says what --evaluate may read. Add that, or drop --source.")
     if evaluate:
-        _evaluate_and_print(settings, output)
-    elif classmark:
-        _print_candidates(" ".join(classmark), scope, settings, output)
-    else:
-        find_and_print(settings, output, scope)
+        measured = api.Mart(mart).evaluate(source or (), cluster=cluster, seed=seed)
+        print_rows(measured.columns, measured.iter_rows(), output)
+        return
+    found = api.Mart(mart).find(
+        typed, with_=with_ or (), distant=distant, elsewhere=elsewhere, new=new,
+        describe=describe, height=height, width=width, lines=lines, transcription=transcription,
+        top=top, cluster=cluster, seed=seed,
+    )  # fmt: skip
+    _print(found, output)
 
 
-def find_and_print(settings: Settings, output: OutputFormat, scope: str = "all") -> None:
-    from genizah_mart.mart.reading import connect
-
-    with connect(settings.mart) as connection:
-        _check_scope(connection, scope)
+def find_and_print(settings: Settings, output: OutputFormat) -> None:
+    from genizah_mart.finder.questions import best_pairs
     from genizah_mart.finder.run import find_all
-
-    run_id = find_all(settings)
-    with connect(settings.mart) as connection:
-        log.info("%s, run %d. The best unreviewed pairs:", _data(connection), run_id)
-        print_result(connection.execute(query_text("finder/best"), {"scope": scope}), output)
-
-
-def _print_candidates(typed: str, scope: str, settings: Settings, output: OutputFormat) -> None:
-    from genizah_mart.mart.reading import connect
-    from genizah_mart.sources.classmarks import resolve
-
-    with connect(settings.mart) as connection:
-        classmarks = dict(connection.execute(query_text("finder/classmarks")).fetchall())
-        asked = {"fragment_id": resolve(typed, classmarks)}
-        _check_scope(connection, scope)
-        if not connection.execute(query_text("finder/is_stored"), [settings.top]).fetchall()[0][0]:
-            log.info("Ranking afresh. After `genizah-mart find`, answers come at once.")
-            from genizah_mart.finder.run import find_one
-
-            find_one(connection, asked["fragment_id"], settings)
-        name = classmarks[asked["fragment_id"]]
-        log.info("%s. Candidates for %s, with the probability of each:", _data(connection), name)
-        if known := connection.execute(query_text("finder/partners_of"), asked).fetchall():
-            log.info("Known partners, left out: %s", ", ".join(row[0] for row in known))
-        parameters = asked | {"scope": scope, "top": settings.top}
-        print_result(connection.execute(query_text("finder/candidates_of"), parameters), output)
-
-
-def _evaluate_and_print(settings: Settings, output: OutputFormat) -> None:
-    from genizah_mart.finder.trials import evaluate
     from genizah_mart.mart.reading import connect
 
-    run_id = evaluate(settings)
+    find_all(settings)
     with connect(settings.mart) as connection:
-        log.info("%s, run %d. Hidden partners found, in per cent:", _data(connection), run_id)
-        result = connection.execute(query_text("finder/evaluation"), {"run_id": run_id})
-        print_result(result, output)
+        _print(best_pairs(connection, "all", new=False), output)
 
 
-def _check_scope(connection: "DuckDBPyConnection", scope: str) -> None:
-    if scope == "distant" and not connection.execute(query_text("finder/folders")).fetchall():
-        raise GenizahError("This mart's source has no folders to be distant from. Drop --distant.")
-
-
-def _data(connection: "DuckDBPyConnection") -> str:
-    from genizah_mart.mart.snapshot import read_info
-
-    return "Synthetic data" if read_info(connection).is_synthetic else "Real data"
+def _print(found: "pl.DataFrame", output: OutputFormat) -> None:
+    if output == "table":
+        shown = [name for name in _ON_SCREEN if name in found]
+        if "matches" in found and found["matches"].drop_nulls().n_unique() < 2 and not found["is_known"].any():
+            shown.remove("matches")
+        found = found.select(shown)
+    print_rows(found.columns, found.iter_rows(), output)

@@ -9,9 +9,6 @@ import polars as pl
 from genizah_mart.finder.vectors import Vectors, cosines, first_shared
 from genizah_mart.learning.kernels import kernel
 
-WORD = r"[\p{L}\p{M}\p{N}]+"
-_MARKS = r"[\p{M}ʿʾʼ]"
-
 
 @dataclass
 class Bag:
@@ -103,22 +100,6 @@ def _unit_weights(
         for k in range(starts[row], starts[row + 1]):
             weights[k] /= np.sqrt(square)
     return weights
-
-
-def tokens(texts: pl.Series, pattern: str = WORD) -> pl.DataFrame:
-    """Each word's `row`, `place` and `spelling`, and its `term`: lower case, with no marks."""
-    found = (
-        texts.str.extract_all(pattern)
-        .to_frame("spelling")
-        .with_row_index("row")
-        .with_columns(place=pl.int_ranges(pl.col("spelling").list.len()))
-        .explode("spelling", "place")
-        .drop_nulls()
-    )
-    spellings = found["spelling"].unique()
-    terms = spellings.str.normalize("NFKD").str.replace_all(_MARKS, "").str.to_lowercase()
-    term = pl.col("spelling").replace_strict(spellings, terms.str.strip_chars())
-    return found.with_columns(term=term.cast(pl.String)).filter(pl.col("term") != "")
 
 
 def word_pairs(words: pl.DataFrame) -> pl.DataFrame:

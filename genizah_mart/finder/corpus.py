@@ -11,6 +11,7 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.finder import evidence
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs
 from genizah_mart.finder.gallery import Gallery, Knowledge, read_gallery
+from genizah_mart.finder.newcomer import NEWCOMER
 
 
 @dataclass
@@ -33,13 +34,19 @@ class Corpus:
     def is_own(self) -> np.ndarray:
         """The entries that hold something said of their fragment alone: joins are learnt on them."""
         is_shared = self.gallery.entries["is_shared"].to_numpy()
+        return (self.gallery.is_counted | self._is_brought) & ~is_shared & ~self.is_hidden
+
+    @cached_property
+    def _is_brought(self) -> np.ndarray:
+        """The entries whose fragments have data that needs no record."""
         brought = [self.has_data[family.name] for family in self.families if family.of_fragments]
-        return np.any([self.gallery.is_counted, *brought], axis=0) & ~is_shared & ~self.is_hidden
+        return np.any([np.zeros_like(self.is_hidden), *brought], axis=0)
 
     @cached_property
     def is_asked(self) -> np.ndarray:
         """The entries that speak for their fragment as a query."""
-        return self.is_own | (self.gallery.record >= 0) & ~self.is_hidden
+        is_new = (self.gallery.entries["fragment_id"] == NEWCOMER).to_numpy()
+        return self.is_own | is_new | (self.gallery.record >= 0) & ~self.is_hidden
 
     @cached_property
     def is_offered(self) -> np.ndarray:
@@ -48,9 +55,18 @@ class Corpus:
         return self.is_asked & (gallery.is_counted | ~gallery.entries["is_part"].to_numpy())
 
     @cached_property
+    def is_known(self) -> np.ndarray:
+        """The fragments of which more is known than their circumstances."""
+        told = [self.has_data[f.name] & self.is_asked for f in self.families if not f.is_circumstantial]
+        is_known = np.zeros(len(self.gallery.fragment_ids), bool)
+        for has_data in told:
+            is_known[self.gallery.fragment[has_data]] = True
+        return is_known
+
+    @cached_property
     def scopes(self) -> list[str]:
         """The scopes that leave some fragments in, and some out."""
-        known = self.gallery.entries.filter(self.is_offered)
+        known = self.gallery.entries.filter(self.gallery.is_counted | self._is_brought | (self.gallery.record >= 0))
         needs = {"distant": "folder", "elsewhere": "library"}
         return ["all", *(s for s, name in needs.items() if known[name].drop_nulls().n_unique() > 1)]
 
@@ -75,6 +91,17 @@ class Corpus:
         apart = (pl.col("part") < 0) | (pl.col("part") != pl.col("part_right"))
         pairs = pairs.filter(apart, pl.col("fragment") != pl.col("fragment_right"))
         return pairs.select("fragment", "group", partner="fragment_right")
+
+    def with_partners(self, ranked: pl.DataFrame, knowledge: Knowledge) -> pl.DataFrame:
+        """With `is_partner`. The leaves of a part are one suggestion, so any of them will do."""
+        part = self.gallery.part
+        unit = np.where(part < 0, np.arange(len(part)), len(part) + part)
+        partners = self.partners(knowledge)
+        known, suggested = (
+            pl.Series(rows["fragment"].to_numpy().astype(np.int64) << 32 | unit[rows[other]])
+            for rows, other in ((partners, "partner"), (ranked, "candidate"))
+        )
+        return ranked.with_columns(is_partner=suggested.is_in(known.implode()))
 
     def hiding(self, entries: np.ndarray) -> "Corpus":
         return replace(self, is_hidden=self.is_hidden | entries)

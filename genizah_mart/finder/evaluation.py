@@ -8,9 +8,11 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.finder.corpus import Corpus
+from genizah_mart.finder.evidence.descriptions import COPIED, Descriptions
 from genizah_mart.finder.gallery import Knowledge
 from genizah_mart.finder.ranking import DEPTH, Ranker, chunks
 from genizah_mart.finder.training import train
+from genizah_mart.finder.vectors import Vectors, cosines
 
 N_FOLDS = 5
 # Evidence and settings were chosen on the other folds of the default seed.
@@ -53,12 +55,17 @@ class Folds(NamedTuple):
         return cls(corpus, knowledge, fold[knowledge.group], seed)
 
     def numbers(self) -> list[int]:
-        return np.unique(self.fold[self.fold >= 0]).tolist()
+        return np.unique(self.fold[self.joined()]).tolist()
 
-    def joined(self, fold: int) -> np.ndarray:
-        """The fold's fragments that have a partner to find."""
+    def joined(self, fold: int | None = None) -> np.ndarray:
+        """The fragments that have a partner to find, in one fold or in all."""
         fragments = np.unique(self.corpus.partners(self.knowledge)["fragment"])
-        return fragments[self.fold[fragments] == fold]
+        return fragments if fold is None else fragments[self.fold[fragments] == fold]
+
+    def words(self) -> Vectors | None:
+        """The TF-IDF vectors of the descriptions, if there are any."""
+        described = [f for f in self.corpus.families if isinstance(f, Descriptions)]
+        return described[0].bags["words"].vectors if described else None
 
     def hidden(self, fold: int) -> tuple[Corpus, Knowledge]:
         """The mart as it would be if nobody had noticed this fold's joins."""
@@ -71,23 +78,11 @@ class Folds(NamedTuple):
 
     def suggestions(self, ranker: Ranker, fold: int, top: int = CUTOFFS[-1]) -> pl.DataFrame:
         """What `find` would list for the fold's fragments, with `is_partner`."""
-        return with_partners(ranker.rank_all(self.joined(fold), top, DEPTH), self.corpus, self.knowledge)
+        return self.corpus.with_partners(ranker.rank_all(self.joined(fold), top, DEPTH), self.knowledge)
 
     def ranks(self) -> pl.DataFrame:
         """The finder's rank for each query's first partner."""
         return pl.concat(first_partners(self.suggestions(self.ranker(n), n)) for n in self.numbers())
-
-
-def with_partners(ranked: pl.DataFrame, corpus: Corpus, knowledge: Knowledge) -> pl.DataFrame:
-    """With `is_partner`. The leaves of a part are one suggestion, so any of them will do."""
-    part = corpus.gallery.part
-    unit = np.where(part < 0, np.arange(len(part)), len(part) + part)
-    partners = corpus.partners(knowledge)
-    known, suggested = (
-        pl.Series(rows["fragment"].to_numpy().astype(np.int64) << 32 | unit[rows[other]])
-        for rows, other in ((partners, "partner"), (ranked, "candidate"))
-    )
-    return ranked.with_columns(is_partner=suggested.is_in(known.implode()))
 
 
 def first_partners(suggestions: pl.DataFrame) -> pl.DataFrame:
@@ -127,31 +122,33 @@ def exhaustive_ranks(folds: Folds, score_all: ScoreAll, fragments: np.ndarray) -
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def queries(folds: Folds) -> pl.DataFrame:
+def queries(folds: Folds, like: Folds | None = None) -> pl.DataFrame:
     """For each subset and scope, the fragments that have a partner to find, and where it is ranked.
 
     Where several sources have joins of their own, each has a subset, whose queries are those that
-    it would have alone.
+    it would have alone. `like` has the descriptions, where `folds` lacks them.
     """
-    corpus, knowledge = folds.corpus, folds.knowledge
+    corpus, knowledge, words = folds.corpus, folds.knowledge, (like or folds).words()
     subsets = {"all": corpus.partners(knowledge)}
     by_source = within_sources(corpus, knowledge).sort("source").partition_by("source", as_dict=True)
     if len(by_source) > 1:
         subsets |= {str(source): pairs for (source,), pairs in by_source.items()}
-    asked = pl.concat(_scoped(corpus, rows).with_columns(subset=pl.lit(n)) for n, rows in subsets.items())
-    if folds.seed == DEFAULT_SEED and "descriptions" in corpus.has_data:
+    asked = pl.concat(_scoped(corpus, rows, words).with_columns(subset=pl.lit(n)) for n, rows in subsets.items())
+    if folds.seed == DEFAULT_SEED and words:
         reserved = asked.filter(np.isin(folds.fold[asked["fragment"]], RESERVED_FOLDS))
         name = (pl.col("subset") + ", reserved").str.strip_prefix("all, ")
         asked = pl.concat([asked, reserved.with_columns(name)])
     return asked.sort("subset", "scope", "fragment")
 
 
-def _scoped(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
+def _scoped(corpus: Corpus, pairs: pl.DataFrame, words: Vectors | None) -> pl.DataFrame:
     """`hard` is `distant` without the fragments that have a partner described in nearly their words."""
     places, x, y = corpus.gallery.places, pairs["fragment"], pairs["partner"]
     scopes = {"all": pairs} | {s: pairs.filter(places[s][x] != places[s][y]) for s in corpus.scopes[1:]}
-    if "distant" in scopes and "descriptions" in corpus.has_data:
-        scopes["hard"] = scopes["distant"].join(_copied(corpus, pairs), "fragment", "anti")
+    if "distant" in scopes and words:
+        a, b = (corpus.gallery.starts[side].astype(np.int32) for side in (x, y))
+        copied = pairs.filter(cosines(words, a, b) >= COPIED)
+        scopes["hard"] = scopes["distant"].join(copied, "fragment", "anti")
     return pl.concat(
         rows.unique("fragment").select(
             "fragment", "group", scope=pl.lit(s), ranked_in=pl.lit("distant" if s == "hard" else s)
@@ -160,17 +157,9 @@ def _scoped(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _copied(corpus: Corpus, pairs: pl.DataFrame) -> pl.DataFrame:
-    from genizah_mart.finder.baselines import COPIED, word_vectors
-    from genizah_mart.finder.vectors import cosines
-
-    a, b = (corpus.gallery.starts[pairs[side]].astype(np.int32) for side in ("fragment", "partner"))
-    return pairs.filter(cosines(word_vectors(corpus), a, b) >= COPIED)
-
-
 def summarise(asked: pl.DataFrame, ranks: pl.DataFrame, seed: int) -> pl.DataFrame:
     """Rows of `finder_evaluations`. A query with no rank misses."""
-    keys = [key for key in ("fragment", "ranked_in") if key in asked]
+    keys = ["fragment", "ranked_in"]
     results = asked.join(ranks.rename({"scope": "ranked_in"}), keys, "left", maintain_order="left")
     return pl.concat(
         measures(rows, seed).with_columns(scope=pl.lit(scope), subset=pl.lit(subset))

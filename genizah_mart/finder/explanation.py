@@ -1,60 +1,93 @@
-"""The parts of a candidate's explanation that need the finder's vectors. SQL words the rest."""
+"""Each family's contribution to a pair's weight, and its words for it."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from genizah_mart.finder.evidence.earlier import OVERLAP, SCALES
-from genizah_mart.finder.gallery import EXTRA, Gallery
-from genizah_mart.finder.passages import passage_gaps
-from genizah_mart.finder.vectors import cosines, first_shared
+from genizah_mart.finder.corpus import Corpus
+from genizah_mart.finder.evidence.family import MAX_CLAUSES, Family
+from genizah_mart.finder.model import Model, zero_for_nan
 
-COPIED = 0.8
-FEWEST_CLUES = 4
-_WORDS_SHOWN = 4
-# A little over the scale, so that float32 does not part the differences that lie just on it.
-_AGREEMENT = SCALES[1] * 1.001
-
-
-def explain(gallery: Gallery, a: np.ndarray, b: np.ndarray) -> pl.DataFrame:
-    """The explaining columns of `candidate_history`, for each pair of images."""
-    measured = gallery.images.select(pl.col("^.*_in$", "^n_lines$").is_not_null())
-    clues = measured.sum_horizontal().to_numpy().astype(np.int64)
-    columns = {"is_copied": pl.Series(np.zeros(len(a), bool))}
-    if texts := gallery.texts:
-        clues += np.diff(texts.rare_words.starts)
-        shared = first_shared(texts.rare_words, a, b, _WORDS_SHOWN)
-        words = [texts.spellings.gather(pl.Series(row).replace(-1, None)) for row in shared.T]
-        likeness, gap = cosines(texts.words, a, b), passage_gaps(texts.passages, a, b)
-        columns = {
-            "is_copied": pl.Series((likeness >= COPIED) & (shared[:, 0] >= 0)),
-            "description_likeness": pl.Series(likeness.round(2)),
-            "shared_words": _listed(words),
-            "passages": pl.Series(["overlap", "continue", "near", None]).gather(
-                np.digitize(gap, [OVERLAP, 0.5, 5])
-            ),
-        }
-    if extras := _agreeing_extras(gallery, a, b):
-        columns["agreeing_extras"] = _listed(extras)
-    return pl.DataFrame(columns | {"is_thin": np.minimum(clues[a], clues[b]) < FEWEST_CLUES})
+CLAUSES = [f"clause_{n + 1}" for n in range(MAX_CLAUSES)]
+MARKS = ("is_copied", "is_retold", "repeats_passage")
+# A pair is thin if, shelves apart, it has fewer comparisons than this and they weigh less than this.
+_ENOUGH_COMPARISONS = 4
+_ENOUGH_WEIGHT = 6
 
 
-def _agreeing_extras(gallery: Gallery, a: np.ndarray, b: np.ndarray) -> list[pl.Series]:
-    agree = {
-        name: np.abs(values[a] - values[b]) <= spread * _AGREEMENT
-        for name, (values, spread) in gallery.measures.items()
-        if name.startswith(EXTRA)
-    } | {
-        name: codes[a] == codes[b]
-        for name, (codes, _) in gallery.labels.items()
-        if name.startswith(EXTRA)
-    }
-    return [
-        pl.Series([None, name.removeprefix(EXTRA).replace("_", " ")]).gather(same.astype(np.int32))
-        for name, same in agree.items()
+class Finding(NamedTuple):
+    """What a family made of the pairs at `rows`: those where it could compare anything."""
+
+    family: Family
+    rows: np.ndarray
+    items: tuple[np.ndarray, np.ndarray]
+    parts: dict[str, np.ndarray]
+    n_made: np.ndarray
+
+    @property
+    def contribution(self) -> np.ndarray:
+        return np.sum(list(self.parts.values()), axis=0)
+
+    def clauses(self) -> list[pl.Series]:
+        found = self.family.words(*self.items, self.parts)[:MAX_CLAUSES]
+        return [clause.cast(pl.String) for clause in found]
+
+
+class Explained(NamedTuple):
+    """Rows of `finder_contributions`, the words of their clauses, and each pair's marks."""
+
+    contributions: pl.DataFrame
+    words: pl.Series
+    marks: pl.DataFrame
+
+
+def findings(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Iterator[Finding]:
+    for family in corpus.families:
+        rows, (x, y) = corpus.items(family, a, b)
+        parts = {found.name: model.contribution(family, found) for found in family.compare(x, y)}
+        n_made = np.sum([~np.isnan(part) for part in parts.values()], axis=0)
+        if (made := n_made > 0).any():
+            parts = {name: zero_for_nan(part)[made] for name, part in parts.items()}
+            yield Finding(family, rows[made], (x[made], y[made]), parts, n_made[made])
+
+
+def explain(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Explained:
+    """The pairs of entries, numbered from 0, as they are stored."""
+    names, tables = [family.name for family in corpus.families], []
+    marks = {name: np.zeros(len(a), bool) for name in MARKS}
+    n_made, weight = np.zeros((2, len(a)), np.float32)
+    for finding in findings(model, corpus, a, b):
+        family, rows, contribution = finding.family, finding.rows, finding.contribution
+        hundredths = np.rint(contribution * 100).clip(-32_000, 32_000).astype(np.int16)
+        columns = {"pair": rows.astype(np.int32), "hundredths": hundredths}
+        table = pl.DataFrame(columns | dict(zip(CLAUSES, finding.clauses(), strict=False)))
+        tables.append(table.with_columns(family_id=pl.lit(names.index(family.name), pl.UInt8)))
+        for name, values in family.marks(*finding.items).items():
+            marks[name][rows] |= values
+        if not family.is_circumstantial:
+            n_made[rows] += finding.n_made
+            weight[rows] += contribution
+    marks["is_circumstantial"] = n_made == 0
+    marks["is_thin"] = (n_made < _ENOUGH_COMPARISONS) & (weight < _ENOUGH_WEIGHT)
+    schema = {"pair": pl.Int32, "family_id": pl.UInt8, "hundredths": pl.Int16} | dict.fromkeys(CLAUSES, pl.String)
+    table = pl.concat([pl.DataFrame(schema=schema), *tables], how="diagonal")
+    words = pl.concat(table.select(CLAUSES)).drop_nulls().unique(maintain_order=True)
+    numbered = pl.col(CLAUSES).cast(pl.Enum(words)).to_physical().cast(pl.Int32)
+    return Explained(table.with_columns(numbered), words.alias("words"), pl.DataFrame(marks))
+
+
+def in_full(model: Model, corpus: Corpus, a: int, b: int) -> pl.DataFrame:
+    """One pair of entries: a row for each family, weightiest first, with any detail."""
+    rows = [
+        (
+            found.family.name,
+            round(float(found.contribution[0]), 2),
+            ", ".join(clause[0] for clause in found.clauses() if clause[0]),
+            found.family.detail(*(int(side[0]) for side in found.items)),
+        )
+        for found in findings(model, corpus, np.array([a], np.int32), np.array([b], np.int32))
     ]
-
-
-def _listed(columns: list[pl.Series]) -> pl.Series:
-    return pl.select(pl.concat_str(columns, separator=", ", ignore_nulls=True).replace("", None))[
-        :, 0
-    ]
+    schema = {"family": pl.String, "contribution": pl.Float64, "words": pl.String, "detail": pl.String}
+    return pl.DataFrame(rows, schema, orient="row").sort("contribution", "family", descending=[True, False])

@@ -9,9 +9,10 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.newcomer import NEWCOMER
+from genizah_mart.finder.wording import cleaned, words_of
 from genizah_mart.mart.frames import frame
 
-NEWCOMER = "(new fragment)"
 # The columns of `entries` that are still needed once the families have loaded their data.
 _PLACING = (
     *("fragment_id", "record_id", "precedence", "image_id", "is_shared", "is_part", "part_id"),
@@ -61,6 +62,11 @@ class Gallery:
         folder, library = (self._codes(pl.col(n))[self.starts[:-1]] for n in ("folder", "library"))
         alone = -1 - np.arange(len(folder), dtype=np.int32)
         return {"distant": np.where(folder < 0, alone, folder), "elsewhere": library}
+
+    @cached_property
+    def words(self) -> pl.DataFrame:
+        """The words of the entries' descriptions, which several families read."""
+        return words_of(self.entries["description"])
 
     def _codes(self, column: pl.Expr) -> np.ndarray:
         codes = self.entries.select(column.rank("dense").cast(pl.Int32).fill_null(-1))
@@ -116,7 +122,7 @@ def among(first: np.ndarray, second: np.ndarray, pairs: np.ndarray) -> np.ndarra
 
 
 def read_gallery(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Gallery:
-    entries = frame(connection, "finder/entries", {"sources": sources})
+    entries = cleaned(frame(connection, "finder/entries", {"sources": sources}))
     is_own = ~pl.col("is_shared") & pl.any_horizontal(pl.col("record_id", "image_id").is_not_null())
     is_first_leaf = pl.col("is_part") & (pl.col("sort_key") == pl.min("sort_key").over("record_id"))
     entries = entries.with_columns(is_counted=(is_own | is_first_leaf).fill_null(False))

@@ -41,6 +41,12 @@ class Ranker(NamedTuple):
     def corpus(self) -> Corpus:
         return self.retriever.corpus
 
+    def forgetting(self, fragments: np.ndarray) -> "Ranker":
+        """As if nobody knew of any joins, and no record had been written of these fragments'."""
+        corpus, retriever = self.corpus.without_joint_records(fragments), self.retriever
+        codes = corpus.scope_codes(np.arange(len(corpus.gallery.fragment_ids)))
+        return self._replace(retriever=retriever.narrowed(corpus, codes))
+
     def rank(self, fragments: np.ndarray, top: int, depth: int | None = None) -> pl.DataFrame:
         """The `top` candidates of each fragment in each scope, by fragment, scope and rank."""
         corpus, gallery = self.corpus, self.corpus.gallery

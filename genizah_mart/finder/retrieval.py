@@ -98,11 +98,23 @@ class Retriever(NamedTuple):
 
     @classmethod
     def of(cls, corpus: Corpus, costs: Costs, group: np.ndarray, *, sort: bool = True) -> "Retriever":
-        codes, offered = corpus.scope_codes(group), np.flatnonzero(corpus.is_offered)
-        if not len(offered) or not (len(costs.columns) or len(costs.keys.terms)):
-            return cls(corpus, codes, costs, None)
-        leaves = make_leaves(costs, offered, sort=sort)
-        return cls(corpus, codes, costs, (leaves, Barred.of(codes[:, corpus.gallery.fragment], leaves)))
+        offered = np.flatnonzero(corpus.is_offered)
+        is_searched = len(offered) and (len(costs.columns) or len(costs.keys.terms))
+        leaves = make_leaves(costs, offered, sort=sort) if is_searched else None
+        return cls._with(corpus, corpus.scope_codes(group), costs, leaves)
+
+    @classmethod
+    def _with(cls, corpus: Corpus, codes: np.ndarray, costs: Costs, leaves: Leaves | None) -> "Retriever":
+        search = leaves and (leaves, Barred.of(codes[:, corpus.gallery.fragment], leaves))
+        return cls(corpus, codes, costs, search)
+
+    def narrowed(self, corpus: Corpus, codes: np.ndarray) -> "Retriever":
+        """For a corpus that hides more, and for other codes, without sorting the leaves again."""
+        leaves = None
+        if self.search:
+            entries = self.search[0].entries
+            leaves = self.search[0]._replace(entries=np.where(corpus.is_offered[entries], entries, -1))
+        return self._with(corpus, codes, self.costs, leaves)
 
     def retrieve(self, queries: np.ndarray, depth: int) -> Pairs:
         """Distinct pairs of a query entry and a candidate in some scope, with the queries in runs."""

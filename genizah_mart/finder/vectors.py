@@ -29,6 +29,9 @@ class Vectors(NamedTuple):
         shape = len(self.starts) - 1, self.n_terms
         return sparse.csr_array((self.weights, self.terms.astype(np.int64), self.starts), shape)
 
+    def scaled(self, factor: float) -> "Vectors":
+        return self._replace(weights=self.weights * np.float32(factor))
+
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
 
@@ -130,7 +133,7 @@ def count_above(highest: np.ndarray, rows: np.ndarray, products: np.ndarray) -> 
     """How many of each row's `highest` products equal or beat the given one."""
     counts = np.zeros(len(rows), np.float32)
     for pair in range(len(rows)):
-        best, least, count = highest[rows[pair]], products[pair] - np.float32(1e-5), 0
+        best, least, count = highest[rows[pair]], products[pair], np.int32(0)
         for place in range(len(best)):
             count += best[place] >= least
         counts[pair] = count

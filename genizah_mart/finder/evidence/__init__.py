@@ -5,6 +5,8 @@ from genizah_mart.finder.evidence.extras import Extras
 from genizah_mart.finder.evidence.family import Family
 from genizah_mart.finder.evidence.makeup import Makeup
 from genizah_mart.finder.evidence.measurements import Measurements
+from genizah_mart.finder.evidence.names import Names
+from genizah_mart.finder.evidence.passages import Passages
 from genizah_mart.finder.evidence.shelves import Shelves
 
 # Each family's contribution is what it adds to those before it, so the broadest come first.
@@ -13,5 +15,7 @@ FAMILIES: list[type[Family]] = [
     Measurements,
     Extras,
     Descriptions,
+    Names,
+    Passages,
     Shelves,
 ]

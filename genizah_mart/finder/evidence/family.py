@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 
 import numpy as np
 import polars as pl
+
+from genizah_mart.finder.newcomer import Newcomer
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
@@ -19,17 +20,6 @@ if TYPE_CHECKING:
 MAX_CLAUSES = 3
 
 Pairs = tuple[np.ndarray, np.ndarray]
-
-
-class Newcomer(NamedTuple):
-    """What a user says of a fragment that is in no catalogue."""
-
-    description: str | None = None
-    height_cm: float | None = None
-    width_cm: float | None = None
-    n_lines: float | None = None
-    transcription: str | None = None
-    photograph: Path | None = None
 
 
 class Term(NamedTuple):

@@ -8,10 +8,11 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.bags import Bag, tokens, word_pairs
+from genizah_mart.finder.bags import Bag, word_pairs
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import Label, by_topic, either, weightiest
 from genizah_mart.finder.gallery import Gallery
+from genizah_mart.finder.wording import spellings_of
 
 _USE_OF_SIDES = (
     pl.when(pl.col("layout_text").str.contains("verso is blank"))
@@ -66,7 +67,8 @@ class Makeup(Family):
             if label := Label.of(column, gallery.is_counted):
                 labels[column.name] = label
         for column in gallery.entries.select(**{n: value for n, (value, _) in _WORDINGS.items()}):
-            words = tokens(column, r"[\p{L}\p{M}]+")
+            words = spellings_of(column.str.to_lowercase(), r"[\p{L}\p{M}]+")
+            words = words.rename({"spelling": "term"})
             if words.height:
                 terms = pl.concat([words, word_pairs(words)])
                 wordings[column.name] = Bag.of(terms, gallery.is_counted)

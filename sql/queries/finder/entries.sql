@@ -1,5 +1,6 @@
 -- The gallery: each fragment as each of its records and images shows it. One row per entry.
 -- Every fragment has an entry of its own, though it may be empty, and one for each shared record.
+-- Notes are left out whole, since that is where cataloguers state joins.
 -- What is said of the object, as opposed to a text on it, is lent among a fragment's own records.
 with covering as (
     select
@@ -33,7 +34,8 @@ objects as (
 
 texts as (
     select
-        fragment_id, record_id, precedence, is_shared, is_part, description, notes, title, subject, language, main_language,
+        fragment_id, record_id, precedence, is_shared, is_part, description,
+        if(subject is null, null, title) as title, subject, language, main_language,
         authors, scribes, people, tags, place, year_from, year_to,
         row_number() over (partition by fragment_id, is_shared order by not has_text, precedence) as number
     from kept

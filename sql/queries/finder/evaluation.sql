@@ -1,4 +1,12 @@
 -- One evaluation, in per cent. One row per subset, method and scope.
+with measured as (
+    select * from finder_evaluations where run_id = $run_id
+    union all by name
+    select * exclude (family, role), if(role = 'alone', family || ' alone', 'without ' || family) as method
+    from family_evaluations
+    where run_id = $run_id and subset = 'all'
+)
+
 select
     method,
     scope,
@@ -10,8 +18,8 @@ select
     round(100 * any_value(high) filter (measure = 'hit@10'), 1) as "hit@10 high",
     round(100 * any_value(value) filter (measure = 'hit@20'), 1) as "hit@20",
     round(100 * any_value(value) filter (measure = 'hit@100'), 1) as "hit@100",
-    round(100 * any_value(value) filter (measure = 'mrr'), 1) as mrr
-from finder_evaluations
-where run_id = $run_id
+    round(100 * any_value(value) filter (measure = 'mrr'), 1) as mrr,
+    round(100 * any_value(value) filter (measure = 'retrieved'), 1) as retrieved
+from measured
 group by method, scope, subset
-order by subset, list_position(['finder', 'measurements', 'descriptions', 'thesis'], method), scope
+order by subset, list_position(['finder', 'measurements', 'descriptions', 'thesis'], method) nulls last, method, scope

@@ -10,4 +10,15 @@ where last.run_id = (select max(run_id) from candidate_history)
             and earlier.fragment_id = last.fragment_id
             and earlier.candidate_id = last.candidate_id
             and earlier.scope = last.scope
-    )
+    );
+
+-- Only the newest run keeps its model and its evidence.
+delete from finder_arrays;
+delete from finder_clauses;
+delete from finder_contributions;
+delete from finder_families;
+delete from finder_scopes;
+delete from finder_weights;
+
+-- Only a checkpoint frees their space for the new rows.
+checkpoint mart;

@@ -1,0 +1,134 @@
+"""People, scribes, places and dates, in any catalogue's spelling.
+
+One catalogue lists them and another only mentions them, so both are read into one bag.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.bags import Bag, shared_terms
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
+from genizah_mart.finder.evidence.terms import NAN, closeness, either, weightiest
+from genizah_mart.finder.gallery import Gallery
+from genizah_mart.finder.vectors import Vectors, cosines, without_common_terms
+from genizah_mart.finder.wording import filler, without_talk_of_joins, words_of
+
+_LISTS = ("authors", "scribes", "people", "place")
+# Small words within a name, and the words after which a description names its scribe.
+_LINKS = ["ben", "bat", "bint", "al", "ha", "l", "r"]
+_HAND = r"(?i:hand(?:writing)? of|(?:written|copied) by|scribe:?) ((?:[ʿʾ]?\p{Lu}[^\s,.;:()]+(?: b\.| ben| ibn)? ?)+)"
+_NAMES_SHOWN = 2
+# How much of a key's length names take up in the joint search.
+_KEY_LENGTH = 0.6
+# Dates agree if their ends lie within about so many years.
+_YEARS_APART = (2, 25)
+
+
+@dataclass
+class Names(Family):
+    """A bag's terms are the words of names, and each two in turn. `spellings` spells them."""
+
+    name = "names and dates"
+
+    bags: dict[str, Bag]
+    spellings: dict[str, pl.Series]
+    years: np.ndarray
+    is_counted: np.ndarray
+
+    @classmethod
+    def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        entries = gallery.entries
+        terms = _terms(entries, gallery.words)
+        bags = {name: Bag.of(found, gallery.is_counted) for name, found in terms.items()}
+        years = entries.select(pl.coalesce("year_from", "year_to"), pl.coalesce("year_to", "year_from"))
+        spellings = {name: _spellings(terms[name], bag, gallery.is_counted) for name, bag in bags.items()}
+        family = cls(bags, spellings, years.cast(pl.Float32).to_numpy().T.copy(), gallery.is_counted)
+        return family if family.has_data().any() else None
+
+    def has_data(self) -> np.ndarray:
+        return (self.bags["names"].lengths > 0) | ~np.isnan(self.years[0])
+
+    def keys(self) -> Vectors:
+        return without_common_terms(self.bags["names"].vectors, self.is_counted).scaled(_KEY_LENGTH)
+
+    @cached_property
+    def _rarities(self) -> Vectors:
+        """Rows whose products add up the rarity of the shared terms, each from 0 to 1."""
+        bag = self.bags["names"]
+        shares = np.square(bag.rarity / (np.log(1 + bag.n_counted) + 1))
+        return bag.vectors._replace(weights=shares[bag.terms].astype(np.float32))
+
+    def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
+        names = self.bags["names"].likeness(a, b)
+        shared = np.log1p(cosines(self._rarities, a, b))
+        terms = [Term("alike", names, 0.5), Term("somewhat", np.sqrt(names), 1.0), Term("shared", shared, 0.7)]
+        yield Comparison("names", terms)
+        yield Comparison("scribe", [Term("alike", self.bags["scribe"].likeness(a, b), 3.0)])
+        first, last = self.years
+        apart = np.maximum(np.abs(first[a] - first[b]), np.abs(last[a] - last[b]))
+        gap = np.maximum(first[a] - last[b], first[b] - last[a])
+        terms = [Term(f"within {n} years", closeness(apart, n), 0.7) for n in _YEARS_APART]
+        yield Comparison("date", [*terms, Term("overlap", closeness(np.maximum(gap, 0), _YEARS_APART[1]), 1.0)])
+
+    def words(
+        self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
+    ) -> list[pl.Series]:
+        def clause(topic: str, rows: np.ndarray) -> pl.Series:
+            is_for = contributions[topic][rows] > 0
+            if topic == "date":
+                return either(is_for, "of like date", "of unlike date")
+            n_shown = 1 if topic == "scribe" else _NAMES_SHOWN
+            shared = shared_terms(self.bags[topic].vectors, self.spellings[topic], a[rows], b[rows], n_shown)
+            if topic == "scribe":
+                named, vague = "both in the hand of " + shared, either(is_for, "like scribes", "different scribes")
+            else:
+                named, vague = "both name " + shared, either(is_for, "like names", "few names in common")
+            return named.zip_with(named.is_not_null() & pl.Series(is_for), vague)
+
+        return weightiest(contributions, clause)
+
+    def with_newcomer(self, newcomer: Newcomer) -> Self:
+        entry = pl.DataFrame([[newcomer.description]], {"description": pl.String})
+        entry = entry.with_columns(without_talk_of_joins(entry["description"]), **dict.fromkeys(_LISTS, pl.lit(None, pl.String)))
+        terms = _terms(entry, words_of(entry["description"]))
+        years = np.append(self.years, [[NAN], [NAN]], axis=1)
+        bags = {name: bag.with_row(terms[name]["term"]) for name, bag in self.bags.items()}
+        return type(self)(bags, self.spellings, years, np.append(self.is_counted, False))
+
+
+def _terms(entries: pl.DataFrame, described: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    # The word between two names of a list keeps them from being read as one.
+    listed, hands = entries.select(
+        listed=pl.concat_str(_LISTS, separator=";", ignore_nulls=True).str.replace_all(";", " and "),
+        hands=pl.coalesce(pl.col("scribes").str.replace_all(";", " and "), pl.col("description").str.extract(_HAND)),
+    )
+    scribes = _names(words_of(hands))
+    return {"names": pl.concat([_names(described), _names(words_of(listed))]), "scribe": scribes}
+
+
+def _names(words: pl.DataFrame) -> pl.DataFrame:
+    """Words that mostly have a capital, and each two of them that stand together."""
+    term, spelling = pl.col("term"), pl.col("spelling")
+    is_name = spelling.str.contains(r"^[ʿʾ]?\p{Lu}.{2}") & ~term.is_in(filler().implode())
+    words = words.filter(~term.is_in(_LINKS)).with_row_index("number").filter(is_name)
+    words = words.filter(pl.col("place") > 0) if False else words
+    following = pl.col("number").shift(-1) - pl.col("number")
+    pairs = words.with_columns(
+        term + " " + term.shift(-1),
+        spelling + pl.when(pl.col("place").diff(-1) == -1).then(pl.lit(" ")).otherwise(pl.lit(" … ")) + spelling.shift(-1),
+        is_pair=(following == 1) & (pl.col("row") == pl.col("row").shift(-1)),
+    )
+    columns = "row", "term", "spelling"
+    return pl.concat([pairs.filter("is_pair").select(columns), words.select(columns)])
+
+
+def _spellings(terms: pl.DataFrame, bag: Bag, is_counted: np.ndarray) -> pl.Series:
+    uses = terms.filter(is_counted[terms["row"]]).group_by("term", "spelling").len()
+    usual = uses.sort("len", "spelling").unique("term", keep="last")
+    return bag.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")["spelling"]

@@ -1,0 +1,149 @@
+"""The passages that two fragments contain, and how far apart they lie in one book."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
+from genizah_mart.finder.evidence.terms import both, closeness, either
+from genizah_mart.finder.gallery import Gallery
+from genizah_mart.finder.wording import without_talk_of_joins
+from genizah_mart.learning.kernels import kernel
+from genizah_mart.sources.vocabulary import read_passages
+from genizah_mart.sources.vocabulary.lists import book_names
+
+# Places are counted in chapters, on one line through each corpus. A Talmud's chapter is its folio.
+_CORPORA = {"Bible": 32, "Mishnah": 9, "Tosefta": 16, "Babylonian Talmud": 2, "Jerusalem Talmud": 8, "Mishneh Torah": 16}
+_CORPUS_LENGTH = 20_000
+_TRACTATE_FOLIOS = 180
+# Nearness is worth a half at these gaps.
+_CHAPTERS_APART = (0.2, 1.5, 12, 100)
+# Two pieces of one leaf may share a verse or two. More than this much of a chapter is a repeat.
+_REPEAT = 0.2
+_CONTINUES = 0.15
+# In the joint search, so many chapters apart are as far as strangers are.
+_NEAR_AND_FAR = (6, 200)
+
+
+class Runs(NamedTuple):
+    """Each entry's runs of text, in order: where each begins and ends, and its place in `names`."""
+
+    starts: np.ndarray
+    firsts: np.ndarray
+    lasts: np.ndarray
+    names: np.ndarray
+
+
+@dataclass
+class Passages(Family):
+    name = "passages"
+
+    runs: Runs
+    names: pl.Series
+
+    @classmethod
+    def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        texts = gallery.entries.select(pl.concat_str("title", "description", separator=" | ", ignore_nulls=True))
+        distinct = texts.to_series().unique(maintain_order=True)
+        cited = _placed(read_passages(distinct))
+        cited = cited.with_columns(distinct.gather(cited["row"])).drop("row")
+        cited = texts.with_row_index("row").join(cited, distinct.name)
+        return cls._of(cited, texts.height) if cited.height else None
+
+    @classmethod
+    def _of(cls, cited: pl.DataFrame, n_entries: int) -> Self:
+        cited = cited.sort("row", "first", "last")
+        names = cited["name"].unique().sort()
+        runs = Runs(
+            np.searchsorted(cited["row"].to_numpy(), np.arange(n_entries + 1)),
+            cited["first"].to_numpy(writable=True),
+            cited["last"].to_numpy(writable=True),
+            cited["name"].cast(pl.Enum(names)).to_physical().cast(pl.Int32).to_numpy(writable=True),
+        )
+        return cls(runs, names)
+
+    def has_data(self) -> np.ndarray:
+        return np.diff(self.runs.starts) > 0
+
+    def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
+        gap, _, _ = _nearest_runs(self.runs, a, b)
+        is_repeat = (gap < -_REPEAT).astype(np.float32)
+        # A repeat gets none of the credit for nearness, so it can only count against a pair.
+        terms = [
+            Term(f"within {n} chapters", closeness(np.maximum(gap, 0), n) * (1 - is_repeat), 0.8)
+            for n in _CHAPTERS_APART
+        ]
+        yield Comparison("gap", [*terms, Term("repeat", is_repeat, -0.1)])
+
+    def columns(self) -> list[np.ndarray]:
+        first = np.append(self.runs.firsts, np.nan)[np.where(self.has_data(), self.runs.starts[:-1], -1)]
+        return [first / chapters for chapters in _NEAR_AND_FAR]
+
+    def words(
+        self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
+    ) -> list[pl.Series]:
+        gap, first, second = _nearest_runs(self.runs, a, b)
+        kinds = ["a passage in both, as in two copies: ", "one passage continues the other: ", "nearby passages: ", "passages of one collection: ", "passages far apart: "]
+        kind = np.digitize(gap, [-_REPEAT, _CONTINUES, _CHAPTERS_APART[2]])
+        kind[(contributions["gap"] < 0) & (kind > 0)] = len(kinds) - 1
+        cited = both(self.runs.names[first], self.runs.names[second], "{}", "{} and {}", self.names)
+        return [pl.Series(kinds).gather(kind) + cited]
+
+    def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        return {"repeats_passage": _nearest_runs(self.runs, a, b)[0] < -_REPEAT}
+
+    def with_newcomer(self, newcomer: Newcomer) -> Self:
+        text = without_talk_of_joins(pl.Series([newcomer.description or ""]))
+        added, runs = self._of(_placed(read_passages(text)), 1), self.runs
+        return type(self)(
+            Runs(
+                np.append(runs.starts, runs.starts[-1] + added.runs.starts[-1]),
+                np.append(runs.firsts, added.runs.firsts),
+                np.append(runs.lasts, added.runs.lasts),
+                np.append(runs.names, added.runs.names + len(self.names)),
+            ),
+            pl.concat([self.names, added.names]),
+        )
+
+
+def _placed(cited: pl.DataFrame) -> pl.DataFrame:
+    """Each run's `first` and `last` place. One that gives no verses is a point within its chapters."""
+    verses = pl.col("corpus").replace_strict(_CORPORA, return_dtype=pl.Float64)
+    start = pl.col("work").replace_strict(_starts_of_works(), return_dtype=pl.Float64)
+    first = pl.col("first_chapter") + ((pl.col("first_verse") - 1) / verses).clip(0, 0.99).fill_null(0.5)
+    last = pl.col("last_chapter") + (pl.col("last_verse") / verses).clip(0, 1).fill_null(0.5)
+    name = pl.format("{} {}", "work", "first_chapter")
+    return cited.select("row", first=start + first, last=start + last, name=name)
+
+
+@cache
+def _starts_of_works() -> dict[str, float]:
+    books = {(name.corpus, name.book): name.n_chapters for name in book_names()}
+    starts = {}
+    for number, corpus in enumerate(_CORPORA):
+        place = number * _CORPUS_LENGTH
+        listed = corpus if corpus in ("Bible", "Mishneh Torah") else "Mishnah"
+        for (list_name, book), n_chapters in books.items():
+            if list_name == listed:
+                starts[book if corpus == "Bible" else f"{corpus} {book}"] = float(place)
+                place += _TRACTATE_FOLIOS if corpus == "Babylonian Talmud" else n_chapters
+    return starts
+
+
+@kernel
+def _nearest_runs(runs: Runs, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The chapters between each pair's nearest runs, or minus their overlap, and those two runs."""
+    gaps = np.full(len(a), np.inf, np.float32)
+    first, second = np.zeros(len(a), np.int64), np.zeros(len(a), np.int64)
+    for pair in range(len(a)):
+        for i in range(runs.starts[a[pair]], runs.starts[a[pair] + 1]):
+            for j in range(runs.starts[b[pair]], runs.starts[b[pair] + 1]):
+                gap = max(runs.firsts[i], runs.firsts[j]) - min(runs.lasts[i], runs.lasts[j])
+                if gap < gaps[pair]:
+                    gaps[pair], first[pair], second[pair] = gap, i, j
+    return gaps, first, second
