@@ -1,0 +1,122 @@
+"""Whether one fragment's lines run on into another's, across a tear from top to bottom."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
+from genizah_mart.finder.gallery import Gallery
+from genizah_mart.finder.transcribed import tears
+from genizah_mart.finder.transcribed.alignment import Alignment, align
+from genizah_mart.finder.transcribed.corpus import Corpus
+from genizah_mart.finder.transcribed.edges import HEADS, TAILS, Edges, find_edges, joined
+from genizah_mart.finder.transcribed.junctions import Junctions, Ratios
+from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
+
+# So many texts are taken by votes for each edge in each scope, and the best of them are proposed.
+N_SHORTLISTED, N_PROPOSED = 20, 10
+# About this share of joins lie side by side. For the rest, lines that do not run on say nothing.
+SIDE_BY_SIDE = 0.2
+# Letter statistics gain little from more text than this.
+MAX_LETTERS_TO_LEARN = 10_000_000
+# Smaller log odds than these arise by chance among a fragment's candidates.
+_WORTH_SAYING = 4.0
+
+
+@dataclass
+class TornLines(Family):
+    """`across` judges the letters on both sides of a tear, and `around` a line's end and the next."""
+
+    name = "torn lines"
+    of_fragments = True
+
+    corpus: Corpus
+    edges: Edges
+    across: Junctions
+    around: Junctions
+
+    @classmethod
+    def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        corpus = Corpus.read(connection, gallery)
+        return None if corpus is None else cls.of(corpus, corpus)
+
+    @classmethod
+    def of(cls, corpus: Corpus, teacher: Corpus) -> Self:
+        """The letter statistics are learnt from `teacher`."""
+        texts = teacher.sample(1 + len(teacher) * MAX_LETTERS_TO_LEARN // len(teacher.codes))
+        codes = np.concatenate(
+            [teacher.codes[teacher.starts[t] : teacher.starts[t + 1]] for t in texts]
+        )
+        across, around = (Junctions.learn(codes, between_words=each) for each in (False, True))
+        return cls(corpus, find_edges(corpus, across.onward, around.onward), across, around)
+
+    def has_data(self) -> np.ndarray:
+        return self.corpus.by_item(np.diff(self.edges.first_blocks) > 0)
+
+    def with_newcomer(self, newcomer: Newcomer) -> Self:
+        new = Corpus.single(newcomer.transcription)
+        edges = joined(self.edges, find_edges(new, *self._models), len(self.corpus.codes))
+        return replace(self, corpus=self.corpus + new, edges=edges)
+
+    def neighbours(self, queries: np.ndarray, scopes: np.ndarray) -> Pairs:
+        texts, items = self.corpus.texts(queries), self.corpus.items
+        scopes = np.ascontiguousarray(scopes[:, items], np.int32)
+        a, b = pairs_of(texts, np.dstack([self._voted(texts, scopes, e) for e in (HEADS, TAILS)]))
+        a, b = best_pairs((a, b), self._fits(a, b).odds, scopes, N_PROPOSED)
+        return items[a], items[b]
+
+    def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
+        odds = self._fits(self.corpus.texts(a), self.corpus.texts(b)).odds
+        values = np.logaddexp(0, odds + np.float32(np.log(SIDE_BY_SIDE / (1 - SIDE_BY_SIDE))))
+        yield Comparison("tear", [Term("lines run on", values, 1.0)])
+
+    def words(
+        self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
+    ) -> list[pl.Series]:
+        asked = np.flatnonzero(contributions["tear"] > 0)
+        fits = self._fits(self.corpus.texts(a[asked]), self.corpus.texts(b[asked]))
+        clauses: list[str | None] = [None] * len(a)
+        for index, pair in enumerate(asked.tolist()):
+            if fits.odds[index] < _WORTH_SAYING:
+                clauses[pair] = "a few lines may run on, or fit by chance"
+            else:
+                clauses[pair] = self._align(fits, index).summary(a[pair])
+        return [pl.Series(clauses, dtype=pl.String)]
+
+    def side_by_side(self, a: int, b: int) -> Alignment | None:
+        """The two fragments' lines at the best offset, or None if they fit nowhere."""
+        texts = self.corpus.texts(np.array([a, b]))
+        if texts.min() < 0:
+            return None
+        fits = self._fits(texts[:1], texts[1:])
+        return self._align(fits, 0) if fits.odds[0] > 0 else None
+
+    def detail(self, a: int, b: int) -> str | None:
+        alignment = self.side_by_side(a, b)
+        return alignment.as_text() if alignment and alignment.odds >= _WORTH_SAYING else None
+
+    def _fits(self, a: np.ndarray, b: np.ndarray) -> tears.Fits:
+        return tears.best_fits(self.edges, *self._models, a, b)
+
+    def _align(self, fits: tears.Fits, pair: int) -> Alignment:
+        return align(self.corpus, self.edges, self._models, fits, pair)
+
+    def _voted(self, texts: np.ndarray, scopes: np.ndarray, edge: int) -> np.ndarray:
+        ratios = self.across.onward if edge == TAILS else self.across.backward
+        voted = self._ballots[HEADS if edge == TAILS else TAILS]
+        triples = np.unique(self.edges.torn[edge])
+        votes = tears.votes_of(ratios, voted, triples[triples >= 0])
+        return tears.most_voted(self.edges, edge, votes, voted, texts, scopes, N_SHORTLISTED)
+
+    @property
+    def _models(self) -> tuple[Ratios, Ratios]:
+        return self.across.onward, self.around.onward
+
+    @cached_property
+    def _ballots(self) -> list[tears.Ballots]:
+        return [tears.ballots(self.edges, edge) for edge in (HEADS, TAILS)]

@@ -1,0 +1,137 @@
+"""What two fragments say: the rare wording that they share, and their habits of spelling."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
+from genizah_mart.finder.gallery import Gallery
+from genizah_mart.finder.transcribed.corpus import Corpus
+from genizah_mart.finder.transcribed.habits import Habits
+from genizah_mart.finder.transcribed.letters import isolated
+from genizah_mart.finder.transcribed.phrases import Phrases
+from genizah_mart.finder.transcribed.quotations import quote, shared_passages
+from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
+
+# So many texts are taken by their phrases in each scope, and the best of them are proposed.
+N_SHORTLISTED, N_PROPOSED = 150, 30
+# Strangers reach this cosine by chance, and copies exceed the next.
+CHANCE_COSINE, COPY_COSINE = 0.003, 0.1
+PHRASES_PRIOR, HABITS_PRIOR = 1.0, 7.0
+# Smaller contributions, in log odds, are not worth a clause.
+_WORTH_SAYING = 0.3
+
+
+@dataclass
+class Transcriptions(Family):
+    """A mart with few texts has no `habits`. Only the first `n_known` texts are the mart's."""
+
+    name = "transcription"
+    of_fragments = True
+
+    corpus: Corpus
+    phrases: Phrases
+    habits: Habits | None
+    n_known: int
+
+    @classmethod
+    def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        corpus = Corpus.read(connection, gallery)
+        return None if corpus is None else cls.of(corpus)
+
+    @classmethod
+    def of(cls, corpus: Corpus) -> Self:
+        phrases = Phrases.learn(corpus)
+        return cls(corpus, phrases, Habits.learn(corpus, phrases), len(corpus))
+
+    def has_data(self) -> np.ndarray:
+        return self.corpus.by_item(np.diff(self.corpus.words.firsts) > 0)
+
+    def with_newcomer(self, newcomer: Newcomer) -> Self:
+        new = Corpus.single(newcomer.transcription)
+        phrases = self.phrases.with_text(new)
+        habits = self.habits and self.habits.with_text(new, phrases)
+        return type(self)(self.corpus + new, phrases, habits, self.n_known)
+
+    def neighbours(self, queries: np.ndarray, scopes: np.ndarray) -> Pairs:
+        texts, items = self.corpus.texts(queries), self.corpus.items
+        scopes = np.ascontiguousarray(scopes[:, items], np.int32)
+        a, b = pairs_of(texts, self.phrases.nearest(texts, scopes, N_SHORTLISTED))
+        wording, habits = self._terms(a, b)
+        odds = np.exp(PHRASES_PRIOR * wording + HABITS_PRIOR * np.nan_to_num(habits, nan=-0.5))
+        a, b = best_pairs((a, b), odds, scopes, N_PROPOSED)
+        return items[a], items[b]
+
+    def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
+        a, b = self.corpus.texts(a), self.corpus.texts(b)
+        wording, habits = self._terms(a, b)
+        # One text under two classmarks is a copy, or an edition of the join filed twice.
+        close = np.flatnonzero(wording > np.log1p(COPY_COSINE / CHANCE_COSINE))
+        copies = close[self._passages(a[close], b[close])[1]]
+        wording[copies] = habits[copies] = np.nan
+        yield Comparison("wording", [Term("rare phrases", wording, PHRASES_PRIOR)])
+        yield Comparison("habits", [Term("common words and spellings", habits, HABITS_PRIOR)])
+
+    def words(
+        self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
+    ) -> list[pl.Series]:
+        wording, habits = contributions["wording"], contributions["habits"]
+        asked = np.flatnonzero(wording >= 0)
+        spans, is_copy = self._passages(self.corpus.texts(a[asked]), self.corpus.texts(b[asked]))
+        quoted = pl.repeat(None, len(a), dtype=pl.String, eager=True)
+        quoted = quoted.scatter(asked, self._quoted(spans))
+        copies = np.zeros(len(a), bool)
+        copies[asked] = is_copy
+        said = pl.DataFrame(
+            {"wording": wording, "habits": habits, "copy": copies, "quoted": quoted}
+        )
+        for_or_against = pl.col("wording"), pl.col("habits")
+        phrases = (
+            pl.when(pl.col("copy") & (for_or_against[0] == 0))
+            .then(pl.lit("much the same text, as in two copies or one edition filed twice"))
+            .when((for_or_against[0] > 0) & pl.col("quoted").is_not_null())
+            .then("both have the rare wording " + pl.col("quoted"))
+            .when(for_or_against[0] > _WORTH_SAYING)
+            .then(pl.lit("they share some uncommon wording"))
+            .when(for_or_against[0] < -_WORTH_SAYING)
+            .then(pl.lit("they share little uncommon wording"))
+        )
+        usage = (
+            pl.when(for_or_against[1] > _WORTH_SAYING)
+            .then(pl.lit("alike in spelling and in their use of common words"))
+            .when(for_or_against[1] < -_WORTH_SAYING)
+            .then(pl.lit("unlike in spelling and in their use of common words"))
+        )
+        leads = for_or_against[0].abs() >= for_or_against[1].abs()
+        return said.select(
+            first=pl.when(leads).then(phrases).otherwise(usage),
+            second=pl.when(leads).then(usage).otherwise(phrases),
+        ).get_columns()
+
+    def _terms(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        wording = np.log1p(self.phrases.cosines(a, b) / CHANCE_COSINE)
+        return wording, self.habits.likeness(a, b) if self.habits else np.full_like(wording, np.nan)
+
+    def _passages(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Whoever brings a new text wants to hear of its copy, so that is never set aside."""
+        spans, is_copy = shared_passages(self.corpus, self.phrases, a, b)
+        return spans, is_copy & (a < self.n_known)
+
+    def _quoted(self, spans: np.ndarray) -> pl.Series:
+        keys, places = np.unique((spans[..., 0] << 32 | spans[..., 1]).ravel(), return_inverse=True)
+        quotations = [
+            isolated(f"“{quote(self.corpus, key >> 32, key % 2**32)}”") if key >= 0 else None
+            for key in keys.tolist()
+        ]
+        each = [
+            pl.Series(quotations, dtype=pl.String)[column]
+            for column in places.reshape(spans.shape[:2]).T
+        ]
+        listed = pl.DataFrame(each).select(
+            pl.concat_str(pl.all(), separator=", ", ignore_nulls=True)
+        )
+        return listed.to_series().replace("", None)

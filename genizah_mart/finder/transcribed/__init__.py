@@ -1,0 +1,1 @@
+"""The methods behind the two families of evidence that read transcriptions."""

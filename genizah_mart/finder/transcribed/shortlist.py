@@ -1,0 +1,64 @@
+"""A query's best few texts in each scope, at a cost that does not grow with the corpus."""
+
+import numpy as np
+
+from genizah_mart.finder.evidence.family import Pairs
+from genizah_mart.learning.kernels import kernel, subkernel
+
+
+def pairs_of(queries: np.ndarray, found: np.ndarray) -> Pairs:
+    """Each query with each distinct text in its row of `found`, where -1 is no text."""
+    found = np.sort(found.reshape(len(queries), found.shape[1] * found.shape[2]))
+    fresh = np.diff(found, prepend=-1) != 0
+    return np.repeat(queries, fresh.sum(axis=1)), found[fresh]
+
+
+def best_pairs(pairs: Pairs, values: np.ndarray, scopes: np.ndarray, n: int) -> Pairs:
+    """Of each run of pairs, the `n` with the highest positive values in each scope."""
+    a, b = pairs
+    starts = np.flatnonzero(np.diff(a, prepend=-1, append=-1))
+    found = _best_of_runs(a, b, starts, values.astype(np.float32), scopes, n)
+    return pairs_of(a[starts[:-1]], found)
+
+
+@subkernel
+def keep_best(
+    best: np.ndarray,
+    heights: np.ndarray,
+    texts: np.ndarray,
+    tally: np.ndarray,
+    scopes: np.ndarray,
+    query: int,
+) -> None:
+    """Fill each scope's row of `best` from `texts`, by their `tally`, and clear the tally."""
+    for scope in range(len(scopes)):
+        for place in range(len(heights)):
+            heights[place] = 0
+        for text in texts:
+            if (
+                tally[text] > heights[-1]
+                and scopes[0, text] != scopes[0, query]
+                and scopes[scope, text] != scopes[scope, query]
+            ):
+                place = len(heights) - 1
+                while place > 0 and heights[place - 1] < tally[text]:
+                    best[scope, place], heights[place] = best[scope, place - 1], heights[place - 1]
+                    place -= 1
+                best[scope, place], heights[place] = text, tally[text]
+    for text in texts:
+        tally[text] = 0
+
+
+@kernel
+def _best_of_runs(
+    a: np.ndarray, b: np.ndarray, starts: np.ndarray, values: np.ndarray, scopes: np.ndarray, n: int
+) -> np.ndarray:
+    n_runs = max(len(starts) - 1, 0)
+    best = np.full((n_runs, len(scopes), n), -1, np.int32)
+    heights, tally = np.empty(n, np.float32), np.zeros(scopes.shape[1], np.float32)
+    for run in range(n_runs):
+        for pair in range(starts[run], starts[run + 1]):
+            tally[b[pair]] = values[pair]
+        texts = b[starts[run] : starts[run + 1]]
+        keep_best(best[run], heights, texts, tally, scopes, a[starts[run]])
+    return best
