@@ -8,6 +8,8 @@ from genizah_mart.finder.evidence.measurements import Measurements
 from genizah_mart.finder.evidence.names import Names
 from genizah_mart.finder.evidence.passages import Passages
 from genizah_mart.finder.evidence.shelves import Shelves
+from genizah_mart.finder.evidence.torn_lines import TornLines
+from genizah_mart.finder.evidence.transcriptions import Transcriptions
 
 # Each family's contribution is what it adds to those before it, so the broadest come first.
 FAMILIES: list[type[Family]] = [
@@ -18,4 +20,6 @@ FAMILIES: list[type[Family]] = [
     Names,
     Passages,
     Shelves,
+    Transcriptions,
+    TornLines,
 ]
