@@ -78,11 +78,15 @@ class Mart:
         chosen = self._settings(**settings)
         classmarks = [] if classmark is None else [classmark]
         classmarks += [with_] if isinstance(with_, str) else with_
-        newcomer = Newcomer(describe, height, width, lines, transcribed_text(transcription)).checked()
+        newcomer = Newcomer(
+            describe, height, width, lines, transcribed_text(transcription)
+        ).checked()
         with connect(self.path) as connection:
             scope = questions.scope_of(connection, distant=distant, elsewhere=elsewhere)
             if classmarks or newcomer:
-                return questions.candidates(connection, classmarks, newcomer, scope, chosen, new=new)
+                return questions.candidates(
+                    connection, classmarks, newcomer, scope, chosen, new=new
+                )
         from genizah_mart.finder.run import find_all
 
         find_all(chosen)

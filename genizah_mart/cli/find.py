@@ -14,11 +14,21 @@ if TYPE_CHECKING:
     import polars as pl
 
 # A table on the screen has room for these. CSV and JSON have every column.
-_ON_SCREEN = ("rank", "classmark", "classmark_1", "classmark_2", "score", "matches", "evidence", "flags")
+_ON_SCREEN = (
+    "rank",
+    "classmark",
+    "classmark_1",
+    "classmark_2",
+    "score",
+    "matches",
+    "evidence",
+    "flags",
+)
 _NEW = "A fragment that is in no catalogue"
 
 Classmark = Annotated[
-    list[str] | None, Argument(help="A classmark, typed loosely. With none, every fragment is ranked.")
+    list[str] | None,
+    Argument(help="A classmark, typed loosely. With none, every fragment is ranked."),
 ]
 With = Annotated[
     list[str] | None, Option("--with", help="Another fragment of the same query. May be repeated.")
@@ -94,7 +104,11 @@ def find_and_print(settings: Settings, output: OutputFormat) -> None:
 def _print(found: "pl.DataFrame", output: OutputFormat) -> None:
     if output == "table":
         shown = [name for name in _ON_SCREEN if name in found]
-        if "matches" in found and found["matches"].drop_nulls().n_unique() < 2 and not found["is_known"].any():
+        if (
+            "matches" in found
+            and found["matches"].drop_nulls().n_unique() < 2
+            and not found["is_known"].any()
+        ):
             shown.remove("matches")
         found = found.select(shown)
     print_rows(found.columns, found.iter_rows(), output)

@@ -44,7 +44,9 @@ def tree_ranks(folds: Folds, connection: DuckDBPyConnection) -> tuple[np.ndarray
         seen = pairs.filter(~pl.any_horizontal(pl.col("^fragment_id_.$").is_in(held_out)))
         chosen = fragments[folds.fold[fragments] == fold]
         if not names or seen["is_join"].n_unique() < 2:
-            return exhaustive_ranks(folds, lambda rows: np.zeros((len(rows), images.height)), chosen)
+            return exhaustive_ranks(
+                folds, lambda rows: np.zeros((len(rows), images.height)), chosen
+            )
         tree = C45Classifier().fit(seen.select(names), seen["is_join"])
         return exhaustive_ranks(folds, partial(_tree_scores, images, names, tree), chosen)
 

@@ -51,7 +51,9 @@ class Calibration(NamedTuple):
         )
 
 
-def with_scores(ranked: pl.DataFrame, corpus: Corpus, calibrations: dict[str, Calibration]) -> pl.DataFrame:
+def with_scores(
+    ranked: pl.DataFrame, corpus: Corpus, calibrations: dict[str, Calibration]
+) -> pl.DataFrame:
     """With `score`, and with `promise`, which orders pairs across lists even where that is null.
 
     A fragment of which only the shelf is known has neither.
@@ -81,19 +83,31 @@ def calibrate(ranker: Ranker, knowledge: Knowledge, seed: int) -> dict[str, Cali
     joined = np.unique(partners["fragment"])
 
     asked = sample(joined, N_SAMPLED, rng)
-    found = corpus.with_partners(suggestions(ranker.forgetting(joined), knowledge, asked), knowledge)
+    found = corpus.with_partners(
+        suggestions(ranker.forgetting(joined), knowledge, asked), knowledge
+    )
     joins = found.filter("is_partner")
     join_weight = UNDISCOVERED_SHARE * len(joined) / max(len(asked), 1)
 
     asked = sample(everyone, N_SAMPLED, rng)
     shown, shown_weight = suggestions(ranker, knowledge, asked), len(everyone) / max(len(asked), 1)
     calibrations = {}
-    for scope, codes in zip(corpus.scopes, corpus.scope_codes(np.arange(len(knowledge.group))), strict=True):
+    for scope, codes in zip(
+        corpus.scopes, corpus.scope_codes(np.arange(len(knowledge.group))), strict=True
+    ):
         here = joins.filter(scope=scope)
-        n_groups = partners.filter(codes[partners["fragment"]] != codes[partners["partner"]])["group"].n_unique()
-        guess = Calibration(np.zeros(2), _GUESS, n_groups, len(np.unique(knowledge.group[here["fragment"]])))
+        n_groups = partners.filter(codes[partners["fragment"]] != codes[partners["partner"]])[
+            "group"
+        ].n_unique()
+        guess = Calibration(
+            np.zeros(2), _GUESS, n_groups, len(np.unique(knowledge.group[here["fragment"]]))
+        )
         fits = guess.is_calibrated
-        calibrations[scope] = _fit(guess, here, join_weight, shown.filter(scope=scope), shown_weight) if fits else guess
+        calibrations[scope] = (
+            _fit(guess, here, join_weight, shown.filter(scope=scope), shown_weight)
+            if fits
+            else guess
+        )
     return calibrations
 
 
@@ -105,7 +119,11 @@ def suggestions(ranker: Ranker, knowledge: Knowledge, fragments: np.ndarray) -> 
 
 
 def _fit(
-    guess: Calibration, joins: pl.DataFrame, join_weight: float, shown: pl.DataFrame, shown_weight: float
+    guess: Calibration,
+    joins: pl.DataFrame,
+    join_weight: float,
+    shown: pl.DataFrame,
+    shown_weight: float,
 ) -> Calibration:
     """Tell the two apart with odds equal to the probability, which is the ratio of their counts."""
     from scipy.optimize import minimize

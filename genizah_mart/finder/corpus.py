@@ -57,7 +57,9 @@ class Corpus:
     @cached_property
     def is_known(self) -> np.ndarray:
         """The fragments of which more is known than their circumstances."""
-        told = [self.has_data[f.name] & self.is_asked for f in self.families if not f.is_circumstantial]
+        told = [
+            self.has_data[f.name] & self.is_asked for f in self.families if not f.is_circumstantial
+        ]
         is_known = np.zeros(len(self.gallery.fragment_ids), bool)
         for has_data in told:
             is_known[self.gallery.fragment[has_data]] = True
@@ -66,7 +68,9 @@ class Corpus:
     @cached_property
     def scopes(self) -> list[str]:
         """The scopes that leave some fragments in, and some out."""
-        known = self.gallery.entries.filter(self.gallery.is_counted | self._is_brought | (self.gallery.record >= 0))
+        known = self.gallery.entries.filter(
+            self.gallery.is_counted | self._is_brought | (self.gallery.record >= 0)
+        )
         needs = {"distant": "folder", "elsewhere": "library"}
         return ["all", *(s for s, name in needs.items() if known[name].drop_nulls().n_unique() > 1)]
 

@@ -78,11 +78,15 @@ class Folds(NamedTuple):
 
     def suggestions(self, ranker: Ranker, fold: int, top: int = CUTOFFS[-1]) -> pl.DataFrame:
         """What `find` would list for the fold's fragments, with `is_partner`."""
-        return self.corpus.with_partners(ranker.rank_all(self.joined(fold), top, DEPTH), self.knowledge)
+        return self.corpus.with_partners(
+            ranker.rank_all(self.joined(fold), top, DEPTH), self.knowledge
+        )
 
     def ranks(self) -> pl.DataFrame:
         """The finder's rank for each query's first partner."""
-        return pl.concat(first_partners(self.suggestions(self.ranker(n), n)) for n in self.numbers())
+        return pl.concat(
+            first_partners(self.suggestions(self.ranker(n), n)) for n in self.numbers()
+        )
 
 
 def first_partners(suggestions: pl.DataFrame) -> pl.DataFrame:
@@ -130,10 +134,14 @@ def queries(folds: Folds, like: Folds | None = None) -> pl.DataFrame:
     """
     corpus, knowledge, words = folds.corpus, folds.knowledge, (like or folds).words()
     subsets = {"all": corpus.partners(knowledge)}
-    by_source = within_sources(corpus, knowledge).sort("source").partition_by("source", as_dict=True)
+    by_source = (
+        within_sources(corpus, knowledge).sort("source").partition_by("source", as_dict=True)
+    )
     if len(by_source) > 1:
         subsets |= {str(source): pairs for (source,), pairs in by_source.items()}
-    asked = pl.concat(_scoped(corpus, rows, words).with_columns(subset=pl.lit(n)) for n, rows in subsets.items())
+    asked = pl.concat(
+        _scoped(corpus, rows, words).with_columns(subset=pl.lit(n)) for n, rows in subsets.items()
+    )
     if folds.seed == DEFAULT_SEED and words:
         reserved = asked.filter(np.isin(folds.fold[asked["fragment"]], RESERVED_FOLDS))
         name = (pl.col("subset") + ", reserved").str.strip_prefix("all, ")
@@ -144,7 +152,9 @@ def queries(folds: Folds, like: Folds | None = None) -> pl.DataFrame:
 def _scoped(corpus: Corpus, pairs: pl.DataFrame, words: Vectors | None) -> pl.DataFrame:
     """`hard` is `distant` without the fragments that have a partner described in nearly their words."""
     places, x, y = corpus.gallery.places, pairs["fragment"], pairs["partner"]
-    scopes = {"all": pairs} | {s: pairs.filter(places[s][x] != places[s][y]) for s in corpus.scopes[1:]}
+    scopes = {"all": pairs} | {
+        s: pairs.filter(places[s][x] != places[s][y]) for s in corpus.scopes[1:]
+    }
     if "distant" in scopes and words:
         a, b = (corpus.gallery.starts[side].astype(np.int32) for side in (x, y))
         copied = pairs.filter(cosines(words, a, b) >= COPIED)

@@ -12,6 +12,12 @@ from genizah_mart.finder.model import Model, zero_for_nan
 
 CLAUSES = [f"clause_{n + 1}" for n in range(MAX_CLAUSES)]
 MARKS = ("is_copied", "is_retold", "repeats_passage")
+_CONTRIBUTIONS = pl.Schema(
+    {"pair": pl.Int32, "family_id": pl.UInt8, "hundredths": pl.Int16}
+    | dict.fromkeys(CLAUSES, pl.Int32)
+)
+_WORDS = pl.Schema({"words": pl.String, "family_id": pl.UInt8})
+_MOST = np.iinfo(np.int16).max
 # A pair is thin if, shelves apart, it has fewer comparisons than this and they weigh less than this.
 _ENOUGH_COMPARISONS = 4
 _ENOUGH_WEIGHT = 6
@@ -36,10 +42,10 @@ class Finding(NamedTuple):
 
 
 class Explained(NamedTuple):
-    """Rows of `finder_contributions`, the words of their clauses, and each pair's marks."""
+    """Rows of `finder_contributions`, the clauses that they number, and each pair's marks."""
 
     contributions: pl.DataFrame
-    words: pl.Series
+    clauses: pl.DataFrame
     marks: pl.DataFrame
 
 
@@ -55,15 +61,18 @@ def findings(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Iter
 
 def explain(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Explained:
     """The pairs of entries, numbered from 0, as they are stored."""
-    names, tables = [family.name for family in corpus.families], []
+    names = [family.name for family in corpus.families]
+    tables, clauses = [pl.DataFrame(schema=_CONTRIBUTIONS)], [pl.DataFrame(schema=_WORDS)]
     marks = {name: np.zeros(len(a), bool) for name in MARKS}
     n_made, weight = np.zeros((2, len(a)), np.float32)
     for finding in findings(model, corpus, a, b):
         family, rows, contribution = finding.family, finding.rows, finding.contribution
-        hundredths = np.rint(contribution * 100).clip(-32_000, 32_000).astype(np.int16)
-        columns = {"pair": rows.astype(np.int32), "hundredths": hundredths}
-        table = pl.DataFrame(columns | dict(zip(CLAUSES, finding.clauses(), strict=False)))
-        tables.append(table.with_columns(family_id=pl.lit(names.index(family.name), pl.UInt8)))
+        family_id = pl.lit(names.index(family.name), pl.UInt8).alias("family_id")
+        words, numbers = _numbered(finding.clauses(), sum(table.height for table in clauses))
+        hundredths = np.rint(contribution * 100).clip(-_MOST, _MOST).astype(np.int16)
+        columns = {"pair": rows.astype(np.int32), "hundredths": hundredths} | numbers
+        tables.append(pl.DataFrame(columns).with_columns(family_id))
+        clauses.append(words.to_frame("words").with_columns(family_id))
         for name, values in family.marks(*finding.items).items():
             marks[name][rows] |= values
         if not family.is_circumstantial:
@@ -71,11 +80,19 @@ def explain(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Expla
             weight[rows] += contribution
     marks["is_circumstantial"] = n_made == 0
     marks["is_thin"] = (n_made < _ENOUGH_COMPARISONS) & (weight < _ENOUGH_WEIGHT)
-    schema = {"pair": pl.Int32, "family_id": pl.UInt8, "hundredths": pl.Int16} | dict.fromkeys(CLAUSES, pl.String)
-    table = pl.concat([pl.DataFrame(schema=schema), *tables], how="diagonal")
-    words = pl.concat(table.select(CLAUSES)).drop_nulls().unique(maintain_order=True)
-    numbered = pl.col(CLAUSES).cast(pl.Enum(words)).to_physical().cast(pl.Int32)
-    return Explained(table.with_columns(numbered), words.alias("words"), pl.DataFrame(marks))
+    return Explained(
+        pl.concat(tables, how="diagonal", rechunk=True), pl.concat(clauses), pl.DataFrame(marks)
+    )
+
+
+def _numbered(clauses: list[pl.Series], first: int) -> tuple[pl.Series, dict[str, pl.Series]]:
+    """The distinct clauses, and each column of them as their numbers, counted from `first`."""
+    words = (
+        pl.concat([pl.Series(dtype=pl.String), *clauses]).drop_nulls().unique(maintain_order=True)
+    )
+    kind = pl.Enum(words)
+    numbers = (clause.cast(kind).to_physical().cast(pl.Int32) + first for clause in clauses)
+    return words, dict(zip(CLAUSES, numbers, strict=False))
 
 
 def in_full(model: Model, corpus: Corpus, a: int, b: int) -> pl.DataFrame:
@@ -89,5 +106,12 @@ def in_full(model: Model, corpus: Corpus, a: int, b: int) -> pl.DataFrame:
         )
         for found in findings(model, corpus, np.array([a], np.int32), np.array([b], np.int32))
     ]
-    schema = {"family": pl.String, "contribution": pl.Float64, "words": pl.String, "detail": pl.String}
-    return pl.DataFrame(rows, schema, orient="row").sort("contribution", "family", descending=[True, False])
+    schema = {
+        "family": pl.String,
+        "contribution": pl.Float64,
+        "words": pl.String,
+        "detail": pl.String,
+    }
+    return pl.DataFrame(rows, schema, orient="row").sort(
+        "contribution", "family", descending=[True, False]
+    )

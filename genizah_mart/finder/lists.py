@@ -84,7 +84,15 @@ def make_lists(
     group = knowledge.group[fragment]
     weight = np.bincount(group[pool])[group[owners % len(fragment)]] ** -0.5
     stands_for = np.where(is_drawn, max(1, len(pool) / n_random), 1)[pair]
-    lists = Lists(a, b, pair, owner, stands_for, is_partner[pair], weight / weight.mean() if len(weight) else weight)
+    lists = Lists(
+        a,
+        b,
+        pair,
+        owner,
+        stands_for,
+        is_partner[pair],
+        weight / weight.mean() if len(weight) else weight,
+    )
     return _with_denials(lists, corpus.gallery.starts[knowledge.denied].astype(np.int32))
 
 

@@ -53,14 +53,21 @@ def show_candidates(
     found.write(connection, run_id=0)
 
 
-def pair_evidence(connection: DuckDBPyConnection, first: str, second: str, seed: int) -> pl.DataFrame:
+def pair_evidence(
+    connection: DuckDBPyConnection, first: str, second: str, seed: int
+) -> pl.DataFrame:
     """The contributions for two fragments' best pair of entries, whether or not they are known."""
     corpus, _, model, _ = current_finder(connection, seed)
     gallery = corpus.gallery
-    ours, theirs = (gallery.entries_of(number) for number in gallery.numbers([first, second])[:, None])
+    ours, theirs = (
+        gallery.entries_of(number) for number in gallery.numbers([first, second])[:, None]
+    )
     # A record that covers both is no evidence between them.
     common = np.intersect1d(gallery.record[ours], gallery.record[theirs])
-    ours, theirs = (_usable(corpus.is_asked, side[~np.isin(gallery.record[side], common[common >= 0])]) for side in (ours, theirs))
+    ours, theirs = (
+        _usable(corpus.is_asked, side[~np.isin(gallery.record[side], common[common >= 0])])
+        for side in (ours, theirs)
+    )
     a, b = np.repeat(ours, len(theirs)), np.tile(theirs, len(ours))
     best = model.weigh(corpus, a, b).argmax()
     return in_full(model, corpus, a[best], b[best])

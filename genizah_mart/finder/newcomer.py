@@ -28,12 +28,16 @@ class Newcomer(NamedTuple):
         for (name, most), value in zip(_MOST.items(), self[1:4], strict=True):
             if value is not None and not 0 < value <= most:
                 unit = "" if name == "lines" else " cm"
-                raise GenizahError(f"--{name} must be above 0 and at most {most:,}{unit}, not {value}.")
+                raise GenizahError(
+                    f"--{name} must be above 0 and at most {most:,}{unit}, not {value}."
+                )
         for name, text in ("describe", self.description), ("transcription", self.transcription):
             if text is not None and not text.strip():
                 raise GenizahError(f"--{name} is empty. Give it some text, or leave it out.")
             if text and len(text) > _MOST_CHARACTERS:
-                raise GenizahError(f"--{name} has over {_MOST_CHARACTERS:,} characters. Give one fragment's.")
+                raise GenizahError(
+                    f"--{name} has over {_MOST_CHARACTERS:,} characters. Give one fragment's."
+                )
         return None if all(field is None for field in self) else self
 
 

@@ -56,12 +56,18 @@ def candidates(
     found = frame(connection, "finder/candidates_of", question | {"top": settings.top})
     if found.is_empty():
         log.info("There is nothing to suggest: the mart knows too little of it, or has no others.")
-    elif found["score"].is_null().all() and found["flags"].str.contains("the shelf").all(ignore_nulls=False):
+    elif found["score"].is_null().all() and found["flags"].str.contains("the shelf").all(
+        ignore_nulls=False
+    ):
         log.info("Nothing is known of it but its shelf, so these have no probabilities.")
     else:
         _tell_basis(connection, scope)
-    known = members.filter(~pl.col("fragment_id").is_in(asked)).rename({"fragment_id": "candidate_id"})
-    return pl.concat([found.clear(), known.clear() if new else known, found], how="diagonal_relaxed")
+    known = members.filter(~pl.col("fragment_id").is_in(asked)).rename(
+        {"fragment_id": "candidate_id"}
+    )
+    return pl.concat(
+        [found.clear(), known.clear() if new else known, found], how="diagonal_relaxed"
+    )
 
 
 def _tell_basis(connection: DuckDBPyConnection, scope: str) -> None:

@@ -51,7 +51,9 @@ class Ranker(NamedTuple):
         """The `top` candidates of each fragment in each scope, by fragment, scope and rank."""
         corpus, gallery = self.corpus, self.corpus.gallery
         queries = gallery.entries_of(fragments)
-        a, b = self.retriever.retrieve(queries[corpus.is_asked[queries]], depth or max(DEPTH, 2 * top))
+        a, b = self.retriever.retrieve(
+            queries[corpus.is_asked[queries]], depth or max(DEPTH, 2 * top)
+        )
         if len(self.denied):
             allowed = ~among(gallery.fragment[a], gallery.fragment[b], self.denied)
             a, b = a[allowed], b[allowed]
@@ -98,7 +100,10 @@ def chunks(gallery: Gallery, fragments: np.ndarray, size: int = _CHUNK_ENTRIES) 
 
 
 def spread(
-    work: Callable[..., Result], shared: object, jobs: Sequence[tuple[object, ...]], progress: str = ""
+    work: Callable[..., Result],
+    shared: object,
+    jobs: Sequence[tuple[object, ...]],
+    progress: str = "",
 ) -> Iterable[Result]:
     """`work(shared, *job)` for each job, in order: on threads, or on joblib's cluster."""
     if len(jobs) == 1:
@@ -139,7 +144,10 @@ def _best_of_runs(
         for pair in range(starts[run], starts[run + 1]):
             other, record = units.fragment[pairs.b[pair]], units.record[pairs.b[pair]]
             # Neither a part nor a shared record is evidence between its own fragments.
-            if 0 <= units.part[query] == units.part[other] or 0 <= record == units.record[pairs.a[pair]]:
+            if (
+                0 <= units.part[query] == units.part[other]
+                or 0 <= record == units.record[pairs.a[pair]]
+            ):
                 continue
             if best[other] < 0 or pairs.weights[pair] > pairs.weights[best[other]]:
                 best[other] = pair
@@ -164,7 +172,9 @@ def _insert(kept: np.ndarray, pair: int, pairs: _Pairs, units: _Units) -> None:
     if part >= 0 or record >= 0:
         for held, rival in enumerate(kept):
             other = pairs.b[rival]
-            if rival >= 0 and (0 <= part == units.part[units.fragment[other]] or 0 <= record == units.record[other]):
+            if rival >= 0 and (
+                0 <= part == units.part[units.fragment[other]] or 0 <= record == units.record[other]
+            ):
                 place = held
                 break
     while place > 0 and kept[place - 1] < 0:

@@ -38,33 +38,47 @@ def evaluate(settings: Settings, sources: list[str] | None = None) -> int:
         results = dict(_finder(folds, rankers, asked))
         tables = {"finder_calibration": _reliability(folds, rankers)}
         del rankers
-        tables["family_evaluations"] = pl.concat([results["finder"].clear(), *_families(folds, asked)], how="diagonal")
+        tables["family_evaluations"] = pl.concat(
+            [results["finder"].clear(), *_families(folds, asked)], how="diagonal"
+        )
         results |= _others(folds, asked, connection)
     rows = [table.with_columns(method=pl.lit(name)) for name, table in results.items()]
     run_id = publish_run(settings.mart, run, tables | {"finder_evaluations": pl.concat(rows)})
-    log.info("%s data, run %d. Hidden partners found, in per cent:", "Synthetic" if info.is_synthetic else "Real", run_id)
+    log.info(
+        "%s data, run %d. Hidden partners found, in per cent:",
+        "Synthetic" if info.is_synthetic else "Real",
+        run_id,
+    )
     return run_id
 
 
-def read_folds(connection: DuckDBPyConnection, seed: int, sources: list[str] | None = None) -> Folds:
+def read_folds(
+    connection: DuckDBPyConnection, seed: int, sources: list[str] | None = None
+) -> Folds:
     names = frame(connection, "finder/source_names")["name"].to_list()
     if unknown := sorted(set(sources or ()) - set(names)):
         raise GenizahError(f"The mart has no source '{unknown[0]}'. It has: {', '.join(names)}.")
     corpus = read_corpus(connection, sources)
     folds = Folds.of(corpus, read_knowledge(connection, corpus.gallery), seed)
     if len(folds.numbers()) < 2:
-        raise GenizahError("The mart has too few groups of joins to hide some and learn from others.")
+        raise GenizahError(
+            "The mart has too few groups of joins to hide some and learn from others."
+        )
     return folds
 
 
-def _finder(folds: Folds, rankers: dict[int, Ranker], asked: pl.DataFrame) -> Iterator[tuple[str, pl.DataFrame]]:
+def _finder(
+    folds: Folds, rankers: dict[int, Ranker], asked: pl.DataFrame
+) -> Iterator[tuple[str, pl.DataFrame]]:
     found = pl.concat(folds.suggestions(ranker, n) for n, ranker in rankers.items())
     retrieved = pl.concat(_retrieved(folds, ranker, n) for n, ranker in rankers.items())
     ranks = retrieved.join(first_partners(found), ["fragment", "scope"], "left")
     own = [summarise(asked, ranks, folds.seed)]
     for method, results in zip(("finder", "one member"), group_queries(folds, found), strict=True):
         if results.height:
-            table = measures(results, folds.seed).with_columns(scope=pl.lit("all"), subset=pl.lit("groups"))
+            table = measures(results, folds.seed).with_columns(
+                scope=pl.lit("all"), subset=pl.lit("groups")
+            )
             if method == "finder":
                 own.append(table)
             else:
@@ -76,11 +90,15 @@ def _retrieved(folds: Folds, ranker: Ranker, fold: int) -> pl.DataFrame:
     """The queries and scopes in which a partner is among all that is scored."""
     corpus, gallery = ranker.corpus, ranker.corpus.gallery
     entries = gallery.entries_of(folds.joined(fold))
-    a, b = (gallery.fragment[side] for side in ranker.retriever.retrieve(entries[corpus.is_asked[entries]], DEPTH))
+    a, b = (
+        gallery.fragment[side]
+        for side in ranker.retriever.retrieve(entries[corpus.is_asked[entries]], DEPTH)
+    )
     pairs = corpus.with_partners(pl.DataFrame({"fragment": a, "candidate": b}), folds.knowledge)
     return pl.concat(
-        pairs.filter(pl.col("is_partner") & pl.Series(codes[a] != codes[b]))
-        .select(pl.col("fragment").unique(), scope=pl.lit(scope), is_retrieved=True)
+        pairs.filter(pl.col("is_partner") & pl.Series(codes[a] != codes[b])).select(
+            pl.col("fragment").unique(), scope=pl.lit(scope), is_retrieved=True
+        )
         for scope, codes in zip(corpus.scopes, ranker.retriever.codes, strict=True)
     )
 
@@ -96,12 +114,20 @@ def group_queries(folds: Folds, found: pl.DataFrame) -> tuple[pl.DataFrame, pl.D
     pairs = folds.corpus.partners(folds.knowledge).filter(pl.len().over("partner") > 1)
     hits = found.select("fragment", "weight", partner="candidate")
     pairs = pairs.join(hits, ["fragment", "partner"], "left")
-    rivals = found.filter(pl.col("group") != group[found["candidate"]]).select("group", "fragment", "candidate", rival="weight")
+    rivals = found.filter(pl.col("group") != group[found["candidate"]]).select(
+        "group", "fragment", "candidate", rival="weight"
+    )
 
     best = pairs.group_by("group", "partner").agg(pl.max("weight")).sort("partner")
     others = best.join(rivals, "group").filter(pl.col("fragment") != pl.col("partner"))
-    ahead = others.filter(pl.col("rival") >= pl.col("weight")).group_by("partner").agg(n=pl.n_unique("candidate"))
-    singly = pairs.join(rivals.drop("group"), "fragment").filter(pl.col("rival") >= pl.col("weight"))
+    ahead = (
+        others.filter(pl.col("rival") >= pl.col("weight"))
+        .group_by("partner")
+        .agg(n=pl.n_unique("candidate"))
+    )
+    singly = pairs.join(rivals.drop("group"), "fragment").filter(
+        pl.col("rival") >= pl.col("weight")
+    )
     rank = pl.when(pl.col("weight").is_not_null()).then(pl.col("n").fill_null(0) + 1)
     keys = ["fragment", "partner"]
     return (
@@ -123,7 +149,9 @@ def _families(folds: Folds, asked: pl.DataFrame) -> Iterator[pl.DataFrame]:
                 yield table.with_columns(family=pl.lit(name), role=pl.lit(role))
 
 
-def _others(folds: Folds, asked: pl.DataFrame, connection: DuckDBPyConnection) -> Iterator[tuple[str, pl.DataFrame]]:
+def _others(
+    folds: Folds, asked: pl.DataFrame, connection: DuckDBPyConnection
+) -> Iterator[tuple[str, pl.DataFrame]]:
     names, seed = folds.corpus.has_data, folds.seed
     if words := folds.words():
         log.info("Evaluating the usual methods")
@@ -141,14 +169,21 @@ def _reliability(folds: Folds, rankers: dict[int, Ranker]) -> pl.DataFrame:
     rng, shown = np.random.default_rng([folds.seed, 1]), []
     for fold, ranker in track(rankers.items(), "Checking the probabilities"):
         corpus, known = folds.hidden(fold)
-        calibrations, everyone = calibrate(ranker, known, folds.seed), corpus.fragments(corpus.is_asked)
+        calibrations, everyone = (
+            calibrate(ranker, known, folds.seed),
+            corpus.fragments(corpus.is_asked),
+        )
         for is_held_out in True, False:
             stratum = everyone[(folds.fold[everyone] == fold) == is_held_out]
             fragments = sample(stratum, N_SAMPLED, rng)
             ranked = with_scores(suggestions(ranker, known, fragments), corpus, calibrations)
             ranked = corpus.with_partners(ranked.drop_nulls("score"), folds.knowledge)
             stands_for = len(stratum) / max(len(fragments), 1)
-            shown.append(ranked.select(pl.col("scope").cast(pl.String), "score", "is_partner").with_columns(n=stands_for))
+            shown.append(
+                ranked.select(pl.col("scope").cast(pl.String), "score", "is_partner").with_columns(
+                    n=stands_for
+                )
+            )
     pairs, n = pl.concat(shown), pl.col("n")
     band = np.digitize(pairs["score"], BANDS[1:-1])
     return (

@@ -35,7 +35,9 @@ class Finder(NamedTuple):
         pairs, families = corpus.partners(self.knowledge), []
         for number, family in enumerate(corpus.families):
             having = corpus.fragments(corpus.has_data[family.name] & corpus.is_asked)
-            joined = pairs.filter(np.isin(pairs["fragment"], having) & np.isin(pairs["partner"], having))
+            joined = pairs.filter(
+                np.isin(pairs["fragment"], having) & np.isin(pairs["partner"], having)
+            )
             families.append((number, family.name, len(having), joined["fragment"].n_unique()))
         priors = {
             (family.name, comparison.name, term.name): term.prior
@@ -48,13 +50,19 @@ class Finder(NamedTuple):
             for comparison, terms in comparisons.items()
             for term, weight in terms.items()
         ]
-        scopes = [(s, c.n_groups, c.n_found, c.is_calibrated, c.basis()) for s, c in self.calibrations.items()]
+        scopes = [
+            (s, c.n_groups, c.n_found, c.is_calibrated, c.basis())
+            for s, c in self.calibrations.items()
+        ]
         tables = {
             "finder_families": (families, "family_id family n_fragments n_joined"),
             "finder_weights": (weights, "family comparison term weight prior"),
             "finder_scopes": (scopes, "scope n_groups n_found is_calibrated basis"),
         }
-        return {name: pl.DataFrame(rows, columns.split(), orient="row") for name, (rows, columns) in tables.items()}
+        return {
+            name: pl.DataFrame(rows, columns.split(), orient="row")
+            for name, (rows, columns) in tables.items()
+        }
 
 
 class Suggestions(NamedTuple):
@@ -87,27 +95,47 @@ class Suggestions(NamedTuple):
             yield rows.drop("entry", "candidate_entry", "promise").with_columns(
                 *(column for column in ids if column.count()),
                 pl.col("scope").cast(pl.String),
-                pl.col("score").cast(pl.Float64).clip(_STEP, 1 - _STEP).round(6),
-                pl.col("weight").cast(pl.Float64).round(2),
+                pl.col("score").cast(pl.Float64).clip(_STEP, 1 - _STEP),
             )
 
 
-def suggest(finder: Finder, ranker: Ranker, fragments: np.ndarray, top: int, progress: str = "") -> Suggestions:
+def suggest(
+    finder: Finder, ranker: Ranker, fragments: np.ndarray, top: int, progress: str = ""
+) -> Suggestions:
     """Rank and explain the candidates of `fragments`, chunk by chunk."""
     jobs = [(chunk, top) for chunk in chunks(finder.corpus.gallery, fragments)]
     rankings, parts, n_pairs = [], [], 0
     for ranked, explained in spread(_suggest, (ranker, finder.calibrations), jobs, progress):
         rankings.append(ranked.with_columns(pl.col("pair") + n_pairs))
-        parts.append(explained._replace(contributions=explained.contributions.with_columns(pl.col("pair") + n_pairs)))
+        parts.append(
+            explained._replace(
+                contributions=explained.contributions.with_columns(pl.col("pair") + n_pairs)
+            )
+        )
         n_pairs += explained.marks.height
-    words = pl.concat(part.words for part in parts).unique(maintain_order=True)
-    numbers = pl.concat(part.words for part in parts).cast(pl.Enum(words)).to_physical().cast(pl.Int32)
+    # Each family's clauses get neighbouring numbers, which take fewer bits to store.
+    every = pl.concat(part.clauses for part in parts)
+    clauses = every.unique(maintain_order=True).sort("family_id", maintain_order=True)
+    listed = every.join(clauses.with_row_index(), every.columns, "left", maintain_order="left")
+    numbers = listed["index"].cast(pl.Int32)
     tables, start = [], 0
     while parts:
         part = parts.pop(0)
-        own, start = numbers.slice(start, len(part.words)).rechunk(), start + len(part.words)
-        tables.append(part.contributions.with_columns(own.gather(part.contributions[c]).alias(c) for c in CLAUSES))
-    return Suggestions(finder, pl.concat(rankings, rechunk=False), pl.concat(tables, rechunk=False), words)
+        own, start = (
+            numbers.slice(start, part.clauses.height).rechunk(),
+            start + part.clauses.height,
+        )
+        tables.append(
+            part.contributions.with_columns(
+                own.gather(part.contributions[c]).alias(c) for c in CLAUSES
+            )
+        )
+    return Suggestions(
+        finder,
+        pl.concat(rankings, rechunk=False),
+        pl.concat(tables, rechunk=False),
+        clauses["words"],
+    )
 
 
 def _suggest(
@@ -118,7 +146,9 @@ def _suggest(
     # A pair that is in several scopes is explained once.
     keys = ranked["entry"].to_numpy().astype(np.int64) << 32 | ranked["candidate_entry"].to_numpy()
     keys, pair = np.unique(keys, return_inverse=True)
-    explained = explain(ranker.model, ranker.corpus, (keys >> 32).astype(np.int32), keys.astype(np.int32))
+    explained = explain(
+        ranker.model, ranker.corpus, (keys >> 32).astype(np.int32), keys.astype(np.int32)
+    )
     ranked = ranked.drop("fragment", "candidate", "field").with_columns(pair=pair.astype(np.int32))
     return ranked.hstack(explained.marks[pair]), explained
 

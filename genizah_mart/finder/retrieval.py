@@ -97,14 +97,18 @@ class Retriever(NamedTuple):
     search: tuple[Leaves, Barred] | None
 
     @classmethod
-    def of(cls, corpus: Corpus, costs: Costs, group: np.ndarray, *, sort: bool = True) -> "Retriever":
+    def of(
+        cls, corpus: Corpus, costs: Costs, group: np.ndarray, *, sort: bool = True
+    ) -> "Retriever":
         offered = np.flatnonzero(corpus.is_offered)
         is_searched = len(offered) and (len(costs.columns) or len(costs.keys.terms))
         leaves = make_leaves(costs, offered, sort=sort) if is_searched else None
         return cls._with(corpus, corpus.scope_codes(group), costs, leaves)
 
     @classmethod
-    def _with(cls, corpus: Corpus, codes: np.ndarray, costs: Costs, leaves: Leaves | None) -> "Retriever":
+    def _with(
+        cls, corpus: Corpus, codes: np.ndarray, costs: Costs, leaves: Leaves | None
+    ) -> "Retriever":
         search = leaves and (leaves, Barred.of(codes[:, corpus.gallery.fragment], leaves))
         return cls(corpus, codes, costs, search)
 
@@ -113,7 +117,9 @@ class Retriever(NamedTuple):
         leaves = None
         if self.search:
             entries = self.search[0].entries
-            leaves = self.search[0]._replace(entries=np.where(corpus.is_offered[entries], entries, -1))
+            leaves = self.search[0]._replace(
+                entries=np.where(corpus.is_offered[entries], entries, -1)
+            )
         return self._with(corpus, codes, self.costs, leaves)
 
     def retrieve(self, queries: np.ndarray, depth: int) -> Pairs:

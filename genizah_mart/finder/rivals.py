@@ -41,7 +41,9 @@ class Rivals:
         for side, rows in ("fragment", a), ("candidate", b):
             terms += [
                 Term(f"beside the {side}'s usual best", product / self._usual[rows], 0.5),
-                Term(f"the {side}'s rivals", np.log1p(count_above(self.highest, rows, steps)), -0.2),
+                Term(
+                    f"the {side}'s rivals", np.log1p(count_above(self.highest, rows, steps)), -0.2
+                ),
             ]
         return terms
 

@@ -31,7 +31,9 @@ def find_all(settings: Settings) -> int:
     by_id = corpus.gallery.fragment_ids.arg_sort().to_numpy().astype(np.int64)
     asked = by_id[np.isin(by_id, corpus.fragments(corpus.is_asked))]
     with workers(settings.cluster):
-        found = with_overall_ranks(suggest(finder, ranker, asked, settings.top, "Ranking candidates"))
+        found = with_overall_ranks(
+            suggest(finder, ranker, asked, settings.top, "Ranking candidates")
+        )
     with editing(settings.mart) as connection:
         connection.execute(query_text("finder/make_room"))
         run_id = add_run(connection, run, {})

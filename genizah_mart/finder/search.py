@@ -136,9 +136,13 @@ def nearest(
                 if floors[leaf] <= share * to_beat:
                     floor, floors[leaf] = floors[leaf], _OPENED
                     if _is_wanted(heaps, barred, leaf, query, floor):
-                        _start_totals(totals, leaves.handicaps[leaf], products[leaf], costs.key_slopes)
+                        _start_totals(
+                            totals, leaves.handicaps[leaf], products[leaf], costs.key_slopes
+                        )
                         _add_columns(totals, leaves.values[leaf], point, costs.slopes)
-                        to_beat = _keep_nearest(heaps, totals, leaves.entries[leaf], barred, leaf, query)
+                        to_beat = _keep_nearest(
+                            heaps, totals, leaves.entries[leaf], barred, leaf, query
+                        )
         _clear_products(products, highest)
         for scope in range(len(heaps)):
             for place, key in enumerate(heaps[scope]):
@@ -197,7 +201,9 @@ def _cost(difference: np.uint16, steep: int, middle: int, gentle: int) -> np.uin
 
 
 @subkernel
-def _raise_floors(floors: np.ndarray, leaves: Leaves, point: np.ndarray, slopes: np.ndarray) -> None:
+def _raise_floors(
+    floors: np.ndarray, leaves: Leaves, point: np.ndarray, slopes: np.ndarray
+) -> None:
     for column, value in enumerate(point):
         if value != MISSING:
             steep, middle, gentle = slopes[column, 0], slopes[column, 1], slopes[column, 2]
@@ -238,7 +244,12 @@ def _add_columns(
 
 @inlined
 def _keep_nearest(
-    heaps: np.ndarray, totals: np.ndarray, entries: np.ndarray, barred: Barred, leaf: int, query: int
+    heaps: np.ndarray,
+    totals: np.ndarray,
+    entries: np.ndarray,
+    barred: Barred,
+    leaf: int,
+    query: int,
 ) -> int:
     """Offer a leaf to each scope's max-heap of cost << 32 | entry. Return the cost to beat."""
     lowest, to_beat, codes = np.uint16(MISSING), 0, barred.codes

@@ -55,7 +55,9 @@ def _fields(value: Any) -> dict[Any, Any] | None:
 
 
 def _packed(table: pl.DataFrame) -> bytes:
-    return table.write_ipc(None, compression="zstd", compat_level=pl.CompatLevel.oldest()).getvalue()
+    return table.write_ipc(
+        None, compression="zstd", compat_level=pl.CompatLevel.oldest()
+    ).getvalue()
 
 
 def _name(kind: type) -> str:
@@ -69,7 +71,9 @@ def _assemble(path: str, rows: dict[str, tuple[str, bytes]]) -> Any:
     if kind in ("frame", "series") or kind.startswith("array "):
         table = pl.read_ipc(io.BytesIO(content))
         if kind.startswith("array "):
-            return table.to_series().to_numpy(writable=True).reshape(json.loads(kind[len("array ") :]))
+            return (
+                table.to_series().to_numpy(writable=True).reshape(json.loads(kind[len("array ") :]))
+            )
         return table if kind == "frame" else table.to_series()
     fields = {name: _assemble(f"{path}/{json.dumps(name)}", rows) for name in json.loads(content)}
     if kind == _name(dict):

@@ -136,14 +136,18 @@ def _with_neutral_offsets(
     return named, total
 
 
-def _learn_partners(design: np.ndarray, lists: Lists, guess: np.ndarray, ridge: float) -> np.ndarray:
+def _learn_partners(
+    design: np.ndarray, lists: Lists, guess: np.ndarray, ridge: float
+) -> np.ndarray:
     """The weights of the design's rows that give the partners the greatest share of their lists."""
     lists = lists._replace(weight=lists.weight * lists.has_partner())
     signs = np.sign(guess)
     return _fit(design, lists, lambda w: lists.softmax(w, lists.is_partner), guess, signs, ridge)
 
 
-def _imitate(design: np.ndarray, lists: Lists, guess: np.ndarray, teacher: np.ndarray) -> np.ndarray:
+def _imitate(
+    design: np.ndarray, lists: Lists, guess: np.ndarray, teacher: np.ndarray
+) -> np.ndarray:
     """The positive weights that give each member the share that it has by the teacher's."""
     lesson, _ = lists.softmax(teacher, lists.stands_for)
 

@@ -21,14 +21,24 @@ def without_talk_of_joins(texts: pl.Series, known: frozenset[str] = frozenset())
     openings = "|".join(f"{word[0].upper()}(?i:{word[1:]})" for word in sorted(opening_words()))
     citation = r"\d" if known else rf"(?:\b(?:{openings})(?:[^a-z\d][^\d]*)?|with [A-K])\d"
     distinct = texts.drop_nulls().unique()
-    typed = distinct.str.normalize("NFKC").str.replace_all(r"\p{Cf}", "").str.replace_all(r"\s+", " ")
-    suspects = distinct.filter(typed.str.contains(f"(?i:{talk})|{citation}".replace(r"\b", r"(?-u:\b)")))
-    return texts.replace(suspects, pl.Series([without_links(t, known) for t in suspects], dtype=pl.String))
+    typed = (
+        distinct.str.normalize("NFKC").str.replace_all(r"\p{Cf}", "").str.replace_all(r"\s+", " ")
+    )
+    suspects = distinct.filter(
+        typed.str.contains(f"(?i:{talk})|{citation}".replace(r"\b", r"(?-u:\b)"))
+    )
+    return texts.replace(
+        suspects, pl.Series([without_links(t, known) for t in suspects], dtype=pl.String)
+    )
 
 
 def cleaned(entries: pl.DataFrame) -> pl.DataFrame:
     """The entries, with no trace of joins in their descriptions and titles."""
-    known = other_libraries(entries.filter(pl.col("folder").is_not_null() | pl.col("record_id").is_not_null())["fragment_id"])
+    known = other_libraries(
+        entries.filter(pl.col("folder").is_not_null() | pl.col("record_id").is_not_null())[
+            "fragment_id"
+        ]
+    )
     both = without_talk_of_joins(pl.concat([entries["description"], entries["title"]]), known)
     return entries.with_columns(description=both[: entries.height], title=both[entries.height :])
 
@@ -54,4 +64,6 @@ def spellings_of(texts: pl.Series, pattern: str) -> pl.DataFrame:
 def filler() -> pl.Series:
     """The terms that say nothing of what a text is about."""
     lines = Path(__file__).with_name("filler.txt").read_text(encoding="utf-8").splitlines()
-    return word_keys(pl.Series(" ".join(line for line in lines if not line.startswith("#")).split()))
+    return word_keys(
+        pl.Series(" ".join(line for line in lines if not line.startswith("#")).split())
+    )

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from genizah_mart.finder.evidence.measurements import Measurements
 from genizah_mart.finder.gallery import read_gallery
 from genizah_mart.finder.thesis import thesis_features
 from genizah_mart.mart.reading import connect
@@ -64,10 +65,13 @@ def test_features_are_what_decimal_arithmetic_gives(tmp_path, monkeypatch, unit)
         assert tiny == float(abs(a[5] - b[5]))
 
     with connect(MART) as connection:
-        gallery = read_gallery(connection)
-    assert gallery.measures["written_width"].spread == pytest.approx(np.log(1.1))
+        measures = Measurements.load(connection, read_gallery(connection)).measures
+        images = connection.sql(
+            "select 'gallery' as derivation, * from images order by md5(image_id)"
+        ).pl()
+    assert measures["written width"].spread == pytest.approx(np.log(1.1))
     every = np.arange(200, dtype=np.int32)
-    features = thesis_features(gallery.images, every, np.roll(every, 1))
+    features = thesis_features(images.with_row_index("image_key"), every, np.roll(every, 1))
     assert features["width_written_diff"].n_unique() == 2
 
 

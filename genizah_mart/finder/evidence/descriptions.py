@@ -73,7 +73,9 @@ class Descriptions(Family):
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         title = self.bags["title"].likeness(a, b)
-        yield Comparison("title", [Term("alike", title, 0.8), Term("somewhat", np.sqrt(title), 0.8)])
+        yield Comparison(
+            "title", [Term("alike", title, 0.8), Term("somewhat", np.sqrt(title), 0.8)]
+        )
         stems, distinctive = self.bags["stems"].likeness(a, b), cosines(self._keys, a, b)
         terms = [
             Term("like stems", stems, 1.0),
@@ -89,7 +91,9 @@ class Descriptions(Family):
     ) -> list[pl.Series]:
         is_for = contributions["title"] + contributions["wording"] > 0
         mentions = "both mention " + shared_terms(self._telling, self.spellings, a, b, _WORDS_SHOWN)
-        by_wording = np.where(is_for, 1, -1) * (contributions["wording"] - contributions["title"]) > 0
+        by_wording = (
+            np.where(is_for, 1, -1) * (contributions["wording"] - contributions["title"]) > 0
+        )
         vague = ["unlike titles", "like titles", "described differently", "described alike"]
         clauses = pl.Series(vague).gather(is_for + 2 * by_wording)
         return [mentions.zip_with(mentions.is_not_null() & pl.Series(is_for), clauses)]
@@ -132,7 +136,9 @@ def _keys(bags: dict[str, Bag], is_counted: np.ndarray) -> Vectors:
 
 def _telling(words: pl.DataFrame, bag: Bag) -> pl.Series:
     term, spelling = pl.col("term"), pl.col("spelling")
-    usual = words.group_by("term", "spelling").len().sort("len", "spelling").unique("term", keep="last")
+    usual = (
+        words.group_by("term", "spelling").len().sort("len", "spelling").unique("term", keep="last")
+    )
     listed = bag.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")
     is_rare = pl.Series(bag.frequency <= max(5, bag.n_counted // _RARE))
     is_word = spelling.str.contains(r"^\D{4}") & ~term.is_in(filler().implode())

@@ -38,6 +38,8 @@ _RATIOS = {
 }
 _MARGINS = ("top", "bottom", "narrower", "wider")
 _MARGIN_PRIOR = 0.2
+# A leaf narrower than this share of the whole is one of two.
+_LEAF_SHARE = 0.9
 # The joint search leaves out what follows from the other measures.
 _DERIVED = ("lines on recto", "lines on verso", "evenness of sides")
 
@@ -155,7 +157,12 @@ class Measurements(Family):
 
         def clause(topic: str, rows: np.ndarray) -> pl.Series:
             if topic in _WORDS and topic in self.measures:
-                return both(*(self._stated(topic, side[rows]) for side in (a, b)), *_WORDS[topic])
+                x, y = a[rows], b[rows]
+                stated = both(self._stated(topic, x), self._stated(topic, y), *_WORDS[topic])
+                if topic == "width" and "leaf width" in self.measures:
+                    is_halved = self._is_halved(x) != self._is_halved(y)
+                    return stated + either(is_halved, " (one is a bifolium, opened out)", "")
+                return stated
             like, unlike = _UNQUOTED.get(topic, (f"like {topic}", f"unlike {topic}"))
             return either(weights[topic][rows] > 0, like, unlike)
 
@@ -166,6 +173,9 @@ class Measurements(Family):
         measure = self.measures[name]
         values = np.exp(measure.values[entries] * measure.spread + measure.centre)
         return (values + 1e-3).round(1)
+
+    def _is_halved(self, entries: np.ndarray) -> np.ndarray:
+        return self._stated("leaf width", entries) < _LEAF_SHARE * self._stated("width", entries)
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         given = {

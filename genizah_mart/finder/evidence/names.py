@@ -21,9 +21,11 @@ from genizah_mart.finder.wording import filler, without_talk_of_joins, words_of
 
 _LISTS = ("authors", "scribes", "people", "place")
 # Small words within a name, and the words after which a description names its scribe.
-_LINKS = ["ben", "bat", "bint", "al", "ha", "l", "r"]
+_CHILD_OF = ["ben", "bat", "bint"]
+_ARTICLES = ["al", "ha", "l", "r"]
 _HAND = r"(?i:hand(?:writing)? of|(?:written|copied) by|scribe:?) ((?:[ʿʾ]?\p{Lu}[^\s,.;:()]+(?: b\.| ben| ibn)? ?)+)"
-_NAMES_SHOWN = 2
+_CAPITAL = r"^[ʿʾ]?\p{Lu}.{2}"
+_CAPITAL_SHARE = 0.7
 # How much of a key's length names take up in the joint search.
 _KEY_LENGTH = 0.6
 # Dates agree if their ends lie within about so many years.
@@ -44,11 +46,18 @@ class Names(Family):
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
         entries = gallery.entries
-        terms = _terms(entries, gallery.words)
+        proper = _proper(gallery.words.filter(gallery.is_counted[gallery.words["row"]]))
+        terms = _terms(entries, gallery.words, pl.col("term").is_in(proper.implode()))
         bags = {name: Bag.of(found, gallery.is_counted) for name, found in terms.items()}
-        years = entries.select(pl.coalesce("year_from", "year_to"), pl.coalesce("year_to", "year_from"))
-        spellings = {name: _spellings(terms[name], bag, gallery.is_counted) for name, bag in bags.items()}
-        family = cls(bags, spellings, years.cast(pl.Float32).to_numpy().T.copy(), gallery.is_counted)
+        years = entries.select(
+            pl.coalesce("year_from", "year_to"), pl.coalesce("year_to", "year_from")
+        )
+        spellings = {
+            name: _spellings(terms[name], bag, gallery.is_counted) for name, bag in bags.items()
+        }
+        family = cls(
+            bags, spellings, years.cast(pl.Float32).to_numpy().T.copy(), gallery.is_counted
+        )
         return family if family.has_data().any() else None
 
     def has_data(self) -> np.ndarray:
@@ -67,14 +76,20 @@ class Names(Family):
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         names = self.bags["names"].likeness(a, b)
         shared = np.log1p(cosines(self._rarities, a, b))
-        terms = [Term("alike", names, 0.5), Term("somewhat", np.sqrt(names), 1.0), Term("shared", shared, 0.7)]
+        terms = [
+            Term("alike", names, 0.5),
+            Term("somewhat", np.sqrt(names), 1.0),
+            Term("shared", shared, 0.7),
+        ]
         yield Comparison("names", terms)
         yield Comparison("scribe", [Term("alike", self.bags["scribe"].likeness(a, b), 3.0)])
         first, last = self.years
         apart = np.maximum(np.abs(first[a] - first[b]), np.abs(last[a] - last[b]))
         gap = np.maximum(first[a] - last[b], first[b] - last[a])
         terms = [Term(f"within {n} years", closeness(apart, n), 0.7) for n in _YEARS_APART]
-        yield Comparison("date", [*terms, Term("overlap", closeness(np.maximum(gap, 0), _YEARS_APART[1]), 1.0)])
+        yield Comparison(
+            "date", [*terms, Term("overlap", closeness(np.maximum(gap, 0), _YEARS_APART[1]), 1.0)]
+        )
 
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
@@ -83,46 +98,74 @@ class Names(Family):
             is_for = contributions[topic][rows] > 0
             if topic == "date":
                 return either(is_for, "of like date", "of unlike date")
-            n_shown = 1 if topic == "scribe" else _NAMES_SHOWN
-            shared = shared_terms(self.bags[topic].vectors, self.spellings[topic], a[rows], b[rows], n_shown)
+            shared = shared_terms(
+                self.bags[topic].vectors, self.spellings[topic], a[rows], b[rows], 1
+            )
             if topic == "scribe":
-                named, vague = "both in the hand of " + shared, either(is_for, "like scribes", "different scribes")
+                named, vague = (
+                    "both in the hand of " + shared,
+                    either(is_for, "like scribes", "different scribes"),
+                )
             else:
-                named, vague = "both name " + shared, either(is_for, "like names", "few names in common")
+                named, vague = (
+                    "both name " + shared,
+                    either(is_for, "like names", "few names in common"),
+                )
             return named.zip_with(named.is_not_null() & pl.Series(is_for), vague)
 
         return weightiest(contributions, clause)
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         entry = pl.DataFrame([[newcomer.description]], {"description": pl.String})
-        entry = entry.with_columns(without_talk_of_joins(entry["description"]), **dict.fromkeys(_LISTS, pl.lit(None, pl.String)))
-        terms = _terms(entry, words_of(entry["description"]))
+        entry = entry.with_columns(
+            without_talk_of_joins(entry["description"]),
+            **dict.fromkeys(_LISTS, pl.lit(None, pl.String)),
+        )
+        is_named = pl.col("term").is_in(self.bags["names"].vocabulary.implode())
+        terms = _terms(entry, words_of(entry["description"]), is_named)
         years = np.append(self.years, [[NAN], [NAN]], axis=1)
         bags = {name: bag.with_row(terms[name]["term"]) for name, bag in self.bags.items()}
         return type(self)(bags, self.spellings, years, np.append(self.is_counted, False))
 
 
-def _terms(entries: pl.DataFrame, described: pl.DataFrame) -> dict[str, pl.DataFrame]:
+def _terms(
+    entries: pl.DataFrame, described: pl.DataFrame, is_named: pl.Expr
+) -> dict[str, pl.DataFrame]:
     # The word between two names of a list keeps them from being read as one.
     listed, hands = entries.select(
-        listed=pl.concat_str(_LISTS, separator=";", ignore_nulls=True).str.replace_all(";", " and "),
-        hands=pl.coalesce(pl.col("scribes").str.replace_all(";", " and "), pl.col("description").str.extract(_HAND)),
+        listed=pl.concat_str(_LISTS, separator=";", ignore_nulls=True).str.replace_all(
+            ";", " and "
+        ),
+        hands=pl.coalesce(
+            pl.col("scribes").str.replace_all(";", " and "),
+            pl.col("description").str.extract(_HAND),
+        ),
     )
-    scribes = _names(words_of(hands))
-    return {"names": pl.concat([_names(described), _names(words_of(listed))]), "scribe": scribes}
+    return {
+        "names": pl.concat([_names(described, is_named), _names(words_of(listed), pl.lit(True))]),
+        "scribe": _names(words_of(hands), pl.lit(True)),
+    }
 
 
-def _names(words: pl.DataFrame) -> pl.DataFrame:
-    """Words that mostly have a capital, and each two of them that stand together."""
+def _proper(words: pl.DataFrame) -> pl.Series:
+    """The terms that nearly always have a capital, even where they do not open a description."""
+    inner = words.filter(pl.col("place") > 0).group_by("term")
+    shares = inner.agg(share=pl.col("spelling").str.contains(_CAPITAL).mean())
+    return shares.filter(pl.col("share") >= _CAPITAL_SHARE)["term"]
+
+
+def _names(words: pl.DataFrame, is_named: pl.Expr) -> pl.DataFrame:
+    """The words that are names, and each two of them that stand together."""
     term, spelling = pl.col("term"), pl.col("spelling")
-    is_name = spelling.str.contains(r"^[ʿʾ]?\p{Lu}.{2}") & ~term.is_in(filler().implode())
-    words = words.filter(~term.is_in(_LINKS)).with_row_index("number").filter(is_name)
-    words = words.filter(pl.col("place") > 0) if False else words
-    following = pl.col("number").shift(-1) - pl.col("number")
+    link = pl.when(term.shift(-1).is_in(_CHILD_OF)).then(pl.lit(" b. ")).otherwise(pl.lit(" "))
+    words = words.with_columns(link=link).filter(~term.is_in(_CHILD_OF + _ARTICLES))
+    is_name = is_named & spelling.str.contains(_CAPITAL) & ~term.is_in(filler().implode())
+    words = words.with_row_index("number").filter(is_name)
     pairs = words.with_columns(
         term + " " + term.shift(-1),
-        spelling + pl.when(pl.col("place").diff(-1) == -1).then(pl.lit(" ")).otherwise(pl.lit(" … ")) + spelling.shift(-1),
-        is_pair=(following == 1) & (pl.col("row") == pl.col("row").shift(-1)),
+        spelling + pl.col("link") + spelling.shift(-1),
+        is_pair=(pl.col("number").shift(-1) == pl.col("number") + 1)
+        & (pl.col("row") == pl.col("row").shift(-1)),
     )
     columns = "row", "term", "spelling"
     return pl.concat([pairs.filter("is_pair").select(columns), words.select(columns)])
@@ -131,4 +174,6 @@ def _names(words: pl.DataFrame) -> pl.DataFrame:
 def _spellings(terms: pl.DataFrame, bag: Bag, is_counted: np.ndarray) -> pl.Series:
     uses = terms.filter(is_counted[terms["row"]]).group_by("term", "spelling").len()
     usual = uses.sort("len", "spelling").unique("term", keep="last")
-    return bag.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")["spelling"]
+    return bag.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")[
+        "spelling"
+    ]

@@ -18,13 +18,20 @@ from genizah_mart.sources.vocabulary import read_passages
 from genizah_mart.sources.vocabulary.lists import book_names
 
 # Places are counted in chapters, on one line through each corpus. A Talmud's chapter is its folio.
-_CORPORA = {"Bible": 32, "Mishnah": 9, "Tosefta": 16, "Babylonian Talmud": 2, "Jerusalem Talmud": 8, "Mishneh Torah": 16}
+_CORPORA = {
+    "Bible": 32,
+    "Mishnah": 9,
+    "Tosefta": 16,
+    "Babylonian Talmud": 2,
+    "Jerusalem Talmud": 8,
+    "Mishneh Torah": 16,
+}
 _CORPUS_LENGTH = 20_000
 _TRACTATE_FOLIOS = 180
 # Nearness is worth a half at these gaps.
 _CHAPTERS_APART = (0.2, 1.5, 12, 100)
 # Two pieces of one leaf may share a verse or two. More than this much of a chapter is a repeat.
-_REPEAT = 0.2
+_REPEAT = 0.1
 _CONTINUES = 0.15
 # In the joint search, so many chapters apart are as far as strangers are.
 _NEAR_AND_FAR = (6, 200)
@@ -48,7 +55,9 @@ class Passages(Family):
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        texts = gallery.entries.select(pl.concat_str("title", "description", separator=" | ", ignore_nulls=True))
+        texts = gallery.entries.select(
+            pl.concat_str("title", "description", separator=" | ", ignore_nulls=True)
+        )
         distinct = texts.to_series().unique(maintain_order=True)
         cited = _placed(read_passages(distinct))
         cited = cited.with_columns(distinct.gather(cited["row"])).drop("row")
@@ -81,14 +90,22 @@ class Passages(Family):
         yield Comparison("gap", [*terms, Term("repeat", is_repeat, -0.1)])
 
     def columns(self) -> list[np.ndarray]:
-        first = np.append(self.runs.firsts, np.nan)[np.where(self.has_data(), self.runs.starts[:-1], -1)]
+        first = np.append(self.runs.firsts, np.nan)[
+            np.where(self.has_data(), self.runs.starts[:-1], -1)
+        ]
         return [first / chapters for chapters in _NEAR_AND_FAR]
 
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
         gap, first, second = _nearest_runs(self.runs, a, b)
-        kinds = ["a passage in both, as in two copies: ", "one passage continues the other: ", "nearby passages: ", "passages of one collection: ", "passages far apart: "]
+        kinds = [
+            "a passage in both, as in two copies: ",
+            "one passage continues the other: ",
+            "nearby passages: ",
+            "passages of one collection: ",
+            "passages far apart: ",
+        ]
         kind = np.digitize(gap, [-_REPEAT, _CONTINUES, _CHAPTERS_APART[2]])
         kind[(contributions["gap"] < 0) & (kind > 0)] = len(kinds) - 1
         cited = both(self.runs.names[first], self.runs.names[second], "{}", "{} and {}", self.names)
@@ -115,9 +132,25 @@ def _placed(cited: pl.DataFrame) -> pl.DataFrame:
     """Each run's `first` and `last` place. One that gives no verses is a point within its chapters."""
     verses = pl.col("corpus").replace_strict(_CORPORA, return_dtype=pl.Float64)
     start = pl.col("work").replace_strict(_starts_of_works(), return_dtype=pl.Float64)
-    first = pl.col("first_chapter") + ((pl.col("first_verse") - 1) / verses).clip(0, 0.99).fill_null(0.5)
+    first = pl.col("first_chapter") + ((pl.col("first_verse") - 1) / verses).clip(
+        0, 0.99
+    ).fill_null(0.5)
     last = pl.col("last_chapter") + (pl.col("last_verse") / verses).clip(0, 1).fill_null(0.5)
-    name = pl.format("{} {}", "work", "first_chapter")
+    begin, end = (
+        pl.concat_str(f"{e}_chapter", f"{e}_verse", separator=":", ignore_nulls=True)
+        for e in ("first", "last")
+    )
+    end = (
+        pl.when(pl.col("first_chapter") != pl.col("last_chapter"))
+        .then(end)
+        .when(end != begin)
+        .then(pl.col("last_verse").cast(pl.String))
+    )
+    span = pl.concat_str(begin, end, separator="–", ignore_nulls=True)
+    by_sides = span.str.replace_all(":1", "a").str.replace_all(":2", "b").str.replace("–2$", "–b")
+    name = pl.format(
+        "{} {}", "work", pl.when(corpus="Babylonian Talmud").then(by_sides).otherwise(span)
+    )
     return cited.select("row", first=start + first, last=start + last, name=name)
 
 
@@ -136,7 +169,9 @@ def _starts_of_works() -> dict[str, float]:
 
 
 @kernel
-def _nearest_runs(runs: Runs, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _nearest_runs(
+    runs: Runs, a: np.ndarray, b: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The chapters between each pair's nearest runs, or minus their overlap, and those two runs."""
     gaps = np.full(len(a), np.inf, np.float32)
     first, second = np.zeros(len(a), np.int64), np.zeros(len(a), np.int64)

@@ -65,7 +65,10 @@ class Shelves(Family):
             Term("same folder", same, 1.0),
             Term("same small folder", same * self.folder.rarity[a], 0.2),
             Term("neighbours", closeness(self.order[a] - self.order[b], _RECORDS_APART), 0.5),
-            *(Term(f"within {n} folders", closeness(folders, n) * nearby, 0.7) for n in _FOLDERS_APART),
+            *(
+                Term(f"within {n} folders", closeness(folders, n) * nearby, 0.7)
+                for n in _FOLDERS_APART
+            ),
             *(Term(f"within {n} places", closeness(places, n) * same, 0.7) for n in _PLACES_APART),
         ]
         if self.collection:

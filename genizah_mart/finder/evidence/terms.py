@@ -11,8 +11,8 @@ from genizah_mart.learning.kernels import kernel
 
 # Two measurements are equal, close or alike within these shares of the difference of strangers.
 TOLERANCES = {"equal": 0.05, "close": 0.2, "alike": 0.8}
-# A comparison that moves the odds by less than a tenth is not worth a clause.
-FAINT = 0.1
+# A comparison that moves the odds by less than about a third is worth a clause only if it is the first.
+FAINT = 0.3
 NAN = np.float32(np.nan)
 # In the joint search, two categories lie further apart than any two measurements.
 _CATEGORY_STEP = 3
@@ -66,7 +66,9 @@ class Label:
     def of(cls, column: pl.Series, is_counted: np.ndarray) -> "Label | None":
         if column.filter(is_counted).drop_nulls().n_unique() < 2:
             return None
-        labels = pl.DataFrame({"label": column, "counted": column.is_not_null() & pl.Series(is_counted)})
+        labels = pl.DataFrame(
+            {"label": column, "counted": column.is_not_null() & pl.Series(is_counted)}
+        )
         share = pl.sum("counted").over("label").clip(1) / pl.sum("counted")
         codes, rarity = labels.select(pl.col("label").rank("dense") - 1, -share.log())
         arrays = (values.cast(pl.Float32).to_numpy(writable=True) for values in (codes, rarity))

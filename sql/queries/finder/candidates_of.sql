@@ -2,7 +2,7 @@
 with best as (
     select *
     from candidates
-    where scope = $scope and fragment_id in (select unnest($members::varchar[]))
+    where scope = $scope and list_contains($members::varchar[], fragment_id)
     qualify not list_contains($members::varchar[], candidate_id)
         and not ($new and bool_or(is_linked) over (partition by candidate_id))
         and row_number() over (partition by candidate_id order by weight desc, rank, fragment_id) = 1

@@ -6,13 +6,13 @@ create table candidate_history (
     candidate_id varchar,         -- A fragment that may join it.
     scope varchar,                -- all; distant, outside the fragment's folder; or elsewhere, in other libraries.
     rank integer,                 -- 1 for the fragment's best candidate in that scope.
-    score double,                 -- The probability of a join, from 0 to 1. NULL where it cannot be calibrated.
+    score decimal(7, 6),          -- The probability of a join, from 0 to 1. NULL where it cannot be calibrated.
     overall_rank integer,         -- The pair's place among the scope's best 20,000, on one of its two rows.
     image_id varchar,             -- The fragment's image that matches best, unless it has the fragment's id.
     candidate_image_id varchar,   -- The candidate's image that matches it, likewise.
     is_copied boolean,            -- Whether the descriptions are nearly the same, and so perhaps copied.
     is_thin boolean,              -- Whether there was too little to compare.
-    weight double,                -- The sum of the families' contributions, in natural log odds.
+    weight decimal(7, 2),         -- The sum of the families' contributions, in natural log odds.
     pair integer,                 -- The pair's number within its run.
     record_id varchar,            -- The fragment's record that matches best, unless it is its first.
     candidate_record_id varchar,  -- The candidate's record that matches it, likewise.

@@ -4,6 +4,17 @@ with joined as (
     select distinct fragment_id from joins
 ),
 
+-- Grouped by every column, so that a filter on any of them picks the pairs before they are worded.
+worded as (
+    select
+        c.*,
+        string_agg(e.words, '; ' order by e.contribution desc, e.family) filter (e.contribution > 0) as supporting,
+        string_agg(e.words, '; ' order by e.contribution, e.family) filter (e.contribution < 0) as opposing
+    from open_candidates as c
+    left join finder_evidence as e on c.pair = e.pair
+    group by all
+),
+
 compared as (
     select
         c.*,
@@ -35,7 +46,7 @@ compared as (
                 then 'dates over a century apart'
             end
         ), '') as conflicts
-    from open_candidates as c
+    from worded as c
     left join joined as joined_1 on joined_1.fragment_id = c.fragment_id
     left join joined as joined_2 on joined_2.fragment_id = c.candidate_id
     left join fragments as a on a.fragment_id = c.fragment_id
@@ -53,17 +64,11 @@ select
     rank,
     score,
     coalesce(
-        (
-            select concat_ws(
-                '; ',
-                string_agg(e.words, '; ' order by e.contribution desc, e.family) filter (e.contribution > 0),
-                'against: ' || string_agg(e.words, '; ' order by e.contribution, e.family) filter (e.contribution < 0)
-            )
-            from finder_evidence as e
-            where e.pair = compared.pair and e.words <> ''
-            having count(*) > 0
-        ),
-        if(pair is null, 'ranked by an earlier release: run find again for its evidence', 'nothing could be compared')
+        nullif(concat_ws('; ', supporting, 'against: ' || opposing), ''),
+        case
+            when pair is null then 'ranked by an earlier release: run find again for its evidence'
+            else 'nothing counts for or against'
+        end
     ) as evidence,                                  -- Each family's words, weightiest first: those for, then those against.
     nullif(concat_ws(
         '; ',

@@ -8,14 +8,16 @@ with statements as (
     union all
     select fragment_id_1, fragment_id_2, kind, sentence from links where source <> 'verdict' and kind <> 'join'
     union all
-    select fragment_id_1, fragment_id_2, if(is_disputed, 'disputed', verdict), note from verdicts where verdict <> 'join'
+    select fragment_id_1, fragment_id_2, case when is_disputed then 'disputed' else verdict end, note
+    from verdicts
+    where verdict <> 'join'
 ),
 
 -- One short list of everything that has been said of any pair, both ways round.
 said as (
     select
-        if(turned, fragment_id_2, fragment_id_1) as fragment_id,
-        if(turned, fragment_id_1, fragment_id_2) as candidate_id,
+        case when turned then fragment_id_2 else fragment_id_1 end as fragment_id,
+        case when turned then fragment_id_1 else fragment_id_2 end as candidate_id,
         bool_or(kind in ('join', 'not_join', 'denial')) as is_settled,
         bool_or(kind = 'uncertain') as is_suggested,
         bool_or(kind = 'scribe') as is_same_hand,
@@ -28,7 +30,9 @@ said as (
 )
 
 select
-    c.run_id, c.fragment_id, c.candidate_id, c.scope, c.rank, c.score, c.weight, c.overall_rank, c.pair,
+    c.run_id, c.fragment_id, c.candidate_id, c.scope, c.rank, c.overall_rank, c.pair,
+    c.score::double as score,
+    c.weight::double as weight,
     c.image_id, c.candidate_image_id, c.record_id, c.candidate_record_id,
     c.is_copied, c.is_thin, c.is_circumstantial, c.is_retold, c.repeats_passage,
     coalesce(said.is_suggested, false) as is_suggested,  -- Whether a catalogue states an uncertain link between them.
