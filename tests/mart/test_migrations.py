@@ -70,7 +70,10 @@ def test_every_row_is_there_and_the_mart_goes_on_working(old, kind):
     assert standing(mart) == VERDICTS
     assert rows(mart, "select name, twice(1) from my_view") == [("a library", 2)]
     (first,), *_ = migrated = rows(mart, "select fragment_id from fragments order by all")
-    assert len(cli("find", first, "--top", 3, "--mart", mart, "--format", "csv").splitlines()) == 4
+    assert (
+        len(cli("find", first, "--new", "--top", 3, "--mart", mart, "--format", "csv").splitlines())
+        == 4
+    )
     columns = set(rows(mart, COLUMNS))
 
     cli("restore", "--mart", mart)
