@@ -43,6 +43,17 @@ class Mart:
             rows = connection.sql(query, params=parameters)
             return pl.DataFrame() if rows is None else rows.pl()
 
+    def search(self, words: str = "", **filters: Any) -> pl.DataFrame:
+        """The fragments that have every word, in any spelling or script, best first.
+
+        The filters are `library`, `language`, `material`, `years`, `height`, `width`, `person`
+        and `passage`. `top` keeps the first so many rows.
+        """
+        from genizah_mart.search import search
+
+        with connect(self.path) as connection:
+            return search(connection, words, **filters)
+
     def show(self, classmark: str) -> dict[str, pl.DataFrame]:
         """All that is known of a fragment, as a frame for each of `SECTIONS`."""
         from genizah_mart.mart.lookup import fragment_id

@@ -13,6 +13,7 @@ from genizah_mart.cli import (
     operations,
     query,
     refresh,
+    search,
     show,
     study,
     verdict,
@@ -34,6 +35,7 @@ app = typer.Typer(
 app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
+app.command()(search.search)
 app.command()(show.show)
 app.command()(study.study)
 app.command()(find.find)

@@ -17,7 +17,7 @@ from genizah_mart.mart.models import (
     load_models,
     macros,
 )
-from genizah_mart.mart.steps import follow, store_macros
+from genizah_mart.mart.steps import follow, store_search
 from genizah_mart.progress import log, track
 from genizah_mart.resources import query_text
 
@@ -45,6 +45,7 @@ def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], deriv
         for audit, needs in audits:
             if model.name in needs and not needs & pending:
                 _audit(connection, audit, derivation)
+    store_search(connection)
     describe(connection)
     connection.execute("commit")
 
@@ -60,19 +61,21 @@ def copy_previous(connection: DuckDBPyConnection, previous: Path) -> None:
             connection.execute(model.creation(shadowed))
         elif model.is_published and not model.is_declaration:
             connection.execute(f"create table mart.main.{name} as from previous.main.{name}")
-        store_macros(connection, name)
+    store_search(connection)
     describe(connection)
     connection.execute("commit; detach previous")
 
 
 def rebuild_search(connection: DuckDBPyConnection) -> None:
     """Make the vocabulary's tables and the search index anew, from the tables that the mart has."""
+    shadowed = shadowed_functions(connection)
     for name, model in load_models().items():
         if model.path.parent.name in _SEARCH_FOLDERS:
             if model.is_published:
-                connection.execute(f"drop table if exists mart.main.{name}")
-            connection.execute(model.creation())
+                connection.execute(f"drop {model.kind} if exists mart.main.{name}")
+            connection.execute(model.creation(shadowed))
             follow(connection, name)
+    store_search(connection)
 
 
 def objects(connection: DuckDBPyConnection) -> dict[str, str]:

@@ -1,14 +1,17 @@
 """The tables that Python fills in the middle of a build, and the macros that the mart stores."""
 
+import re
 from collections.abc import Callable
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.mart.frames import append
-from genizah_mart.resources import SQL_FOLDER
+from genizah_mart.progress import log
+from genizah_mart.resources import SQL_FOLDER, query_text
 from genizah_mart.sources.vocabulary import read_passages
 from genizah_mart.sources.vocabulary.lists import listed_words
+from genizah_mart.sources.vocabulary.passages import searchable_names
 
 
 def _cited_passages(connection: DuckDBPyConnection) -> pl.DataFrame:
@@ -20,6 +23,7 @@ def _cited_passages(connection: DuckDBPyConnection) -> pl.DataFrame:
 
 _ROWS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
     "listed_words": lambda _: listed_words(),
+    "listed_books": lambda _: searchable_names(),
     "cited_passages": _cited_passages,
 }
 # DuckDB checks a macro as it is made, so each file waits for the table that it needs.
@@ -30,10 +34,23 @@ def follow(connection: DuckDBPyConnection, name: str) -> None:
     """Do what is due once the table of this name has been made."""
     if name in _ROWS:
         append(connection, name, _ROWS[name](connection))
-    store_macros(connection, name)
-
-
-def store_macros(connection: DuckDBPyConnection, name: str) -> None:
-    """Store in the mart the macros that waited for the table of this name."""
     if name in _MACROS_AFTER:
-        connection.execute((SQL_FOLDER / f"search/{_MACROS_AFTER[name]}.sql").read_text("utf-8"))
+        connection.execute(_macros(_MACROS_AFTER[name]))
+
+
+def store_search(connection: DuckDBPyConnection) -> None:
+    """Store every macro, and `search_fragments` also as `search` unless that is a user's."""
+    for file in sorted((SQL_FOLDER / "search").glob("*.sql")):
+        connection.execute(_macros(file.stem))
+    theirs = connection.execute(
+        "select 1 from duckdb_functions() where database_name = 'mart' and schema_name = 'main'"
+        " and lower(function_name) = 'search' and not contains(macro_definition, 'search_fragments')"
+    ).fetchall()
+    if theirs:
+        log.warning("Your macro named search stays. In SQL, call ours as search_fragments.")
+    else:
+        connection.execute(query_text("search/short_name"))
+
+
+def _macros(name: str) -> str:
+    return (SQL_FOLDER / f"search/{name}.sql").read_text(encoding="utf-8")

@@ -12,6 +12,14 @@ create or replace macro mart.main.fold_quotes(text) as
 create or replace macro mart.main.fold_words(text) as
     regexp_extract_all(fold_quotes(text), fold_word_pattern());
 
+-- The words, and the bars between fields, which no phrase runs across.
+create or replace macro mart.main.fold_tokens(text) as
+    regexp_extract_all(fold_quotes(text), fold_word_pattern() || '|\|');
+
+-- The same, each with the spaces and punctuation that follow it.
+create or replace macro mart.main.fold_pieces(text) as
+    regexp_extract_all(fold_quotes(text), '(?:' || fold_word_pattern() || '|\|)[^\pL0-9|]*');
+
 -- What counts as the exact spelling: case, points, brackets and a possessive make no difference.
 create or replace macro mart.main.fold_spelling(word) as
     regexp_replace(lower(nfc_normalize(word)), '[''’]s$|[^\pL0-9]|ـ', '', 'g');

@@ -10,3 +10,37 @@ create or replace macro mart.main.fold_key(spelled, folded) as
 -- Articles and titles, which one catalogue gives a person and another does not.
 create or replace macro mart.main.fold_is_title(word_key) as
     word_key in ('al', 'ha', 'he', 'the', 'r', 'rab', 'rabi', 'rabenu', 'mar', 'gaon', 'ר', 'רב', 'רבי', 'מר');
+
+create or replace macro mart.main.fold_is_hebrew(folded) as unicode(folded) between unicode('א') and unicode('ת');
+
+create or replace macro mart.main.fold_without_article(folded) as regexp_replace(folded, '^ו?אל(...)', '\1');
+
+-- The consonants that a word keeps in either script, after `#` for Hebrew letters and `~` for Latin.
+-- Many words share them: fold_reading tells those apart.
+create or replace macro mart.main.fold_consonants(folded) as
+    if(
+        fold_is_hebrew(folded),
+        '#' || translate(rtrim(fold_without_article(folded), 'הח'), 'בגדהזחטכלמנספצקרשתאויע', 'bgshshtklmnspskrst'),
+        '~' || translate(regexp_replace(folded, '([dgkst])h', '\1', 'g'), 'dzjfvaeiouwy', 'ssgpb')
+    );
+
+-- A pattern for the ways in which a word in Hebrew letters may be transliterated. It holds only
+-- letters of the word, so no typed text can steer it.
+create or replace macro mart.main.fold_reading(folded) as
+    regexp_replace(fold_without_article(folded), '(.)', '\1_', 'g').rtrim('_').replace('_', '[aeiouāə]?')
+    .replace('א', '(ʾ|[aā]|^[eiou]?)').replace('ב', '[bvḇ]+').replace('ג', '(gh|[gjǧġ]+)')
+    .replace('ד', '(dh|[dḏ]+)').replace('ה', '(h|[ae]$)').replace('ו', '[ouōūwv]+').replace('ז', 'z+')
+    .replace('ח', '(ch|[hḥ]+)').replace('ט', '[tṭ]+').replace('י', '([iīey]+|ā$)')
+    .replace('כ', '([kc]h|[kḵḫ]+)').replace('ל', 'l+').replace('מ', 'm+').replace('נ', 'n+')
+    .replace('ס', '[sś]+').replace('ע', '(ʿ|[aā]|^[eiou]?)').replace('פ', '(ph|[pf]+)')
+    .replace('צ', '(t[sz]|[sṣḍ]+)').replace('ק', '[qkḳ]+').replace('ר', 'r+')
+    .replace('ש', '(sh|[šś])+').replace('ת', '(th|[tṯ]+)');
+
+-- What a word is filed under. `ch` stands for ḥ as well as for kh.
+create or replace macro mart.main.fold_lookups(spelled, folded, word_key, is_name) as
+    [
+        word_key,
+        if(fold_is_hebrew(folded) or spelled < 'a', null, '=' || fold_plain(spelled)),
+        if(contains(spelled, 'ch') and word_key = folded, replace(folded, 'kh', 'h'), null),
+        if(is_name and spelled >= 'a' and length(folded) >= 3, fold_consonants(folded), null)
+    ];

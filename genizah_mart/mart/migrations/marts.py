@@ -39,7 +39,7 @@ def reshaping(connection: DuckDBPyConnection) -> Iterator[None]:
     rebuild_search(connection)
     shadowed = shadowed_functions(connection)
     for model in published.values():
-        if model.kind == "view":
+        if model.kind == "view" and model.name not in objects(connection):
             connection.execute(model.creation(shadowed))
     describe(connection)
 

@@ -64,6 +64,32 @@ def corpora_by_name() -> dict[Name, str]:
     return dict(zip(keys, names.values(), strict=True))
 
 
+def searchable_names() -> pl.DataFrame:
+    """Each name of a book, alone and after a name of its corpus, with each work that it may mean."""
+    before: dict[str, list[Name]] = {"Bible": [()]}
+    for name, corpus in corpora_by_name().items():
+        before.setdefault(corpus, [()]).append(name)
+    before["Babylonian Talmud"].append(("talmud",))
+    before["Jerusalem Talmud"].append(("yerushalmi",))
+    before["Mishneh Torah"].append(("mishne", "torah", "hilkhot"))
+    of_tractates = [corpus for corpus in _CORPORA if corpus != "Mishneh Torah"]
+    rows = [
+        (" ".join(prefix + form), corpus, book.book)
+        for keys, books in books_by_name().items()
+        for book in books
+        for corpus in (of_tractates if book.corpus == "Mishnah" else [book.corpus])
+        for prefix in before[corpus]
+        for form in _forms(keys)
+    ]
+    return pl.DataFrame(rows, schema=["name_key", "corpus", "book"], orient="row")
+
+
+def _forms(keys: Name) -> list[Name]:
+    """`2 Samuel` may be typed `II Samuel`, and `Samuel` alone means both books."""
+    roman = {"1": "i", "2": "ii."}.get(keys[0])
+    return [keys, (roman, *keys[1:]), keys[1:]] if roman else [keys]
+
+
 def _citing(texts: pl.Series) -> pl.DataFrame:
     """The few texts in which a numeral follows a word that could end a book's name."""
     text = pl.col("text")

@@ -1,0 +1,7 @@
+-- The names by which a search may ask for a book. One row per name and work.
+-- Not published.
+create table listed_books (
+    name_key varchar,  -- Its words' keys, perhaps after those of a corpus.
+    corpus varchar,    -- As in record_passages.
+    book varchar       -- As in record_passages.
+)

@@ -1,0 +1,17 @@
+-- The fragments to which each text belongs. One row per text and fragment.
+with covered as (
+    select 'record' as kind, record_id as id, fragment_id from record_fragments
+    union all
+    select 'transcription' as kind, transcription_id as id, unnest(fragment_ids) as fragment_id from transcriptions
+    union all
+    select 'classmark' as kind, fragment_id as id, fragment_id from search_classmarks
+)
+
+select
+    texts.text_number,
+    own.text_number as fragment_number,  -- The number of the fragment's classmark.
+    texts.n_characters
+from covered
+join search_texts as texts on covered.kind = texts.kind and covered.id = texts.id
+join search_texts as own on own.kind = 'classmark' and covered.fragment_id = own.id
+order by texts.text_number, fragment_number

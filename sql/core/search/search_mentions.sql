@@ -1,0 +1,25 @@
+-- Where the records name a person or cite a passage. One row per mention.
+with mentions as (
+    select
+        record_id, corpus as heading, book as name, citation as written,
+        first_chapter * 1000 + coalesce(first_verse, 0) as first_place,
+        last_chapter * 1000 + coalesce(last_verse, 999) as last_place
+    from record_passages
+    union
+    select record_id, 'person' as heading, name_key as name, name as written, 0 as first_place, 0 as last_place
+    from record_names
+    where role <> 'place'
+)
+
+select
+    mentions.heading,      -- `person`, or a passage's corpus.
+    mentions.name,         -- The name's key, or the book.
+    mentions.first_place,  -- A thousand times the first chapter, and the verse.
+    mentions.last_place,   -- The same, for the passage's end.
+    texts.text_number,
+    len(fold_tokens(left(contents.text, greatest(instr(contents.text, mentions.written) - 1, 0))))::integer + 1 as position,  -- Its first word's place.
+    len(fold_tokens(mentions.written))::integer as n_words  -- Its length.
+from mentions
+join search_contents as contents on contents.kind = 'record' and mentions.record_id = contents.id
+join search_texts as texts on texts.kind = 'record' and mentions.record_id = texts.id
+order by all

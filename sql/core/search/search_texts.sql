@@ -1,0 +1,8 @@
+-- A number for each of search_contents. One row per text.
+select
+    (row_number() over (order by kind, id))::integer as text_number,  -- Its number in the index.
+    kind,
+    id,
+    length(text)::integer as n_characters                             -- Its length.
+from search_contents
+order by text_number

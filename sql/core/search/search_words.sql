@@ -1,0 +1,32 @@
+-- The words of the index, under all that a typed word may share with them. One row per word and look-up.
+with words as (
+    select
+        word_number,
+        spelling,
+        fold_rules(spelling) as folded,
+        -- A name has a capital nearly always, and an English word has no diacritics.
+        regexp_full_match(spelling, '[a-z]+')
+            and sum(if(word = lower(word), n_places, 0)) > 0.05 * sum(n_places) as is_ordinary
+    from spelled_words
+    group by word_number, spelling
+),
+
+keyed as (
+    select *, fold_key(spelling, folded) as word_key from words
+),
+
+listed as (
+    select
+        word_number, spelling, is_ordinary,
+        unnest(fold_lookups(spelling, folded, word_key, not is_ordinary)) as lookup
+    from keyed
+)
+
+select distinct
+    lookup,       -- Its key; `=` and its plain spelling; or a mark of its script and its consonants.
+    word_number,  -- Its number in search_places.
+    spelling,     -- The word, in lower case and without points or brackets.
+    is_ordinary   -- Whether it is taken for an English word, which has no form in Hebrew letters.
+from listed
+where lookup is not null
+order by lookup, word_number

@@ -1,0 +1,12 @@
+-- Every word of every text, as it is written. One row per place.
+-- Not published.
+-- View.
+select
+    text_number,
+    unnest(words) as word,
+    generate_subscripts(words, 1)::integer as position
+from (
+    select texts.text_number, fold_tokens(contents.text) as words
+    from search_contents as contents
+    join search_texts as texts on contents.kind = texts.kind and contents.id = texts.id
+) as split
