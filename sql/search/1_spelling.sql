@@ -1,13 +1,19 @@
 -- Words, and the one definition of which spellings are the same word. These macros are stored in
 -- the mart, so they use nothing that DuckDB 1.0 lacks.
 
+-- The letters and marks of the Latin, Greek, Hebrew, Arabic, Syriac and Coptic scripts and their
+-- neighbours. Unicode's own class takes milliseconds to compile, each time that a search uses it.
+create or replace macro mart.main.fold_alphabet() as
+    'A-Za-zÀ-ÖØ-öø-\x{5BD}\x{5BF}\x{5C1}\x{5C2}\x{5C4}\x{5C5}\x{5C7}-\x{5F2}\x{620}-\x{65F}\x{66E}-\x{6D3}'
+    || '\x{710}-\x{1FFF}\x{2C00}-\x{2DFF}\x{FB00}-\x{FDFF}\x{FE20}-\x{FE2F}';
+
 -- A word is digits, or letters with the apostrophes and editors' brackets that stand among them.
 create or replace macro mart.main.fold_word_pattern() as
-    '[0-9]+|\pL[\pL\pM]*(?:[\[\]()⟦⟧〚〛<>{}''’‘`´׳״]+[\pL\pM]+)*';
+    '[0-9]+|[' || fold_alphabet() || ']+(?:[\[\]()⟦⟧〚〛<>{}''’‘`´׳״]+[' || fold_alphabet() || ']+)*';
 
 -- The quotation mark within a Hebrew abbreviation is part of the word.
 create or replace macro mart.main.fold_quotes(text) as
-    regexp_replace(text, '"([א-ת])([^\pL]|$)', '״\1\2', 'g');
+    regexp_replace(text, '([א-ת])"([א-ת])', '\1״\2', 'g');
 
 create or replace macro mart.main.fold_words(text) as
     regexp_extract_all(fold_quotes(text), fold_word_pattern());
@@ -18,15 +24,18 @@ create or replace macro mart.main.fold_tokens(text) as
 
 -- The same, each with the spaces and punctuation that follow it.
 create or replace macro mart.main.fold_pieces(text) as
-    regexp_extract_all(fold_quotes(text), '(?:' || fold_word_pattern() || '|\|)[^\pL0-9|]*');
+    regexp_extract_all(fold_quotes(text), '(?:' || fold_word_pattern() || '|\|)[^0-9|' || fold_alphabet() || ']*');
 
 -- What counts as the exact spelling: case, points, brackets and a possessive make no difference.
 create or replace macro mart.main.fold_spelling(word) as
-    regexp_replace(lower(nfc_normalize(word)), '[''’]s$|[^\pL0-9]|ـ', '', 'g');
+    regexp_replace(
+        lower(nfc_normalize(word)),
+        '[''’]s([^a-z]*$)|[^0-9' || fold_alphabet() || ']|[\x{300}-\x{36F}\x{591}-\x{5C7}\x{640}\x{64B}-\x{65F}\x{670}\x{730}-\x{74A}\x{FB1E}\x{FE20}-\x{FE2F}]',
+        '', 'g'
+    );
 
 -- A spelling as it is typed on a plain keyboard.
-create or replace macro mart.main.fold_plain(spelling) as
-    regexp_replace(strip_accents(spelling), '\p{Lm}', '', 'g');
+create or replace macro mart.main.fold_plain(spelling) as translate(strip_accents(spelling), 'əʿʾʻʼʽʹˈ', 'e');
 
 -- Arabic letters as Judaeo-Arabic writes them, and no final forms.
 create or replace macro mart.main.fold_letters(spelling) as
@@ -46,7 +55,7 @@ create or replace macro mart.main.fold_doubles(letters) as
 -- What is left of a spelling when the systems of transliteration no longer differ. Vowels stay,
 -- since they alone tell Ḥasan from Ḥusn and Saʿd from Saʿīd.
 create or replace macro mart.main.fold_rules(spelling) as
-    case when regexp_matches(spelling, '^[\p{Hebrew}\p{Arabic}]') then fold_letters(spelling) else
+    case when unicode(spelling) between unicode('א') and unicode('ی') then fold_letters(spelling) else
         fold_doubles(
             fold_plain(
                 (spelling)

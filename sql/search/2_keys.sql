@@ -18,11 +18,10 @@ create or replace macro mart.main.fold_without_article(folded) as regexp_replace
 -- The consonants that a word keeps in either script, after `#` for Hebrew letters and `~` for Latin.
 -- Many words share them: fold_reading tells those apart.
 create or replace macro mart.main.fold_consonants(folded) as
-    if(
-        fold_is_hebrew(folded),
-        '#' || translate(rtrim(fold_without_article(folded), 'הח'), 'בגדהזחטכלמנספצקרשתאויע', 'bgshshtklmnspskrst'),
-        '~' || translate(regexp_replace(folded, '([dgkst])h', '\1', 'g'), 'dzjfvaeiouwy', 'ssgpb')
-    );
+    case when fold_is_hebrew(folded)
+        then '#' || translate(rtrim(fold_without_article(folded), 'הח'), 'בגדהזחטכלמנספצקרשתאויע', 'bgshshtklmnspskrst')
+        else '~' || translate(regexp_replace(folded, '([dgkst])h', '\1', 'g'), 'dzjfvaeiouwy', 'ssgpb')
+    end;
 
 -- A pattern for the ways in which a word in Hebrew letters may be transliterated. It holds only
 -- letters of the word, so no typed text can steer it.
@@ -40,7 +39,7 @@ create or replace macro mart.main.fold_reading(folded) as
 create or replace macro mart.main.fold_lookups(spelled, folded, word_key, is_name) as
     [
         word_key,
-        if(fold_is_hebrew(folded) or spelled < 'a', null, '=' || fold_plain(spelled)),
-        if(contains(spelled, 'ch') and word_key = folded, replace(folded, 'kh', 'h'), null),
-        if(is_name and spelled >= 'a' and length(folded) >= 3, fold_consonants(folded), null)
+        case when fold_is_hebrew(folded) or spelled < 'a' then null else '=' || fold_plain(spelled) end,
+        case when contains(spelled, 'ch') and word_key = folded then replace(folded, 'kh', 'h') end,
+        case when is_name and spelled >= 'a' and length(folded) >= 3 then fold_consonants(folded) end
     ];

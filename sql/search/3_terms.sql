@@ -24,28 +24,28 @@ pieces as (
     from (select *, fold_pieces(replace(chunk, '|', ' ') || ' ') as pieces from chunks)
 ),
 
-spelled as (
-    select *, fold_spelling(regexp_extract(piece, fold_word_pattern())) as spelling from pieces
+spelled as materialized (
+    select *, fold_spelling(piece) as spelling from pieces
 ),
 
 folded as (
-    select *, fold_rules(spelling) as folded from spelled where spelling <> ''
+    select *, fold_rules(spelling) as folded from spelled
 ),
 
 numbered as (
-    select *, row_number() over (order by part, chunk_number, piece_number) as term from folded
+    select *, row_number() over (order by part, chunk_number, piece_number) as term from folded where spelling <> ''
 )
 
 select
     part, term, piece, spelling, folded,
     fold_key(spelling, folded) as word_key,
-    if(part > 1 or regexp_matches(chunk, '["0-9]'), min(term) over (partition by part, chunk_number), term) as unit
+    case when part > 1 or regexp_matches(chunk, '["0-9]') then min(term) over (partition by part, chunk_number) else term end as unit
 from numbered;
 
 create or replace macro mart.main.search_chapter(numeral) as
     coalesce(
         try_cast(numeral as integer),
-        if(starts_with(numeral, 'c'), 100, 0)
+        case when starts_with(numeral, 'c') then 100 else 0 end
         + 10 * coalesce(list_position(string_split('x xx xxx xl l lx lxx lxxx xc', ' '), regexp_extract(numeral, '^c?(xc|xl|l?x*)', 1)), 0)
         + coalesce(list_position(string_split('i ii iii iv v vi vii viii ix', ' '), regexp_extract(numeral, '[iv].*')), 0)
     );
@@ -101,7 +101,7 @@ select
         else chapter * 1000 + coalesce(verse, 999)
     end as last_place
 from named
-where if(is_folio, ends_with(corpus, 'Talmud'), not (has_verse and corpus = 'Babylonian Talmud'));
+where case when is_folio then ends_with(corpus, 'Talmud') else not (has_verse and corpus = 'Babylonian Talmud') end;
 
 -- The indexed words that each typed word may be. Closeness is 3 for its exact spelling, 2 for
 -- another, and 1 with a prefix or by its sound in the other script.
@@ -132,7 +132,7 @@ own as (
 probes as (
     select
         term, spelling, folded, translate(lookup, '#~', '~#') as lookup,
-        if(left(lookup, 1) in ('#', '~'), 0, 2) as closeness
+        case when left(lookup, 1) in ('#', '~') then 0 else 2 end as closeness
     from own
     union all
     select term, null, null, prefix || form, 1
@@ -143,7 +143,7 @@ probes as (
 found as (
     select
         probes.term, words.word_number, probes.folded, probes.spelling as typed, words.spelling,
-        if(words.spelling = probes.spelling, 3, probes.closeness) as closeness,
+        case when words.spelling = probes.spelling then 3 else probes.closeness end as closeness,
         bool_or(words.is_ordinary and words.spelling = probes.spelling) over (partition by probes.term) as is_ordinary
     from search_words as words
     join probes on words.lookup = probes.lookup
@@ -152,8 +152,8 @@ found as (
 scripts as (
     select
         *,
-        if(fold_is_hebrew(folded), folded, fold_letters(spelling)) as hebrew,
-        if(fold_is_hebrew(folded), spelling, typed) as latin
+        case when fold_is_hebrew(folded) then folded else fold_letters(spelling) end as hebrew,
+        case when fold_is_hebrew(folded) then spelling else typed end as latin
     from found
 )
 

@@ -2,7 +2,7 @@
 
 -- `Judeo-Arabic (isolated words); Hebrew` as ` judeoarabic isolated words hebrew `.
 create or replace macro mart.main.search_labels(text) as
-    ' ' || trim(regexp_replace(regexp_replace(lower(text), 'juda?eo[- ]?', 'judeo', 'g'), '[^\pL]+', ' ', 'g')) || ' ';
+    ' ' || trim(regexp_replace(regexp_replace(lower(text), 'juda?eo[- ]?', 'judeo', 'g'), '[^a-z]+', ' ', 'g')) || ' ';
 
 -- The words around each of `shown_hits`, with the hits in guillemets. One row per result.
 create or replace macro mart.main.search_snippets() as table
@@ -27,14 +27,14 @@ excerpts as (
     select
         spans.rank, spans.is_best, spans.text_number, spans.position, spans.n_words, texts.source, texts.kind,
         concat(
-            if(position - 7 > coalesce(done + 8, 1), '… ', if(done is null and not is_best, ' | ', '')),
+            case when position - 7 > coalesce(done + 8, 1) then '… ' else case when done is null and not is_best then ' | ' else '' end end,
             array_to_string(pieces[greatest(position - 7, coalesce(done + 8, 1)):position - 1], ''),
             regexp_replace(
                 array_to_string(pieces[greatest(position, coalesce(done + 1, 1)):last_word], ''),
-                '(?s)^(.*[\pL\pM0-9])', '«\1»'
+                '(?s)^(.*[0-9' || fold_alphabet() || '])', '«\1»'
             ),
             array_to_string(pieces[greatest(last_word, coalesce(done, 0)) + 1:coalesce(least(last_word + 7, next_hit - 1), last_word + 7)], ''),
-            if(next_hit is null and last_word + 7 < len(pieces), '…', '')
+            case when next_hit is null and last_word + 7 < len(pieces) then '…' else '' end
         ) as excerpt
     from spans
     join texts on spans.kind = texts.kind and spans.id = texts.id
@@ -171,7 +171,7 @@ results as materialized (
         *,
         row_number() over (
             order by best.is_classmark desc, closeness desc, best.n_units desc,
-                if(concat(words) = '', 0, best.weight) desc, sort_key, fragment_id
+                case when concat(words) = '' then 0 else best.weight end desc, sort_key, fragment_id
         ) as rank,
         count(*) over () as n_results
     from grouped

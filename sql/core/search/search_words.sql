@@ -1,5 +1,5 @@
 -- The words of the index, under all that a typed word may share with them. One row per word and look-up.
-with words as (
+with words as materialized (
     select
         word_number,
         spelling,
@@ -15,18 +15,17 @@ keyed as (
     select *, fold_key(spelling, folded) as word_key from words
 ),
 
-listed as (
+listed as materialized (
     select
         word_number, spelling, is_ordinary,
-        unnest(fold_lookups(spelling, folded, word_key, not is_ordinary)) as lookup
+        unnest(list_distinct(fold_lookups(spelling, folded, word_key, not is_ordinary))) as lookup
     from keyed
 )
 
-select distinct
+select
     lookup,       -- Its key; `=` and its plain spelling; or a mark of its script and its consonants.
     word_number,  -- Its number in search_places.
     spelling,     -- The word, in lower case and without points or brackets.
     is_ordinary   -- Whether it is taken for an English word, which has no form in Hebrew letters.
 from listed
-where lookup is not null
 order by lookup, word_number

@@ -1,6 +1,6 @@
 -- The words that the texts have. One row per way of writing one.
 -- Not published.
-with counted as (
+with counted as materialized (
     select word, fold_spelling(word) as spelling, count(*) as n_places
     from (select unnest(fold_tokens(text)) as word from search_contents) as words
     group by word
