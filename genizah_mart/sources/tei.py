@@ -6,6 +6,7 @@ is said of a manuscript in `msFrag`s covers them all.
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from genizah_mart.sources.characters import plain
@@ -67,6 +68,9 @@ def _records(element: Element, classmark: str, inherited: dict[str, Any]) -> lis
         is_volume = name(element) == "msDesc" and _is_cited_by_folio(classmark)
         return [_undivided(element, whole, index, fields) if is_volume else whole]
     shared = {key: value for key, value in fields.items() if key not in _OF_THE_WHOLE}
+    if shared.get("material") == "mixed":
+        del shared["material"]
+        shared.pop("support_text", None)
     records = _parts(element, classmark, parts, shared)
     records[0].passages.extend(p._replace(is_about_several=len(parts) > 1) for p in whole.passages)
     records[0].problems.extend(whole.problems)
@@ -85,7 +89,8 @@ def _passages(index: Index) -> list[Passage]:
 def _fragments(whole: Description, parts: list[Element]) -> list[Description]:
     """The whole's record, which was written knowing the join, and each fragment's own."""
     pictures = {key: getattr(whole.fields, key) for key in _PICTURES}
-    records, bound = [], []
+    records: list[Description] = []
+    bound: list[Description] = []
     for number, part in enumerate(parts, 1):
         classmark = _part_classmark(part, whole.classmark, number)
         found = _records(part, classmark, pictures if classmark == whole.classmark else {})
@@ -112,7 +117,8 @@ def _parts(
     units = list(_innermost(parts, classmark))
     labels = [own.removeprefix(classmark) for _, own in units]
     terms = index_terms(element, volume, labels)
-    shared = {key: value for key, value in shared.items() if key not in _PICTURES}
+    unshared = {*_PICTURES, "support_text", "condition"}
+    shared = {key: value for key, value in shared.items() if key not in unshared}
     records = []
     for (part, own), label in zip(units, labels, strict=True):
         index = index_of(part)
@@ -143,7 +149,7 @@ def _undivided(
     """A volume that is all one manuscript."""
     folios = _folios(element, whole.problems)
     root = element.getroottree().getroot()
-    if not folios and len(root.findall(".//{*}msDesc")) == 1:
+    if not folios and len(list(islice(root.iter("{*}msDesc"), 2))) == 1:
         folios = photographed_folios(root)
     volume = read_volume(element, whole.classmark)
     fields = with_contents(fields, index, index_terms(element, volume, [""])[""])
@@ -175,7 +181,7 @@ def _is_cited_by_folio(classmark: str) -> bool:
 
 
 def _is_foliated_through(whole: str, parts: list[Element], classmarks: list[str]) -> bool:
-    """Whether the parts are told apart by folio, and not by classmarks or foliations of their own."""
+    """Whether the parts share the volume's classmark and its foliation."""
     if not whole or not all(own.startswith(whole) for own in classmarks):
         return False
     starts = [folios[0] for part in parts if (folios := _folios(part, []))]
