@@ -51,7 +51,7 @@ class Mart:
         """
         from genizah_mart.search import search
 
-        with connect(self.path) as connection:
+        with connect(self.path, live_logs=False) as connection:
             return search(connection, words, **filters)
 
     def show(self, classmark: str) -> dict[str, pl.DataFrame]:

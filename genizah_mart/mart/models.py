@@ -19,9 +19,15 @@ _PUBLISHED_LAYERS = ("store", "core", "marts", "results")
 
 VIEW = "View."
 NOT_PUBLISHED = "Not published."
+# DuckDB cannot tell how many rows an unnest makes, and may hold those in memory, not the few.
+JOINS_AS_WRITTEN = "Joins as written."
 BLOCKS = "Blocks."
 BLOCKS_UNLESS_SAS = "Blocks, but warns under sas."
 WARNS = "Warns."
+_MARKERS = (VIEW, JOINS_AS_WRITTEN, BLOCKS, BLOCKS_UNLESS_SAS, WARNS)
+_AS_WRITTEN = (
+    "set disabled_optimizers = 'join_order,build_side_probe_side'; {}\n; reset disabled_optimizers"
+)
 _FILLED_FROM = re.compile(r"^-- Filled from (\w+)\.$", re.MULTILINE)
 
 
@@ -59,7 +65,8 @@ class Model:
                 column.sql("duckdb", comments=False) for column in self.tree.this.expressions
             )
             return f"{create} ({', '.join(columns)})"
-        return f"{create} as\n{_qualified(self.sql, shadowed) if shadowed else self.sql}"
+        statement = f"{create} as\n{_qualified(self.sql, shadowed) if shadowed else self.sql}"
+        return _AS_WRITTEN.format(statement) if self.marker == JOINS_AS_WRITTEN else statement
 
     @property
     def reads(self) -> set[str]:
@@ -116,7 +123,7 @@ def read_model(path: Path, layer: str) -> Model:
         if not line.startswith("--"):
             break
         header.append(line.removeprefix("--").strip())
-    marker = next((h for h in header if h in (VIEW, BLOCKS, BLOCKS_UNLESS_SAS, WARNS)), None)
+    marker = next((h for h in header if h in _MARKERS), None)
     description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED))
     tree = sqlglot.parse_one(sql, read="duckdb")
     is_published = layer in _PUBLISHED_LAYERS and NOT_PUBLISHED not in header

@@ -15,18 +15,21 @@ from genizah_mart.mart.snapshot import format_of, open_snapshot
 
 
 @contextmanager
-def connect(mart: Path, *, users_macros: bool = False) -> Iterator[DuckDBPyConnection]:
+def connect(
+    mart: Path, *, users_macros: bool = False, live_logs: bool = True
+) -> Iterator[DuckDBPyConnection]:
     """A snapshot of the mart, with verdicts and the logs as they are at this moment.
 
     With `users_macros`, for a user's own queries, their macros take precedence over DuckDB's
     functions. Do not call `cursor()` on the connection: a cursor sees none of this.
+    Without `live_logs` it opens sooner, and has the verdicts and logs as last published.
     """
     with ExitStack() as stack:
         connection = stack.enter_context(open_snapshot(mart))
         if format_of(connection) < FORMAT_VERSION:
             stack.close()
             connection = stack.enter_context(open_snapshot(_migrated(mart, stack)))
-        if beside(mart, "sqlite").exists():
+        if live_logs and beside(mart, "sqlite").exists():
             history.unite(connection, mart)
             store.show_loaded(connection)
         if users_macros:

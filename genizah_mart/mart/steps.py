@@ -1,6 +1,5 @@
 """The tables that Python fills in the middle of a build, and the macros that the mart stores."""
 
-import re
 from collections.abc import Callable
 
 import polars as pl
@@ -21,9 +20,15 @@ def _cited_passages(connection: DuckDBPyConnection) -> pl.DataFrame:
     return passages.drop("row").with_columns(record_ids.gather(passages["row"]))
 
 
+def _listed_books(connection: DuckDBPyConnection) -> pl.DataFrame:
+    """None where there is nothing to cite them, which spares FGP's files the work."""
+    has_records = connection.execute("select 1 from records limit 1").fetchall()
+    return searchable_names() if has_records else pl.DataFrame()
+
+
 _ROWS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
     "listed_words": lambda _: listed_words(),
-    "listed_books": lambda _: searchable_names(),
+    "listed_books": _listed_books,
     "cited_passages": _cited_passages,
 }
 # DuckDB checks a macro as it is made, so each file waits for the table that it needs.
@@ -39,15 +44,11 @@ def follow(connection: DuckDBPyConnection, name: str) -> None:
 
 
 def store_search(connection: DuckDBPyConnection) -> None:
-    """Store every macro, and `search_fragments` also as `search` unless that is a user's."""
+    """Store every macro, and `genizah_search` also as `search` unless that is a user's."""
     for file in sorted((SQL_FOLDER / "search").glob("*.sql")):
         connection.execute(_macros(file.stem))
-    theirs = connection.execute(
-        "select 1 from duckdb_functions() where database_name = 'mart' and schema_name = 'main'"
-        " and lower(function_name) = 'search' and not contains(macro_definition, 'search_fragments')"
-    ).fetchall()
-    if theirs:
-        log.warning("Your macro named search stays. In SQL, call ours as search_fragments.")
+    if connection.execute(query_text("search/users_macro")).fetchall():
+        log.warning("Your macro named search stays. In SQL, call ours as genizah_search.")
     else:
         connection.execute(query_text("search/short_name"))
 

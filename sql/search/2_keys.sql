@@ -32,7 +32,7 @@ create or replace macro mart.main.fold_reading(folded) as
     .replace('ח', '(ch|[hḥ]+)').replace('ט', '[tṭ]+').replace('י', '([iīey]+|ā$)')
     .replace('כ', '([kc]h|[kḵḫ]+)').replace('ל', 'l+').replace('מ', 'm+').replace('נ', 'n+')
     .replace('ס', '[sś]+').replace('ע', '(ʿ|[aā]|^[eiou]?)').replace('פ', '(ph|[pf]+)')
-    .replace('צ', '(t[sz]|[sṣḍ]+)').replace('ק', '[qkḳ]+').replace('ר', 'r+')
+    .replace('צ', '(t[sz]|[sṣdḍ]+)').replace('ק', '[qkḳ]+').replace('ר', 'r+')
     .replace('ש', '(sh|[šś])+').replace('ת', '(th|[tṯ]+)');
 
 -- What a word is filed under. `ch` stands for ḥ as well as for kh.

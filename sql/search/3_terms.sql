@@ -1,7 +1,7 @@
 -- From what was typed to the places in the texts that answer it. A unit is what must be found: a
 -- word, a phrase, a person or a passage. Parts 1, 2 and 3 are the words, the person and the passage.
 
--- These steps read CTEs of search_fragments, which calls them. DuckDB checks a macro as it is made,
+-- These steps read CTEs of genizah_search, which calls them. DuckDB checks a macro as it is made,
 -- so empty tables stand in for the CTEs until then.
 create temp table typed_terms (part int, term int, unit int, piece text, spelling text, folded text, word_key text);
 create temp table typed_units (part int, term int, unit int, n_words int, word_key text, is_literal boolean);
@@ -9,7 +9,7 @@ create temp table typed_passages (corpus text, book text, first_term int, first_
 create temp table shown_hits (rank int, text_number int, position int, n_words int, kind text, id text, is_best boolean);
 
 -- One row per typed word. A phrase is in quotation marks, or has digits and no space, as `13J5.3`.
-create or replace macro mart.main.search_terms(typed_words, typed_person, typed_passage) as table
+create or replace macro mart.main.genizah_terms(typed_words, typed_person, typed_passage) as table
 with chunks as (
     select 1 as part, unnest(chunks) as chunk, generate_subscripts(chunks, 1) as chunk_number
     from (select regexp_extract_all(fold_quotes(translate(typed_words, '“”„', '"""')), '"[^"]*"?|[^\s"]+') as chunks)
@@ -42,7 +42,7 @@ select
     case when part > 1 or regexp_matches(chunk, '["0-9]') then min(term) over (partition by part, chunk_number) else term end as unit
 from numbered;
 
-create or replace macro mart.main.search_chapter(numeral) as
+create or replace macro mart.main.genizah_chapter(numeral) as
     coalesce(
         try_cast(numeral as integer),
         case when starts_with(numeral, 'c') then 100 else 0 end
@@ -51,7 +51,7 @@ create or replace macro mart.main.search_chapter(numeral) as
     );
 
 -- The passages among the typed words. One row per passage and work that it may mean.
-create or replace macro mart.main.search_passages() as table
+create or replace macro mart.main.genizah_passages() as table
 with surroundings as (
     select
         part, term,
@@ -76,7 +76,7 @@ named as (
     select
         located.part, located.term, books.corpus, books.book, books.name_key,
         place.written,
-        search_chapter(place.chapter) as chapter,
+        genizah_chapter(place.chapter) as chapter,
         place.side <> '' as is_folio,
         place.verse <> '' as has_verse,
         try_cast(translate(place.side, 'ab', '12') || place.verse as integer) as verse,
@@ -105,7 +105,7 @@ where case when is_folio then ends_with(corpus, 'Talmud') else not (has_verse an
 
 -- The indexed words that each typed word may be. Closeness is 3 for its exact spelling, 2 for
 -- another, and 1 with a prefix or by its sound in the other script.
-create or replace macro mart.main.search_matches() as table
+create or replace macro mart.main.genizah_matches() as table
 with forms as (
     select term, folded as form from typed_terms
     union
@@ -167,11 +167,11 @@ end
 group by term, word_number;
 
 -- One row per unit and place at which it is found.
-create or replace macro mart.main.search_hits() as table
+create or replace macro mart.main.genizah_hits() as table
 with wanted as (
     select
         units.unit, units.term - units.unit as distance, units.n_words, matches.word_number, matches.closeness
-    from search_matches() as matches
+    from genizah_matches() as matches
     join typed_units as units on matches.term = units.term
     where units.is_literal
 ),

@@ -1,11 +1,11 @@
 -- Search itself. docs/search.md describes its arguments and columns.
 
 -- `Judeo-Arabic (isolated words); Hebrew` as ` judeoarabic isolated words hebrew `.
-create or replace macro mart.main.search_labels(text) as
+create or replace macro mart.main.genizah_labels(text) as
     ' ' || trim(regexp_replace(regexp_replace(lower(text), 'juda?eo[- ]?', 'judeo', 'g'), '[^a-z]+', ' ', 'g')) || ' ';
 
 -- The words around each of `shown_hits`, with the hits in guillemets. One row per result.
-create or replace macro mart.main.search_snippets() as table
+create or replace macro mart.main.genizah_snippets() as table
 with texts as (
     select contents.kind, contents.id, contents.source, fold_pieces(contents.text) as pieces
     from search_contents as contents
@@ -44,21 +44,23 @@ select
     rank,
     any_value(source) filter (is_best) as source,
     any_value(kind) filter (is_best) as found_in,
-    trim(regexp_replace(string_agg(excerpt, '' order by not is_best, text_number, position, n_words), '\s+', ' ', 'g')) as snippet
+    trim(regexp_replace(
+        replace(string_agg(excerpt, '' order by not is_best, text_number, position, n_words), '……', '…'), '\s+', ' ', 'g'
+    )) as snippet
 from excerpts
 group by rank;
 
-create or replace macro mart.main.search_fragments(
+create or replace macro mart.main.genizah_search(
     words, library := null, language := null, material := null, year_from := null, year_to := null,
     min_height := null, max_height := null, min_width := null, max_width := null,
     person := null, passage := null, top := null
 ) as table
 with typed_terms as materialized (
-    from search_terms(words::varchar, person::varchar, passage::varchar)
+    from genizah_terms(words::varchar, person::varchar, passage::varchar)
 ),
 
 typed_passages as materialized (
-    from search_passages()
+    from genizah_passages()
 ),
 
 -- A passage's words are one unit. As a filter, it is not also looked for word by word.
@@ -82,7 +84,7 @@ text_hits as materialized (
         arg_min(position, position - 1e9 * closeness + 1e-3 * n_words) as position,
         arg_min(n_words, position - 1e9 * closeness + 1e-3 * n_words) as n_words,
         count(*) over (partition by unit) as n_texts
-    from search_hits()
+    from genizah_hits()
     group by unit, text_number
     union all
     select 0, t.text_number, (t.kind = 'record')::integer, 1, 8, 0, 1
@@ -134,7 +136,7 @@ described as (
     join record_fragments as covered on r.record_id = covered.record_id
     where concat(language, material, year_from, year_to) <> ''
     group by covered.fragment_id
-    having (language is null or bool_or(contains(search_labels(r.language), search_labels(language::varchar))))
+    having (language is null or bool_or(contains(genizah_labels(r.language), genizah_labels(language::varchar))))
         and (material is null or bool_or(r.material = replace(lower(material::varchar), 'parchment', 'vellum')))
         and (concat(year_from, year_to) = '' or bool_or(
             coalesce(r.year_to, r.year_from) >= coalesce(year_from, -9999)
@@ -194,7 +196,7 @@ select
     results.rank, results.fragment_id, results.classmark, results.holder as library, snippets.source,
     snippets.found_in, snippets.snippet, coalesce(results.others, []) as other_fragment_ids, results.n_results
 from results
-join search_snippets() as snippets on results.rank = snippets.rank
+join genizah_snippets() as snippets on results.rank = snippets.rank
 order by results.rank;
 
 drop table temp.typed_terms;

@@ -9,7 +9,7 @@ _PLACE = re.compile(
     rf"(?P<folio>{_NUMBER})(?P<side>[a-d])\b(?: l\. ?\d+)?"
     rf"|(?P<chapter>{_NUMBER})(?:(?:: ?|\.)(?P<verse>{_NUMBER})[ab]?)?(?!\w)"
     rf"|(?P<roman>{ROMAN})(?<=[ivxlcIVXLC])\b(?:(?:[.,:] ?| )(?P<roman_verse>{_NUMBER})[ab]?\b)?"
-    r"|(?P<other_side>[b-d])\b(?!\.? [^\W\d])"
+    r"|(?P<other_side>(?<=[-–])[b-d]|[b-d](?!\.? [^\W\d]))\b"
 )
 # Penn quotes the words at which a leaf starts and ends.
 _QUOTED = r"(?: [(\[]*[א-ת][^A-Za-z\d–-]{0,60}?)?"
@@ -19,6 +19,11 @@ _AND = re.compile(r"(?: \([^()]{1,30}\))?(?:[;,] ?(?:and )?| and )")
 _OTHER_NUMBER = re.compile(
     r" (?:Sam|Kings|Kgs|Chr|lines?\b|lea[fv]|fol|verses|words|letters|col|pages|din[aā]r|dirh|cm\b)"
 )
+# The Bodleian's `from חזיתיה (fol. 78, l. 12) to יתירה (fol. 79b, l. 3)`, where a is left out.
+_WORDS_AT = r"[^A-Za-z()]{1,80}\(fol\. (\d{1,3})([ab]?)\b[^()]{0,40}\)"
+_BETWEEN_WORDS = re.compile(rf"(?:\. \(fol\. \w+\))?,? from{_WORDS_AT} to{_WORDS_AT}")
+_COMMA_STYLE = re.compile(r"\d{1,3},\d")
+_COMMA = re.compile(r"(?<=\d),(?=\d)")
 _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
@@ -34,6 +39,8 @@ def read_runs(text: str, start: int) -> tuple[list[tuple[Place, Place]], int]:
     """The first and last place of each run that is listed from `start`, and where the list ends."""
     runs: list[tuple[Place, Place]] = []
     end = start
+    if _COMMA_STYLE.match(text, start):
+        text = _COMMA.sub(":", text)
     while found := _place(text, start, runs[-1][1] if runs else None):
         first, end = found
         last = first
@@ -46,6 +53,14 @@ def read_runs(text: str, start: int) -> tuple[list[tuple[Place, Place]], int]:
             break
         start = more.end()
     return runs, end
+
+
+def read_quoted_run(text: str, start: int) -> tuple[list[tuple[Place, Place]], int]:
+    """The same for a run of the Talmud that is given by its first and last words."""
+    if not (match := _BETWEEN_WORDS.match(text, start)):
+        return [], start
+    first, last = (Place(int(match[n]), _side(match[n + 1] or "a"), True) for n in (1, 3))
+    return [(first, max(first, last))], match.end()
 
 
 def _place(text: str, start: int, before: Place | None) -> tuple[Place, int] | None:

@@ -7,7 +7,7 @@ from functools import cache
 import polars as pl
 
 from genizah_mart.sources.vocabulary.lists import BookName, book_names
-from genizah_mart.sources.vocabulary.locators import Place, read_runs
+from genizah_mart.sources.vocabulary.locators import Place, read_quoted_run, read_runs
 from genizah_mart.sources.vocabulary.words import text_keys, word_keys
 
 _SCHEMA = pl.Schema(
@@ -18,7 +18,7 @@ _SCHEMA = pl.Schema(
 )
 _LETTERS = r"[^\W\d_]+(?:['’‘`][^\W\d_]+)*"
 _WORD = re.compile(rf"{_LETTERS}|\d+(?:st|nd)?")
-_GAP = r"\.?[,:]? \(?(?:(?:chapters?|chap\.|ch\.|part|fol\.|f\.) )?"
+_GAP = r"\.?[,:]? (?:(?:chapters?|chap\.|ch\.|part|fol\.|from|beg\.) )?"
 _NUMERAL = r"(?:\d|[ivxlc]+\b|[IVXLC]+\b)"
 _BEFORE_NUMERAL = re.compile(rf"{_GAP}(?={_NUMERAL})|\.(?=\d)")
 _NUMBER_BEHIND = r"\b(Samuel|Sam\.|Kings|Chronicles|Chron\.) (II?|[AB]),? (\d+:|[ivxl]+\.)"
@@ -29,7 +29,7 @@ _LONGEST_NAME = 6
 _LAST_FOLIO = 176
 # The last of these before a tractate says whose it is.
 _CORPORA = {
-    "Mishneh Torah": ["Mishneh Torah", "Hilkhot", "Hil"],
+    "Mishneh Torah": ["Mishneh Torah", "משנה תורה", "Hilkhot", "Hil"],
     "Jerusalem Talmud": ["Jerusalem Talmud", "Palestinian Talmud", "Talmud Yerushalmi", "PT", "JT"],
     "Babylonian Talmud": ["Babylonian Talmud", "Bavli", "BT"],
     "Tosefta": ["Tosefta"],
@@ -55,6 +55,11 @@ def books_by_name() -> dict[Name, list[BookName]]:
     for name, keys in zip(names, text_keys(pl.Series(n.name for n in names)), strict=True):
         books.setdefault(tuple(keys), []).append(name)
     return books
+
+
+@cache
+def _last_words() -> set[str]:
+    return {name[-1] for name in books_by_name()}
 
 
 @cache
@@ -98,12 +103,12 @@ def _citing(texts: pl.Series) -> pl.DataFrame:
         .with_row_index("row")
         .with_columns(text.str.normalize("NFC").str.replace_all(_NUMBER_BEHIND, "$2 $1 $3"))
     )
-    found = text.str.extract_all(rf"{_LETTERS}(?:{_GAP}{_NUMERAL}|\.\d)")
+    found = text.str.extract_all(rf"{_LETTERS}(?:{_GAP}{_NUMERAL}|\.\d|,? from |\. \(fol)")
     words = rows.select("row", found).explode("text").drop_nulls()
     if not words.height:
         return rows.clear()
     last = word_keys(words["text"].str.extract(_LETTERS, 0))
-    numbers = words.filter(last.is_in([name[-1] for name in books_by_name()]))["row"]
+    numbers = words.filter(last.is_in(list(_last_words())))["row"]
     return rows.filter(pl.col("row").is_in(numbers.implode()))
 
 
@@ -112,13 +117,14 @@ def _cited(text: str, key_of: dict[str, str]) -> Iterator[tuple[object, ...]]:
     keys = tuple(_ORDINALS.get(word[0]) or key_of.get(word[0], "") for word in words)
     read_to = 0
     for after, word in enumerate(words, 1):
-        if word.start() < read_to or not (gap := _BEFORE_NUMERAL.match(text, word.end())):
+        if word.start() < read_to or keys[after - 1] not in _last_words() or word[0].islower():
             continue
         starts = range(max(0, after - _LONGEST_NAME), after)
         start = next((i for i in starts if keys[i:after] in books_by_name()), None)
-        if start is None or word[0].islower():
+        if start is None:
             continue
-        runs, end = read_runs(text, gap.end())
+        gap = _BEFORE_NUMERAL.match(text, word.end())
+        runs, end = read_runs(text, gap.end()) if gap else read_quoted_run(text, word.end())
         if not runs:
             continue
         names = books_by_name()[keys[start:after]]
@@ -163,11 +169,13 @@ def _exists(corpus: str, name: BookName, place: Place) -> bool:
 
 def _is_no_citation(name: BookName, word_before: str, numbers: str) -> bool:
     """`b. Daniel 12`, `Ezra I think` and `Jer, 4` cite nothing, though they would with a verse."""
-    if re.search(r"\d[:.]\d|\d[ab]\b|[ivxlcIVXLC][.,]? \d", numbers):
+    if re.search(r"\d[:.,]\d|\) to |\d[ab]\b|[ivxlcIVXLC][.,]? \d", numbers):
         return False
     return (
         word_before == "ben"
-        or bool(re.match(r"[.,:]? \(|[.,:]* (?:I|[clv])\b", numbers))
+        or bool(re.match(r"[.,:]* (?:I|[clv])\b|.{0,3}from \d", numbers))
+        or (not name.name.isascii() and not re.match(r"\W*[ivx]", numbers))
+        or (name.corpus != "Mishnah" and "fol." in numbers)
         or (name.corpus == "Bible" and numbers[0] in ",:")
         or (numbers[0] == "." and not name.is_abbreviation)
     )

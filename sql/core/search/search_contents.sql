@@ -5,8 +5,8 @@ select
     record_id as id,    -- Its record_id, transcription_id or fragment_id.
     source,             -- Its source's name.
     concat_ws(
-        ' | ', title, description, notes, authors, scribes, people, tags, place, date_text, language,
-        support_text, extent_text, layout_text, condition
+        ' | ', case when not starts_with(concat(description), title) then title end, description, notes,
+        authors, scribes, people, tags, place, date_text, language, support_text, extent_text, layout_text, condition
     ) as text           -- Its fields, with bars between them.
 from records
 union all

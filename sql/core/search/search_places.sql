@@ -1,4 +1,5 @@
 -- The index: where each word stands. One row per place.
+-- Joins as written.
 select
     spelled.word_number,  -- The word: see search_words.
     written.text_number,

@@ -1,0 +1,137 @@
+"""Search
+
+The mart holds Cambridge's, Oxford's and PGP's records and PGP's transcriptions. A search is the
+median of eight questions for the best 20 with their snippets, each the quickest of three. Ours opens
+the mart anew for each. The peer is SQLite's FTS5 on the same text, in a file, with
+`remove_diacritics 2`, BM25 and `snippet`; it too opens its file each time. It finds one spelling only,
+and knows no fragments, so the notes give the rows that each finds. Our index time includes reading
+passages and names. The larger marts are simulated: every record five times, and transcriptions made
+of 12 real lines each, drawn at random, which add no new words.
+"""
+
+import shutil
+import sqlite3
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+from functools import partial
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import median
+
+import duckdb
+
+import genizah_mart
+from benchmarks.harness import (
+    SCRATCH,
+    Row,
+    best_command,
+    best_of,
+    catalogue_flags,
+    command,
+    public_data,
+)
+from genizah_mart.mart.build import rebuild_search
+from genizah_mart.mart.snapshot import OUR_SEARCH_PATH
+from genizah_mart.resources import query_text
+
+QUESTIONS = [
+    *("Saadia", "Mishneh Torah", "Halfon", "חלפון", "Genesis 9"),
+    *("letter flax Alexandria", '"in the hand of"', "כתובה"),
+]
+FIVE_TIMES = """
+insert into records select r.* replace (record_id || '#' || n as record_id) from records r, range(4) t(n);
+insert into record_fragments
+select r.* replace (record_id || '#' || n as record_id, fragment_id || '#' || n as fragment_id)
+from record_fragments r, range(4) t(n);
+insert into fragments select f.* replace (fragment_id || '#' || n as fragment_id) from fragments f, range(4) t(n)
+"""
+SHUFFLED = """
+insert into transcriptions by name
+with lines as (
+    select row_number() over (order by line) - 1 as n, line
+    from (select unnest(string_split(text, chr(10))) as line from transcriptions) where line <> ''
+),
+shelf as (select row_number() over (order by fragment_id) - 1 as n, fragment_id from fragments),
+sides as (
+    select side, string_agg(line, chr(10) order by k) as text
+    from range((select 200000 - count(*) from transcriptions)) s(side) cross join range(12) l(k)
+    join lines on lines.n = md5_number_lower(side || ':' || k) % (select count(*) from lines)
+    group by side
+)
+select 'simulated:' || side as transcription_id, fragment_id, [fragment_id] as fragment_ids, text
+from sides join shelf on shelf.n = side % (select count(*) from shelf)
+"""
+
+
+def run() -> Iterator[Row]:
+    data, mart = public_data(), SCRATCH / "search.duckdb"
+    more = ["--tei", data / "oxford/genizah-mss.tar.xz"]
+    more += ["--transcriptions", data / "pgp/pgp-text.tar.xz"]
+    command("refresh", "refresh", *catalogue_flags(), *more, "--mart", mart)
+    yield from measure(mart)
+
+
+def measure(mart: Path) -> Iterator[Row]:
+    yield best_command("`search Saadia`, the whole process", "search", "Saadia", "--mart", mart)
+    yield from _compared("the public sources", mart, "")
+    yield from _compared("five times the records, simulated", mart, FIVE_TIMES)
+    yield from _compared("200,000 transcriptions, simulated", mart, SHUFFLED)
+
+
+def _compared(label: str, original: Path, growth: str) -> Iterator[Row]:
+    path, peer = SCRATCH / "grown.duckdb", SCRATCH / "fts5.sqlite"
+    shutil.copy(original, path)
+    with duckdb.connect(path) as connection:
+        connection.execute(growth)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        seconds, peak_mb = pool.submit(_index, path).result()
+    yield Row(f"Index {label}", seconds, "FTS5", _peer_index(path, peer), peak_mb)
+    mart = genizah_mart.open(path)
+    ours = median(best_of(partial(mart.search, words, top=20)) for words in QUESTIONS)
+    theirs = median(best_of(partial(_peer_search, peer, words, 20)) for words in QUESTIONS)
+    note = ", ".join(
+        f"{words}: {mart.search(words, top=1)['n_results'][0]:,} results "
+        f"against {len(_peer_search(peer, words, -1)):,} texts"
+        for words in QUESTIONS[:2]
+    )
+    yield Row(f"Search {label}", ours, "FTS5", theirs, note=note)
+
+
+def _index(path: Path) -> tuple[float, float]:
+    start = time.perf_counter()
+    with duckdb.connect() as connection:
+        connection.execute("attach ? as mart", [str(path)])
+        connection.execute(f"{OUR_SEARCH_PATH}; {query_text('mart/begin_build')}")
+        rebuild_search(connection)
+        connection.execute("commit; checkpoint mart")
+    return time.perf_counter() - start, _peak_mb()
+
+
+def _peak_mb() -> float:
+    """A child's `ru_maxrss` starts at its parent's; Linux's own high-water mark does not."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
+
+
+def _peer_index(mart: Path, peer: Path) -> float:
+    peer.unlink(missing_ok=True)
+    with duckdb.connect(mart, read_only=True) as connection:
+        texts = connection.execute("select id, text from search_contents").fetchall()
+    start = time.perf_counter()
+    with closing(sqlite3.connect(peer)) as database, database:
+        database.execute(
+            "create virtual table texts using fts5"
+            "(id unindexed, text, tokenize = 'unicode61 remove_diacritics 2')"
+        )
+        database.executemany("insert into texts values (?, ?)", texts)
+    return time.perf_counter() - start
+
+
+def _peer_search(peer: Path, words: str, top: int) -> list[tuple[str, str]]:
+    with closing(sqlite3.connect(peer)) as database:
+        return database.execute(
+            "select id, snippet(texts, 1, '«', '»', '…', 15) from texts(?) order by rank limit ?",
+            [words, top],
+        ).fetchall()

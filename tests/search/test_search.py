@@ -1,0 +1,216 @@
+"""Search through `Mart`, the command and plain SQL, on a small table of our own."""
+
+import csv
+import json
+import os
+import random
+import re
+import subprocess
+import tarfile
+from pathlib import Path
+
+import duckdb
+import pytest
+
+import genizah_mart
+from genizah_mart.errors import GenizahError
+from tests.mart.small_mart import execute
+from tests.support import cli, copy_mart
+
+HEADINGS = ["classmark", "description", "transcription", "language", "material", "date", "height"]
+ROWS = [
+    ["T-S 12.1", "Saʿadya’s translation of Gen. ix. 18", "", "Judaeo-Arabic", "paper", "", 20],
+    ["T-S 12.2", "A long commentary of which nothing is known but that Saadia wrote it", "", "Arabic", "vellum", "", 10],
+    ["T-S 12.3", "Maimonides, Mišne Tora, Hilḵot Šabbat 2:1", "", "Hebrew", "paper", "", ""],
+    ["T-S 12.4", "Deed in the hand of Ḥalfon b. Manasseh", "", "", "paper", "1120 CE", ""],
+    ["ENA 2.5", "Deed of Menashshe ben Halfon, cited in T-S 13J5.3", "", "", "", "1050 CE", ""],
+    ["ENA 2.6", "A legal text", 'אנא ח[ל]פוֹן כתבת ליעקב ולרמב"ם\nאבו אלמפצל', "", "", "", ""],
+    ["T-S 13J5.3", "Letter of al-Mufaḍḍal, with the latter part of a chair", "", "", "", "", ""],
+    ["T-S 12.7", "1 Samuel 23:19; Genesis 8:20-10:2; Yoma 2b", "", "", "", "", ""],
+    ["T-S 12.8", "2 Samuel 23:1 and Genesis 12:9", "לתר שלמה", "", "", "", ""],
+]  # fmt: skip
+# Each line is one word, which the reference knows without any of the product's rules.
+WORDS = [
+    ["Šemarya", "Shemariah", "שמריה"],
+    ["Qinnot", "Kinoth"],
+    ["Yūsuf", "Joseph", "يوسف"],
+    ["Ḥusn", "Husn"],
+    ["Ḥasan", "Hassan"],
+    ["flax"],
+    ["pepper"],
+]
+_RANDOM = random.Random(1)
+DRAWN = {
+    f"T-S NS 1.{n}": [_RANDOM.choice(_RANDOM.choice(WORDS)) for _ in range(_RANDOM.randint(1, 7))]
+    for n in range(1, 60)
+}
+
+
+@pytest.fixture(scope="module")
+def mart(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("search")
+    drawn = [[name, ", ".join(words), *[""] * 5] for name, words in DRAWN.items()]
+    with (folder / "own.csv").open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([HEADINGS, *ROWS, *drawn])
+    columns = "".join(f'{name} = "{name}"\n' for name in HEADINGS)
+    (folder / "genizah.toml").write_text(
+        f'[[sources]]\nname = "own"\nkind = "table"\npath = "own.csv"\nunit = "cm"\n'
+        f"[sources.columns]\n{columns}"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        cli("refresh", "--mart", folder / "mart.duckdb")
+    return genizah_mart.open(folder / "mart.duckdb")
+
+
+def found(mart, words="", **filters):
+    return mart.search(words, **filters)["fragment_id"].to_list()
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("Saadia", ["T-S 12.2", "T-S 12.1"]),
+        ("Saʿadya", ["T-S 12.1", "T-S 12.2"]),
+        ("Mishneh Torah", ["T-S 12.3"]),
+        ("misne", ["T-S 12.3"]),
+        ("Halfon", ["ENA 2.5", "T-S 12.4", "ENA 2.6"]),
+        ("חלפון", ["ENA 2.6", "T-S 12.4", "ENA 2.5"]),
+        ("Mufaddal", ["T-S 13J5.3", "ENA 2.6"]),
+        ("מפצל", ["ENA 2.6", "T-S 13J5.3"]),
+        ("Jacob legal", ["ENA 2.6"]),
+        ('רמב"ם', ["T-S 12.3", "ENA 2.6"]),
+        ("“Halfon ben Menashshe”", ["T-S 12.4"]),
+        ("Genesis 9", ["T-S 12.7", "T-S 12.1"]),
+        ("Gen. ix. 19", ["T-S 12.7"]),
+        ("II Samuel 23", ["T-S 12.8"]),
+        ("Saadia Genesis 9", ["T-S 12.1"]),
+        ("TS 13 J 5, f. 3", ["T-S 13J5.3", "ENA 2.5"]),
+        ("latter", ["T-S 13J5.3"]),
+        *((words, []) for words in ("later", "hair", "למה", "Saadia Halfon", '"it Arabic"')),
+        *((words, []) for words in (".*", "Saad%", "'); drop table records; --", "(", "\\")),
+    ],
+)
+def test_words_are_found_in_any_spelling_and_exact_ones_first(mart, words, expected):
+    ids = found(mart, words)
+    assert sorted(ids) == sorted(expected)
+    assert ids[:1] == expected[:1] or words in ("Genesis 9", 'רמב"ם')
+
+
+@pytest.mark.parametrize(
+    ("filters", "expected"),
+    [
+        ({"words": "deed", "library": "JTS"}, {"ENA 2.5"}),
+        ({"language": "arabic"}, {"T-S 12.2"}),
+        ({"language": "Judeo-Arabic"}, {"T-S 12.1"}),
+        ({"material": "Parchment"}, {"T-S 12.2"}),
+        ({"years": "1100-"}, {"T-S 12.4"}),
+        ({"years": 1050}, {"ENA 2.5"}),
+        ({"height": "19,7"}, {"T-S 12.1"}),
+        ({"height": (None, 15)}, {"T-S 12.2"}),
+        ({"person": "חלפון בן מנשה"}, {"T-S 12.4"}),
+        ({"passage": "Genesis"}, {"T-S 12.1", "T-S 12.7", "T-S 12.8"}),
+        ({"passage": "Genesis 10-12"}, {"T-S 12.7", "T-S 12.8"}),
+        ({"passage": "1 Sam 23"}, {"T-S 12.7"}),
+        ({"passage": "Yoma 2a-b"}, {"T-S 12.7"}),
+        ({"passage": "Yoma 2a"}, set()),
+        ({"passage": "Mishneh Torah, Shabbat 2"}, {"T-S 12.3"}),
+        ({"passage": "Mishnah Shabbat 2"}, set()),
+    ],
+)
+def test_filters(mart, filters, expected):
+    assert set(found(mart, **filters)) == expected
+
+
+@pytest.mark.parametrize(
+    ("filters", "message"),
+    [
+        ({}, "nothing to search for"),
+        ({"library": "Narnia"}, "no known library. The mart has: Cambridge"),
+        ({"years": "old"}, "not a number or a range"),
+        ({"height": "20-10"}, "backwards"),
+        ({"words": "a " * 600}, "fewer words"),
+    ],
+)
+def test_a_bad_question_gets_its_remedy(mart, filters, message):
+    with pytest.raises(GenizahError, match=message):
+        mart.search(**filters)
+
+
+def test_search_agrees_with_reading_every_text(mart):
+    meaning = {spelling: n for n, spellings in enumerate(WORDS) for spelling in spellings}
+    draw = random.Random(2)
+    for trial in range(16):
+        typed = draw.choices(list(meaning), k=draw.randint(1, 3))
+        asked, is_phrase = [meaning[word] for word in typed], trial % 2
+        expected = set()
+        for name, words in DRAWN.items():
+            has = [meaning[word] for word in words]
+            runs = [has[start : start + len(asked)] for start in range(len(has))]
+            if asked in runs if is_phrase else set(asked) <= set(has):
+                expected.add(name)
+
+        rows = mart.search('"' * is_phrase + " ".join(typed) + '"' * is_phrase)
+
+        assert sorted(rows["fragment_id"]) == sorted(expected), typed
+        for snippet in rows["snippet"]:
+            marked = re.findall(r"\w+", " ".join(re.findall("«(.*?)»", snippet)))
+            assert {meaning[word] for word in marked} == set(asked), snippet
+        n_exact = [sum(word in DRAWN[name] for word in typed) for name in rows["fragment_id"]]
+        assert is_phrase or n_exact == sorted(n_exact, reverse=True)
+
+
+def test_the_command_shows_the_matching_words(mart):
+    assert "«Saʿadya’s» translation of «Gen. ix. 18»" in cli(
+        "search", "Saadia", "--passage", "Genesis 9", "--mart", mart.path
+    )
+    printed = cli("search", "deed", "--top", 1, "--format", "json", "--mart", mart.path)
+    (row,) = json.loads(printed)
+    assert (row["source"], row["n_results"]) == ("own", 2)
+
+
+def test_a_plain_client_can_search(mart):
+    query = "select fragment_id from search('Halfon deed', library := 'Cambridge')"
+    with duckdb.connect(mart.path, read_only=True) as connection:
+        assert connection.execute(query).fetchall() == [("T-S 12.4",)]
+    if python := os.environ.get("GENIZAH_DUCKDB1_PYTHON"):
+        code = "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=True)\n"
+        code += "print(c.execute(sys.argv[2]).fetchall())"
+        assert b"[('T-S 12.4',)]" in subprocess.check_output([python, "-c", code, mart.path, query])
+
+
+def test_a_users_macro_named_search_survives_a_refresh_and_a_restore(mart, tmp_path, monkeypatch):
+    copy = genizah_mart.open(copy_mart(mart.path, tmp_path))
+    execute(copy.path, "drop macro table search; create macro search(x) as x + 1")
+    monkeypatch.chdir(mart.path.parent)
+    for step in copy.refresh, copy.restore:
+        step()
+        assert copy.sql("select search(1)").item() == 2
+        assert found(copy, "Mishneh") == ["T-S 12.3"]
+
+
+def test_a_released_mart_can_be_searched_at_once(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "mart/released/format_1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    path = tmp_path / "catalogue/mart.duckdb"
+    ((fragment, description),) = execute(
+        path, "select fragment_id, description from fragments order by description limit 1"
+    )
+    rows = genizah_mart.open(path).search(f'"{description}"')
+    assert fragment in rows["fragment_id"]
+
+
+def test_the_real_catalogues_are_found_in_other_spellings(catalogue_mart):
+    mart = genizah_mart.open(catalogue_mart)
+    having = """select distinct fragment_id from records join record_fragments using (record_id)
+        where regexp_matches(description, '(^| )' || ? || '[ ,.]')"""
+    for typed, written in ("Saadia", "Saʿadya"), ("Mishneh Torah", "Mišne Tora"), ("חלפון", "Ḥalfon"):
+        rows = mart.search(typed)
+        listed = [*rows["fragment_id"], *rows["other_fragment_ids"].explode().drop_nulls()]
+        expected = set(mart.sql(having, [written])["fragment_id"])
+        assert len(expected) > 50
+        assert expected <= set(listed)
+        assert len(listed) == len(set(listed))
+    assert rows["other_fragment_ids"].list.len().max() > 0
+    assert "L-G Bible 4.36" in found(mart, passage="1 Samuel 23")
+    assert "L-G Bible 4.49" not in found(mart, passage="1 Samuel 23")

@@ -1,0 +1,88 @@
+"""One key for a word in any spelling, none shared by different words, and passages in any style."""
+
+import polars as pl
+import pytest
+
+from genizah_mart.sources.vocabulary import name_keys, read_passages, text_keys, word_keys
+from genizah_mart.sources.vocabulary.lists import listed_words
+
+SAME = [
+    "Saadia Saʿadya Saadya Sa'adiah Saʿadya’s Seʿadya סעדיה",
+    "Halfon Ḥalfon H\u0323alfon Chalfon חלפון חַלְפוֹן ח[ל]פון",
+    "Abraham Avraham Ibrāhīm אברהם ابراهيم إبراهيم",
+    "b ben ibn בן",
+    "Mishneh Mišne",
+    "Torah Tora",
+    "Fustat Fusṭāṭ Fostat",
+    # On no list:
+    "Berachot Beraḵot Berakhoth",
+    "Metzia Metsia Meṣiʿa",
+    "Qiddush Kiddush Qidduš",
+    "Aboth Avot",
+    "Sepher Sefer",
+    "Baqqaša Bakashah",
+    "Pirqei Pirke",
+    "Zayn Zain",
+]
+DIFFERENT = """Ḥasan Ḥusn Ḥusayn Saʿd Saʿīd Sālim Salāma Salmān Sulaymān Faraḥ Faraj Ḵalaf Ḥalab
+    Šemaʿ Ṣemaḥ Eliezer Eleazar Yeshuʿa Joshua Mišna Mišne later latter hair chair hanged changed
+    filed filled part parts its is i ii iii teach tea"""
+BT = "Babylonian Talmud"
+CITED = {
+    "Gen. ix. 18": [("Genesis", 9, 18, 9, 18)],
+    "Psalms CXXX 4": [("Psalms", 130, 4, 130, 4)],
+    "Genesis 32:12–19; 28–33:2, with notes": [("Genesis", 32, 12, 32, 19), ("Genesis", 32, 28, 33, 2)],
+    "Isaiah xlv. 11 (ישראל) to xlvii. 6": [("Isaiah", 45, 11, 47, 6)],
+    "Deut. 8,17 to 10,12": [("Deuteronomy", 8, 17, 10, 12)],
+    "Exodus 1:3,5,7": [("Exodus", 1, n, 1, n) for n in (3, 5, 7)],
+    "1 Samuel 23:19; 2 Sam. 23": [("1 Samuel", 23, 19, 23, 19), ("2 Samuel", 23, None, 23, None)],
+    "1st Kings 1:29, II Chron. 3:1": [("1 Kings", 1, 29, 1, 29), ("2 Chronicles", 3, 1, 3, 1)],
+    "Samuel II 5:2": [("2 Samuel", 5, 2, 5, 2)],
+    "Numbers 1–3, 12 lines": [("Numbers", 1, None, 3, None)],
+    "Mišna Šabbat 6:2": [("Mishnah Shabbat", 6, 2, 6, 2)],
+    "Mishnah שבת xiv. 1 to xxii. 4": [("Mishnah Shabbat", 14, 1, 22, 4)],
+    "Giṭṭin 88a-b and 90a": [(f"{BT} Gittin", 88, 1, 88, 2), (f"{BT} Gittin", 90, 1, 90, 1)],
+    "יומא from אמר (fol. 78, l. 2) to רבא (fol. 79b, l. 3)": [(f"{BT} Yoma", 78, 1, 79, 2)],
+    "Jerusalem Talmud, Berachot 2:1": [("Jerusalem Talmud Berakhot", 2, 1, 2, 1)],
+    "Mišne Tora, Hilḵot Šabbat 29:4-6": [("Mishneh Torah Shabbat", 29, 4, 29, 6)],
+    "Qidduš ha-Ḥodeš 16:4": [("Mishneh Torah Qiddush ha-Hodesh", 16, 4, 16, 4)],
+    "Isaiah. (fol. 21) A commentary": [],
+    "Joseph b. Daniel 12, and Ezra I think": [],
+    "paid to Amos 3 dinars; Ruth 1050; the numbers 3 and 4": [],
+    "Genesis Rabba 9:1": [],
+    "Samuel 23:1": [],
+}
+
+
+@pytest.mark.parametrize("spellings", SAME)
+def test_spellings_of_one_word_share_a_key(spellings):
+    assert word_keys(pl.Series(spellings.split())).n_unique() == 1
+
+
+def test_different_words_keep_different_keys():
+    words = pl.Series(DIFFERENT.split())
+    assert words.filter(word_keys(words).is_duplicated()).to_list() == []
+
+
+def test_no_listed_spelling_belongs_to_two_lines():
+    listed = listed_words()
+    keys = listed.with_columns(key=word_keys(listed["word"]))
+    assert keys.select("headword", "key").n_unique() == keys["headword"].n_unique()
+    assert keys["key"].n_unique() == keys["headword"].n_unique()
+
+
+def test_a_name_has_one_key_whatever_its_titles():
+    names = ["Ḥalfon b. Manasseh", "R. Halfon ben Menashshe (scribe)", "חלפון בן מנשה", None]
+    assert name_keys(pl.Series(names)).to_list() == ["halfon ben manasseh"] * 3 + [None]
+
+
+def test_empty_columns_are_read():
+    for texts in pl.Series([], dtype=pl.String), pl.Series([None, ""]):
+        assert text_keys(texts).to_list() == [None, []][: len(texts)]
+        assert read_passages(texts).is_empty()
+
+
+def test_passages_are_read_in_every_style():
+    read = read_passages(pl.Series(list(CITED))).drop("corpus", "book", "citation").rows()
+    found = {text: [row[1:] for row in read if row[0] == n] for n, text in enumerate(CITED)}
+    assert found == CITED
