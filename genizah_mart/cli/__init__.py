@@ -13,6 +13,7 @@ from genizah_mart.cli import (
     operations,
     query,
     refresh,
+    search,
     show,
     start,
     study,
@@ -37,6 +38,7 @@ app.command()(start.start)
 app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
+app.command()(search.search)
 app.command()(show.show)
 app.command()(study.study)
 app.command()(find.find)

@@ -1,5 +1,6 @@
 """The SQL files as a graph: what each one makes, what it says of itself, and what it reads."""
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
@@ -18,9 +19,16 @@ _PUBLISHED_LAYERS = ("store", "core", "marts", "results")
 
 VIEW = "View."
 NOT_PUBLISHED = "Not published."
+# DuckDB cannot tell how many rows an unnest makes, and may hold those in memory, not the few.
+JOINS_AS_WRITTEN = "Joins as written."
 BLOCKS = "Blocks."
 BLOCKS_UNLESS_SAS = "Blocks, but warns under sas."
 WARNS = "Warns."
+_MARKERS = (VIEW, JOINS_AS_WRITTEN, BLOCKS, BLOCKS_UNLESS_SAS, WARNS)
+_AS_WRITTEN = (
+    "set disabled_optimizers = 'join_order,build_side_probe_side'; {}\n; reset disabled_optimizers"
+)
+_FILLED_FROM = re.compile(r"^-- Filled from (\w+)\.$", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -57,13 +65,21 @@ class Model:
                 column.sql("duckdb", comments=False) for column in self.tree.this.expressions
             )
             return f"{create} ({', '.join(columns)})"
-        return f"{create} as\n{_qualified(self.sql, shadowed) if shadowed else self.sql}"
+        statement = f"{create} as\n{_qualified(self.sql, shadowed) if shadowed else self.sql}"
+        return _AS_WRITTEN.format(statement) if self.marker == JOINS_AS_WRITTEN else statement
 
     @property
     def reads(self) -> set[str]:
-        """The names of the tables in the file, less its own and its CTEs'."""
+        """The names of the tables in the file, less its own and its CTEs'.
+
+        The `fold_` macros read `vocabulary`, and Python reads what a table is filled from.
+        """
         own = {cte.alias for cte in self.tree.find_all(exp.CTE)} | {self.name, ""}
-        return {table.name for table in self.tree.find_all(exp.Table)} - own
+        tables = {table.name for table in self.tree.find_all(exp.Table)}
+        calls = {call.name for call in self.tree.find_all(exp.Anonymous)}
+        if any(call.startswith("fold_") for call in calls):
+            tables.add("vocabulary")
+        return (tables | set(_FILLED_FROM.findall(self.sql))) - own
 
     @property
     def column_comments(self) -> dict[str, str]:
@@ -107,7 +123,7 @@ def read_model(path: Path, layer: str) -> Model:
         if not line.startswith("--"):
             break
         header.append(line.removeprefix("--").strip())
-    marker = next((h for h in header if h in (VIEW, BLOCKS, BLOCKS_UNLESS_SAS, WARNS)), None)
+    marker = next((h for h in header if h in _MARKERS), None)
     description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED))
     tree = sqlglot.parse_one(sql, read="duckdb")
     is_published = layer in _PUBLISHED_LAYERS and NOT_PUBLISHED not in header
