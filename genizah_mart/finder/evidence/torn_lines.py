@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -11,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
 from genizah_mart.finder.gallery import Gallery
-from genizah_mart.finder.transcribed import tears
+from genizah_mart.finder.transcribed import tears, votes
 from genizah_mart.finder.transcribed.alignment import Alignment, align
 from genizah_mart.finder.transcribed.corpus import Corpus
 from genizah_mart.finder.transcribed.edges import HEADS, TAILS, Edges, find_edges, joined
@@ -19,7 +18,7 @@ from genizah_mart.finder.transcribed.junctions import Junctions, Ratios
 from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
 
 # So many texts are taken by votes for each edge in each scope, and the best of them are proposed.
-N_SHORTLISTED, N_PROPOSED = 20, 10
+N_SHORTLISTED, N_PROPOSED = 40, 10
 # About this share of joins lie side by side. For the rest, lines that do not run on say nothing.
 SIDE_BY_SIDE = 0.2
 # Letter statistics gain little from more text than this.
@@ -107,16 +106,9 @@ class TornLines(Family):
         return align(self.corpus, self.edges, self._models, fits, pair)
 
     def _voted(self, texts: np.ndarray, scopes: np.ndarray, edge: int) -> np.ndarray:
-        ratios = self.across.onward if edge == TAILS else self.across.backward
-        voted = self._ballots[HEADS if edge == TAILS else TAILS]
-        triples = np.unique(self.edges.torn[edge])
-        votes = tears.votes_of(ratios, voted, triples[triples >= 0])
-        return tears.most_voted(self.edges, edge, votes, voted, texts, scopes, N_SHORTLISTED)
+        polls = votes.polls(self.edges, self.across, self.around, edge, texts)
+        return votes.most_voted(self.edges, edge, polls, texts, scopes, N_SHORTLISTED)
 
     @property
     def _models(self) -> tuple[Ratios, Ratios]:
         return self.across.onward, self.around.onward
-
-    @cached_property
-    def _ballots(self) -> list[tears.Ballots]:
-        return [tears.ballots(self.edges, edge) for edge in (HEADS, TAILS)]

@@ -15,7 +15,7 @@ MIN_LINES = 3
 MAX_LINES = 100
 
 # A block is whole if its own lines follow on one another with these log odds.
-_READS_ON = 4.0
+_READS_ON = 6.0
 # The log odds that an edge cuts through words: at the outset, and for each gap marked on it.
 _CUT_PRIOR, _CUT_PER_GAP = -1.0, 1.5
 
@@ -51,8 +51,12 @@ def find_edges(corpus: Corpus, across: Ratios, around: Ratios) -> Edges:
     ]
     blocks = np.array(parts, np.int64).reshape(-1, 2)
     first_blocks = np.searchsorted(spans[blocks[:, 0], 0], corpus.starts)
-    within_word = np.stack([_log_odds(across.other, around.other), _log_odds(across.own, around.own)])
-    return Edges(spans, blocks, first_blocks, *_read(corpus.codes, spans, blocks, around, within_word))
+    within_word = np.stack(
+        [_log_odds(across.other, around.other), _log_odds(across.own, around.own)]
+    )
+    return Edges(
+        spans, blocks, first_blocks, *_read(corpus.codes, spans, blocks, around, within_word)
+    )
 
 
 def _log_odds(anywhere: np.ndarray, at_spaces: np.ndarray) -> np.ndarray:
@@ -92,7 +96,11 @@ def _drop_repeats(triples: np.ndarray) -> int:
 
 @kernel
 def _read(
-    codes: np.ndarray, spans: np.ndarray, blocks: np.ndarray, around: Ratios, within_word: np.ndarray
+    codes: np.ndarray,
+    spans: np.ndarray,
+    blocks: np.ndarray,
+    around: Ratios,
+    within_word: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
     torn, whole = np.full((2, len(spans)), -1, np.int16), np.full((2, len(spans)), -1, np.int16)
     scripts, is_open = np.empty(len(blocks), np.uint8), np.empty((2, len(blocks)), np.bool_)

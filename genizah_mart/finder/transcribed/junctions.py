@@ -21,9 +21,9 @@ STEPS = 16
 MAX_LOST_LETTERS = 2
 
 # The shorter context counts as this many observations.
-_LEANING = 4.0
+_LEANING = 2.0
 # This share of junctions is misread, or has lost too much to tell, and so has a ratio of 1.
-_DOUBT = 0.2
+_DOUBT = 0.1
 
 
 class Ratios(NamedTuple):

@@ -1,4 +1,4 @@
-"""Whether the lines of one piece run on into another's, and which pieces are worth trying.
+"""Whether the lines of one piece run on into another's.
 
 If a leaf was torn from top to bottom, each line of the right-hand piece runs on, past the tear,
 into a line of the left-hand piece. That line's end then leads to the next line on the right.
@@ -9,21 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from genizah_mart.finder.transcribed.edges import HEADS, MAX_LINES, MIN_LINES, TAILS, Edges
-from genizah_mart.finder.transcribed.junctions import N_COUPLES, N_TRIPLES, STEPS, Ratios, log_ratio
-from genizah_mart.finder.transcribed.shortlist import keep_best
+from genizah_mart.finder.transcribed.junctions import N_COUPLES, STEPS, Ratios, log_ratio
 from genizah_mart.learning.kernels import kernel, subkernel
 
 # Every offset is tried by couples of letters, and the best by triples if it reaches these odds.
-_PROMISING = 2.0
+_PROMISING = 0.0
 # An offset loses these log odds for each line of the shorter piece that it leaves over.
 _OVERHANG = 0.25
 # In half of all tears the pieces are of one height, give or take a few lines at each end.
 _RAGGED = 0.5
 # Edges that fall between words are seldom torn. Less likely kinds of fit than this are not tried.
 _TORN_BETWEEN_WORDS, _UNLIKELY = 0.1, 0.003
-# A line votes for so many of the lines that continue it best, whatever the size of the corpus.
-_VOTES = 1_000
-_LEAST_VOTE = STEPS
 
 
 class Fits(NamedTuple):
@@ -36,25 +32,6 @@ class Fits(NamedTuple):
     right: np.ndarray
     left: np.ndarray
     offset: np.ndarray
-
-
-class Ballots(NamedTuple):
-    """For one kind of edge, the torn `lines` that have each triple, and their `texts`."""
-
-    starts: np.ndarray
-    lines: np.ndarray
-    texts: np.ndarray
-
-
-def ballots(edges: Edges, edge: int) -> Ballots:
-    blocks = np.flatnonzero(edges.is_open[edge])
-    first, end = edges.blocks[blocks].T
-    lines = np.arange((end - first).sum()) + np.repeat(end - np.cumsum(end - first), end - first)
-    texts = np.repeat(np.searchsorted(edges.first_blocks, blocks, "right") - 1, end - first)
-    triples = edges.torn[edge, lines]
-    order = np.argsort(triples, kind="stable")
-    starts = np.searchsorted(triples[order], np.arange(N_TRIPLES + 1))
-    return Ballots(starts, lines[order].astype(np.int32), texts[order].astype(np.int32))
 
 
 @subkernel
@@ -163,63 +140,3 @@ def line_odds(
         if end >= 0 and r0 + i + 1 < r1 and edges.whole[HEADS, r0 + i + 1] >= 0:
             odds[i, 1] = log_ratio(around, end, edges.whole[HEADS, r0 + i + 1])
     return odds
-
-
-@kernel
-def votes_of(ratios: Ratios, voted: Ballots, triples: np.ndarray) -> tuple[np.ndarray, ...]:
-    """The ratios of `triples`, cut down to the best partners that `_VOTES` lines have in all."""
-    starts, n = np.zeros(N_TRIPLES + 1, np.int64), 0
-    partners, fine = np.empty_like(ratios.partners), np.empty_like(ratios.fine)
-    for own in triples:
-        row = np.arange(ratios.starts[own], ratios.starts[own + 1])
-        row, room = row[ratios.fine[row] >= _LEAST_VOTE], _VOTES
-        for k in row[np.argsort(-ratios.fine[row].astype(np.int64), kind="mergesort")]:
-            size = voted.starts[ratios.partners[k] + 1] - voted.starts[ratios.partners[k]]
-            if 0 < size <= room:
-                partners[n], fine[n] = ratios.partners[k], ratios.fine[k]
-                n, room = n + 1, room - size
-                starts[own + 1] += 1
-    return starts.cumsum(), partners[:n].copy(), fine[:n].copy()
-
-
-@kernel
-def most_voted(
-    edges: Edges,
-    edge: int,
-    votes: tuple[np.ndarray, ...],
-    voted: Ballots,
-    queries: np.ndarray,
-    scopes: np.ndarray,
-    n: int,
-) -> np.ndarray:
-    """For each query and scope, the `n` texts that its `edge` gives most votes at one offset."""
-    starts, partners, fine = votes
-    best, heights = np.full((len(queries), len(scopes), n), -1, np.int32), np.empty(n, np.float32)
-    tally, met = np.zeros(scopes.shape[1], np.float32), np.empty(scopes.shape[1] + 1, np.int32)
-    # An offset is named by the line that would stand beside the block's first.
-    sums, cast = (
-        np.zeros(len(edges.spans) + MAX_LINES, np.int16),
-        np.empty(MAX_LINES * _VOTES, np.uint32),
-    )
-    for index, query in enumerate(queries):
-        n_met = 0
-        for block in range(edges.first_blocks[query], edges.first_blocks[query + 1]):
-            n_cast = 0
-            for i, own in enumerate(
-                edges.torn[edge, edges.blocks[block, 0] : edges.blocks[block, 1]]
-            ):
-                if own < 0 or not edges.is_open[edge, block]:
-                    continue
-                for k in range(starts[own], starts[own + 1]):
-                    for m in range(voted.starts[partners[k]], voted.starts[partners[k] + 1]):
-                        at = cast[n_cast] = np.uint32(voted.lines[m] - i + MAX_LINES)
-                        n_cast += 1
-                        is_seconded, sums[at] = sums[at] > 0, sums[at] + fine[k]
-                        if is_seconded:
-                            text = met[n_met] = voted.texts[m]
-                            n_met += tally[text] == 0
-                            tally[text] = max(tally[text], sums[at])
-            for at in cast[:n_cast]:
-                sums[at] = 0
-        keep_best(best[index], heights, met[:n_met], tally, scopes, query)
-    return best
