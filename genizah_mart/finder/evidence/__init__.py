@@ -5,7 +5,11 @@ from genizah_mart.finder.evidence.extras import Extras
 from genizah_mart.finder.evidence.family import Family
 from genizah_mart.finder.evidence.makeup import Makeup
 from genizah_mart.finder.evidence.measurements import Measurements
+from genizah_mart.finder.evidence.names import Names
+from genizah_mart.finder.evidence.passages import Passages
 from genizah_mart.finder.evidence.shelves import Shelves
+from genizah_mart.finder.evidence.torn_lines import TornLines
+from genizah_mart.finder.evidence.transcriptions import Transcriptions
 
 # Each family's contribution is what it adds to those before it, so the broadest come first.
 FAMILIES: list[type[Family]] = [
@@ -13,5 +17,9 @@ FAMILIES: list[type[Family]] = [
     Measurements,
     Extras,
     Descriptions,
+    Names,
+    Passages,
     Shelves,
+    Transcriptions,
+    TornLines,
 ]
