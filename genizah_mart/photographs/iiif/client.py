@@ -1,0 +1,209 @@
+"""A polite HTTP client, which a public server cannot steer into a private network."""
+
+import ipaddress
+import socket
+import time
+from collections import Counter
+from typing import Any, NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+import requests
+from requests.adapters import HTTPAdapter
+from urllib3.exceptions import HTTPError, InvalidHeader
+from urllib3.util import Retry
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.progress import log
+
+_TIMEOUT_SECONDS = 60
+_LONGEST_REPLY_SECONDS = 900
+_LONGEST_WAIT_SECONDS = 600
+_N_TRIES = 4
+_N_REDIRECTS = 8
+_N_FAILURES = 3  # In a row, after which a host is left alone.
+_BUSY = (429, 500, 502, 503, 504)
+_REDIRECTS = (301, 302, 303, 307, 308)
+_NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+
+class Link(NamedTuple):
+    """An address, and whether a public server gave it. If so, it may not lead to a private one."""
+
+    url: str
+    is_from_public: bool = False
+
+
+class Reply(NamedTuple):
+    """A body, and where it came from in the end."""
+
+    content: bytes
+    origin: Link
+
+
+class RefusedError(GenizahError):
+    """This request cannot succeed, though another to the same host may."""
+
+
+class _BusyError(Exception):
+    """The same request may succeed later."""
+
+
+class Client:
+    """Asks each host at most once in `interval` seconds, and waits as long as Retry-After says."""
+
+    def __init__(self, interval: float = 1.0) -> None:
+        self.interval = interval
+        self._not_before: dict[str, float] = {}
+        self._failures: Counter[str] = Counter()
+        self._adapter = _PinnedAdapter()
+
+    def get(self, link: Link, most_bytes: int) -> Reply:
+        """Follow a link and its redirects. Every failure is a GenizahError."""
+        for _ in range(_N_REDIRECTS):
+            outcome = self._persist(link, most_bytes)
+            if isinstance(outcome, Reply):
+                return outcome
+            link = outcome
+        raise RefusedError(f"{link.url} redirects in a loop")
+
+    def close(self) -> None:
+        """Close the connections that are kept open. The client can still be used."""
+        self._adapter.close()
+
+    def _persist(self, link: Link, most_bytes: int) -> Reply | Link:
+        host = host_of(link.url)
+        if self._failures[host] >= _N_FAILURES:
+            raise GenizahError(f"{host} keeps failing, so it was not asked. Try again later")
+        for attempt in range(_N_TRIES):
+            self._wait_for(host)
+            pause = self.interval
+            try:
+                outcome = self._ask(link, host, most_bytes)
+            except (_BusyError, OSError, HTTPError) as error:
+                cause, pause = str(error), self.interval * 2 ** (attempt + 1)
+                continue
+            finally:
+                self._hold(host, pause)
+            self._failures[host] = 0
+            return outcome
+        self._failures[host] += 1
+        raise GenizahError(f"{link.url} failed {_N_TRIES} times ({cause}). Try again later")
+
+    def _hold(self, host: str, seconds: float) -> None:
+        self._not_before[host] = max(self._not_before.get(host, 0), time.monotonic() + seconds)
+
+    def _wait_for(self, host: str) -> None:
+        seconds = self._not_before.get(host, 0) - time.monotonic()
+        if seconds > _LONGEST_WAIT_SECONDS:
+            raise GenizahError(f"{host} asks to be left for {seconds / 60:.0f} minutes. Try then")
+        if seconds > 10:
+            log.info("Waiting %.0f seconds for %s", seconds, host)
+        time.sleep(max(0, seconds))
+
+    def _ask(self, link: Link, host: str, most_bytes: int) -> Reply | Link:
+        with self._adapter.fetch(link) as response:
+            origin = Link(link.url, link.is_from_public or self._adapter.is_public)
+            status = f"{response.status_code} {response.reason}"
+            self._hold(host, _retry_after(response))
+            if response.status_code in _REDIRECTS and "Location" in response.headers:
+                return origin._replace(url=resolve(link.url, response.headers["Location"]))
+            if response.status_code in _BUSY:
+                raise _BusyError(status)
+            if response.status_code != 200:
+                raise RefusedError(f"{link.url} answers {status}")
+            return Reply(_read(response, most_bytes), origin)
+
+
+def resolve(base: str, address: str) -> str:
+    """An address that may be relative to `base`. A malformed one is left for `host_of` to refuse."""
+    try:
+        return urljoin(base, address)
+    except ValueError:
+        return address
+
+
+def host_of(url: str) -> str:
+    """The host of an http or https address. Anything else is refused."""
+    try:
+        parts = urlsplit(requests.Request("GET", url).prepare().url or "")
+    except ValueError as error:
+        raise RefusedError(f"{url!r} is not a web address") from error
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise RefusedError(f"{url!r} is not followed: only http and https are")
+    return parts.hostname.rstrip(".")
+
+
+def _retry_after(response: requests.Response) -> float:
+    try:
+        retry = Retry(retry_after_max=2**31)
+        return retry.parse_retry_after(response.headers.get("Retry-After", "0"))
+    except (InvalidHeader, ValueError, OverflowError):
+        return 0
+
+
+def _read(response: requests.Response, most_bytes: int) -> bytes:
+    content, deadline = bytearray(), time.monotonic() + _LONGEST_REPLY_SECONDS
+    while chunk := response.raw.read1(2**16, decode_content=True):
+        content += chunk
+        if len(content) > most_bytes:
+            raise RefusedError(f"{response.url} sends more than {most_bytes / 1e6:.0f} MB")
+        if time.monotonic() > deadline:
+            raise RefusedError(f"{response.url} sends too slowly")
+    return bytes(content)
+
+
+def _is_public(text: str) -> bool:
+    address = ipaddress.ip_address(text)
+    if isinstance(address, ipaddress.IPv6Address):
+        translated = ipaddress.IPv4Address(address.packed[-4:]) if address in _NAT64 else None
+        address = address.ipv4_mapped or address.sixtofour or translated or address
+    return address.is_global and not address.is_multicast
+
+
+class _PinnedAdapter(HTTPAdapter):
+    """Connects to the very address that it checked, so that a second look-up cannot change it."""
+
+    is_public = False  # Of the server that was asked last.
+    _address: str | None = None
+
+    def fetch(self, link: Link) -> requests.Response:
+        request = requests.Request("GET", link.url, {"User-Agent": "genizah-mart"}).prepare()
+        parts = urlsplit(str(request.url))
+        request.headers["Host"] = parts.netloc.rpartition("@")[2]
+        with requests.Session() as session:
+            settings = session.merge_environment_settings(link.url, {}, True, None, None)
+        has_proxy = bool(requests.utils.select_proxy(link.url, settings["proxies"]))
+        addresses = _look_up(str(parts.hostname), has_proxy)
+        if link.is_from_public and not all(map(_is_public, addresses)):
+            raise RefusedError(f"{link.url} is a private address, and a public server gave it")
+        self.is_public = not addresses or any(map(_is_public, addresses))
+        if has_proxy and self.is_public:
+            self._address = None
+            return self.send(request, timeout=_TIMEOUT_SECONDS, **settings)
+        for self._address in addresses:  # noqa: B020
+            try:
+                return self.send(request, timeout=_TIMEOUT_SECONDS, **settings | {"proxies": {}})
+            except requests.ConnectionError as error:
+                # A request that reached the server must wait its turn before it is repeated.
+                if self._address == addresses[-1] or not hasattr(error.args[0], "reason"):
+                    raise
+        raise OSError(f"{parts.hostname} has no address")
+
+    def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
+        host, options = super().build_connection_pool_key_attributes(*args, **kwargs)
+        if self._address is None:
+            return host, options
+        names = {"server_hostname": host["host"]} if host["scheme"] == "https" else {}
+        return {**host, "host": self._address}, {**options, **names}
+
+
+def _look_up(host: str, has_proxy: bool) -> list[str]:
+    try:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except UnicodeError as error:
+        raise RefusedError(f"{host!r} is not a host's name") from error
+    except socket.gaierror as error:
+        if has_proxy:
+            return []  # Behind some proxies, only the proxy can look up outside names.
+        raise OSError(f"{host} was not found: check the connection") from error
+    return list(dict.fromkeys(str(entry[4][0]) for entry in found))
