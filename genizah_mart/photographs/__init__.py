@@ -3,15 +3,17 @@
 `iiif` downloads photographs, and `synthetic` draws some.
 """
 
+from importlib.util import find_spec
+
 from genizah_mart.errors import GenizahError
 
-try:
-    from genizah_mart.photographs.album import Album, Entry
-except ModuleNotFoundError as error:
+if not all(map(find_spec, ("cv2", "PIL", "imagecodecs", "tifffile"))):
     raise GenizahError(
-        f"Photographs need {error.name}. In the checkout, run: pip install '.[photographs]'"
-    ) from error
+        "Working with photographs needs OpenCV and Pillow. "
+        "In the checkout, run: pip install '.[photographs]'"
+    )
 
+from genizah_mart.photographs.album import Album, Entry
 from genizah_mart.photographs.handwriting import Handwriting
 from genizah_mart.photographs.letters import LetterPair, like_letters
 from genizah_mart.photographs.measuring import (

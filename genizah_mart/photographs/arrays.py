@@ -41,5 +41,5 @@ def turning(outline: Array, degrees: float, factor: float = 1) -> tuple[Array, t
     matrix = cv2.getRotationMatrix2D((0, 0), degrees, factor)
     points = outline.reshape(-1, 2) @ matrix[:, :2].T
     matrix[:, 2] = -points.min(axis=0)
-    width, height = np.ceil(np.ptp(points, axis=0)).astype(int) + 1
+    width, height = np.rint(np.ptp(points, axis=0)).astype(int) + 1
     return matrix, (int(width), int(height))

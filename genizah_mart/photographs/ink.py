@@ -13,7 +13,7 @@ from genizah_mart.photographs.arrays import Array, resize, runs, square, turning
 _SIDE = 800  # Slope and spacing are found in a copy of at most this many pixels a side.
 _FAINTEST = 0.10  # Writing is at least this much darker than its paper.
 _LEAST_SPACING = 5
-_LEAST_RHYTHM = 0.08
+_LEAST_RHYTHM = 0.12
 _N_POINTS = 12_000
 
 

@@ -13,6 +13,8 @@ from genizah_mart.photographs.arrays import Array, runs
 
 SPACING = 16  # Pixels from one line to the next, in the arrays that this module takes.
 
+_FEWEST_STROKES = 0.05
+
 
 class Column(NamedTuple):
     """A column's edges, and the middle and the height of each of its lines."""
@@ -35,9 +37,15 @@ def find_writing(ink: Array) -> Array:
 def find_columns(strokes: Array, mask: Array) -> list[Column]:
     """The columns of writing, from left to right, without notes in the margins."""
     columns = [_column(strokes, mask, *span) for span in _spans(strokes, mask)]
-    columns = [column for column in columns if len(column.middles)]
+    columns = [column for column in columns if _is_writing(column, strokes)]
     most = max((len(column.middles) for column in columns), default=0)
     return [column for column in columns if len(column.middles) >= 0.25 * most]
+
+
+def _is_writing(column: Column, strokes: Array) -> bool:
+    """Blots and wormholes can fall in rows, but lines of letters are crowded with strokes."""
+    rows = strokes[column.middles.astype(int), column.left : column.right]
+    return bool(rows.size and np.percentile(rows.mean(axis=1), 75) > _FEWEST_STROKES)
 
 
 def _banding(strokes: Array) -> Array:

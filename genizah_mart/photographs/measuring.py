@@ -10,7 +10,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.photographs import layout
 from genizah_mart.photographs.arrays import Array, resize, turning
 from genizah_mart.photographs.handwriting import SPACING, Handwriting, take_sample
-from genizah_mart.photographs.ink import Ruling, darkness, find_ruling, full_ink
+from genizah_mart.photographs.ink import darkness, find_ruling, full_ink
 from genizah_mart.photographs.outline import Piece, find_pieces
 from genizah_mart.photographs.reading import read_picture
 
@@ -58,6 +58,15 @@ class Photograph(NamedTuple):
     handwriting: Handwriting | None
 
 
+class _Lines(NamedTuple):
+    """Lines of writing in an upright piece."""
+
+    spacing: float  # In the picture, roughly.
+    ink: Array  # At the handwriting's scale.
+    strokes: Array  # At the layout's.
+    columns: list[layout.Column]
+
+
 def examine(path: Path | str, content: bytes | None = None) -> Photograph:
     """Measure a photograph and sample its handwriting. An unreadable file is a GenizahError."""
     picture = read_picture(Path(path), content)
@@ -67,31 +76,15 @@ def examine(path: Path | str, content: bytes | None = None) -> Photograph:
     )
     if not scene.pieces:
         return Photograph(known, None)
-    piece = scene.pieces[0]
-    grey = cv2.cvtColor(_crop(picture.rgb, piece), cv2.COLOR_RGB2GRAY)
-    ruling = find_ruling(grey, piece.mask)
-    to_file = picture.width / picture.rgb.shape[1]
-    degrees = _tilt(piece, ruling, scene.backdrop)
-    known = known._replace(
-        quality="no_lines" if ruling else "blank",
-        **_shape(piece, degrees, to_file, scene.backdrop),
-    )
-    if not (ruling and ruling.spacing):
+    piece, to_file = scene.pieces[0], picture.width / picture.rgb.shape[1]
+    quality, degrees, lines = _survey(picture.rgb, piece, scene.backdrop)
+    known = known._replace(quality=quality, **_shape(piece, degrees, to_file, scene.backdrop))
+    if lines is None:
         return Photograph(known, None)
-    ink, mask = _upright_ink(grey, piece.mask, degrees, ruling.spacing)
-    shrink = layout.SPACING / SPACING
-    small_mask = resize(mask, shrink)
-    strokes = layout.find_writing(resize(ink, shrink))
-    columns = layout.find_columns(strokes, small_mask)
-    if max((len(column.middles) for column in columns), default=0) < 2:
+    known = known._replace(**_writing(known, lines, lines.spacing * to_file / layout.SPACING))
+    if lines.spacing < _LEGIBLE_SPACING:
         return Photograph(known, None)
-    known = known._replace(
-        quality="good" if ruling.rhythm > _CLEAR_RHYTHM else "noisy",
-        **_writing(known, columns, strokes, ruling.spacing * to_file / layout.SPACING),
-    )
-    if ruling.spacing < _LEGIBLE_SPACING:
-        return Photograph(known, None)
-    return Photograph(known, take_sample(ink, _written_area(columns, small_mask.shape)))
+    return Photograph(known, take_sample(lines.ink, _written_area(lines)))
 
 
 def cut_out(path: Path | str, piece: int = 0) -> tuple[Array, float]:
@@ -104,10 +97,8 @@ def cut_out(path: Path | str, piece: int = 0) -> tuple[Array, float]:
     if not 0 <= piece < len(scene.pieces):
         raise GenizahError(f"{path} has no piece {piece}: {len(scene.pieces)} were found in it.")
     chosen = scene.pieces[piece]
-    rgb = _crop(picture.rgb, chosen)
-    ruling = find_ruling(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), chosen.mask)
-    matrix, size = turning(_hull(chosen.mask), _tilt(chosen, ruling, scene.backdrop))
-    rgba = cv2.warpAffine(np.dstack([rgb, chosen.mask]), matrix, size)
+    matrix, size = turning(_hull(chosen.mask), _survey(picture.rgb, chosen, scene.backdrop)[1])
+    rgba = cv2.warpAffine(np.dstack([_crop(picture.rgb, chosen), chosen.mask]), matrix, size)
     rgba[rgba[..., 3] == 0] = 0
     return rgba, picture.width / picture.rgb.shape[1]
 
@@ -122,11 +113,21 @@ def _hull(mask: Array) -> Array:
     return cv2.convexHull(np.vstack(contours))
 
 
-def _tilt(piece: Piece, ruling: Ruling | None, backdrop: str) -> float:
-    """The slope of the lines or, where there are none, of the smallest box around the piece."""
+def _survey(rgb: Array, piece: Piece, backdrop: str) -> tuple[str, float, _Lines | None]:
+    """A piece's quality, the angle that sets it upright, and its lines if it has two or more."""
+    grey = cv2.cvtColor(_crop(rgb, piece), cv2.COLOR_RGB2GRAY)
+    ruling = find_ruling(grey, piece.mask)
     if ruling and ruling.spacing:
-        return ruling.degrees
-    return 0.0 if backdrop == "none" else (cv2.minAreaRect(_hull(piece.mask))[2] + 45) % 90 - 45
+        ink, mask = _upright_ink(grey, piece.mask, ruling.degrees, ruling.spacing)
+        shrink = layout.SPACING / SPACING
+        strokes = layout.find_writing(resize(ink, shrink))
+        columns = layout.find_columns(strokes, resize(mask, shrink))
+        if any(len(column.middles) > 1 for column in columns):
+            quality = "good" if ruling.rhythm > _CLEAR_RHYTHM else "noisy"
+            return quality, ruling.degrees, _Lines(ruling.spacing, ink, strokes, columns)
+    # With no lines to go by, the smallest box around the piece is set level.
+    degrees = (cv2.minAreaRect(_hull(piece.mask))[2] + 45) % 90 - 45
+    return "no_lines" if ruling else "blank", 0.0 if backdrop == "none" else degrees, None
 
 
 def _shape(piece: Piece, degrees: float, to_file: float, backdrop: str) -> dict[str, Any]:
@@ -155,19 +156,18 @@ def _upright_ink(grey: Array, mask: Array, degrees: float, spacing: float) -> tu
     return np.minimum(dark / max(full_ink(dark), 1e-3), 1), mask
 
 
-def _written_area(columns: list[layout.Column], shape: tuple[int, ...]) -> Array:
-    area = np.zeros(shape, np.uint8)
-    for column in columns:
-        top, bottom = column.middles[[0, -1]].astype(int) + (-layout.SPACING, layout.SPACING)
-        area[max(0, top) : bottom, column.left : column.right] = 1
+def _written_area(lines: _Lines) -> Array:
+    area = np.zeros(lines.strokes.shape, np.uint8)
+    for column in lines.columns:
+        top, bottom = int(column.middles[0]) - layout.SPACING, int(column.middles[-1])
+        area[max(0, top) : bottom + layout.SPACING, column.left : column.right] = 1
     return area
 
 
-def _writing(
-    known: Measurements, columns: list[layout.Column], strokes: Array, to_file: float
-) -> dict[str, Any]:
+def _writing(known: Measurements, lines: _Lines, to_file: float) -> dict[str, Any]:
     """The fields that describe the writing. `to_file` scales the layout's pixels to the file's."""
     assert known.height and known.width
+    strokes, columns = lines.strokes, lines.columns
     line_height = float(np.median(np.concatenate([column.heights for column in columns])))
     top = min(column.middles[0] for column in columns) - line_height / 2
     bottom = max(column.middles[-1] for column in columns) + line_height / 2

@@ -1,4 +1,4 @@
-"""What a signature is measured against: common stroke shapes, and the ways in which hands differ."""
+"""What a signature is measured against: common stroke shapes, and how hands differ."""
 
 import hashlib
 import io

@@ -212,7 +212,7 @@ def _enlarge(cut: _Cut, outline: Array, rgb: Array) -> Piece:
 
 
 def _sharpen(rgb: Array, least: Array, most: Array) -> Array:
-    """Give each pixel of the uncertain edge to the piece or the backdrop, whichever it is more like."""
+    """Settle the edge between two masks by colour, at full size."""
     paper, backdrop = (np.array(cv2.mean(rgb, where)[:3]) for where in (least, ~most))
     edge = np.nonzero(most > least)
     is_piece = np.linalg.norm(rgb[edge] - backdrop, axis=1) > np.linalg.norm(paper - backdrop) / 2

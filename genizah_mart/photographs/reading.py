@@ -61,7 +61,7 @@ def read_picture(path: Path, content: bytes | None = None) -> Picture:
 
 
 def _believable_dpi(image: Image.Image) -> float | None:
-    """The stated resolution, unless it is a screen's or a camera's default, or gives a silly size."""
+    """The stated resolution, unless it is a screen's or camera's default, or absurd."""
     try:
         across, down = (round(float(value), 1) for value in image.info.get("dpi", (0, 0)))
     except (TypeError, ValueError):

@@ -115,7 +115,7 @@ class Client:
 
 
 def resolve(base: str, address: str) -> str:
-    """An address that may be relative to `base`. A malformed one is left for `host_of` to refuse."""
+    """An address that may be relative to `base`. `host_of` refuses a malformed one later."""
     try:
         return urljoin(base, address)
     except ValueError:
@@ -180,12 +180,13 @@ class _PinnedAdapter(HTTPAdapter):
         if has_proxy and self.is_public:
             self._address = None
             return self.send(request, timeout=_TIMEOUT_SECONDS, **settings)
-        for self._address in addresses:  # noqa: B020
+        for address in addresses:
+            self._address = address
             try:
                 return self.send(request, timeout=_TIMEOUT_SECONDS, **settings | {"proxies": {}})
             except requests.ConnectionError as error:
                 # A request that reached the server must wait its turn before it is repeated.
-                if self._address == addresses[-1] or not hasattr(error.args[0], "reason"):
+                if address == addresses[-1] or not hasattr(error.args[0], "reason"):
                     raise
         raise OSError(f"{parts.hostname} has no address")
 

@@ -16,7 +16,7 @@ class Offer(NamedTuple):
 
 
 def read_info(info: Any, side: int) -> Offer | None:
-    """How to get an image about `side` pixels long, never enlarged. None if this is no info.json."""
+    """How to get an image about `side` pixels long, never enlarged, if this is an info.json."""
     if not isinstance(info, dict):
         return None
     width, height = whole_number(info.get("width")), whole_number(info.get("height"))

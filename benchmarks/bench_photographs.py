@@ -1,0 +1,179 @@
+"""Photographs
+
+**None of these are Genizah photographs, and the tears are simulated.** The times are for one
+thread, decoding included, on whole pages from `leaves/` saved 2,000 pixels long. The peer is
+OpenCV's SIFT with a vocabulary of 1,000 words, tf-idf and square roots. It only signs, and we also
+measure. Accuracy is in percent, as *development manuscripts; reserved ones*, and its time is that
+of the whole set on all cores. [Photographs](photographs.md#accuracy) gives the protocol.
+"""
+
+import hashlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from PIL import Image, ImageOps
+from sklearn.cluster import MiniBatchKMeans
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
+
+from benchmarks.harness import SCRATCH, Row, best_of, public_data
+from genizah_mart.photographs import Album, HandModel, examine
+
+Array = NDArray[Any]
+
+_N_WORDS = 1000
+_N_TIMED = 11
+_PEER = "SIFT bag of words"
+
+
+class BagOfWords:
+    """The usual method."""
+
+    def fit_transform(self, paths: list[Path]) -> Array:
+        described = [self._describe(path) for path in paths]
+        shapes = np.random.default_rng(0).permutation(np.vstack(described))[:100_000]
+        self.words = MiniBatchKMeans(_N_WORDS, batch_size=4096, random_state=0).fit(shapes)
+        counts = np.array([self._count(shapes) for shapes in described])
+        self.weights = TfidfTransformer().fit(counts)
+        return self._weigh(counts)
+
+    def sign(self, path: Path) -> Array:
+        return self._weigh(self._count(self._describe(path))[None])
+
+    def _describe(self, path: Path) -> Array:
+        grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
+        return np.sqrt(normalize(cv2.SIFT_create().detectAndCompute(grey, None)[1], "l1"))
+
+    def _count(self, shapes: Array) -> Array:
+        return np.bincount(self.words.predict(shapes), minlength=_N_WORDS)
+
+    def _weigh(self, counts: Array) -> Array:
+        return normalize(np.sqrt(self.weights.transform(counts).toarray()))
+
+
+def run() -> Iterator[Row]:
+    torn, leaves = read_truth(public_data())
+    album = Album(SCRATCH / "photographs.sqlite")
+    start = time.perf_counter()
+    torn = measure(torn, album)
+    work = f"Measuring the {len(torn)} simulated pieces of `torn/`"
+    yield Row(work, time.perf_counter() - start, note=_shares(torn, torn_checks()))
+    start = time.perf_counter()
+    leaves = measure(leaves, album)
+    work = f"Measuring the {len(leaves)} pages of `leaves/`"
+    yield Row(work, time.perf_counter() - start, note=_shares(leaves, leaf_checks()))
+
+    keys = torn["sha256"].to_list()
+    for work, rows in {
+        "all pieces": torn,
+        "the development pieces": torn.filter(~pl.col("is_reserved")),
+        "three development pieces": torn.filter(~pl.col("is_reserved")).head(3),
+    }.items():
+        start = time.perf_counter()
+        model = album.fit(rows["sha256"])
+        vectors = album.sign(keys, model)
+        seconds = time.perf_counter() - start
+        yield Row(f"Signing `torn/`, fitted on {work}", seconds, note=_retrieval(torn, vectors))
+
+    peer = BagOfWords()
+    start = time.perf_counter()
+    vectors = peer.fit_transform([Path(path) for path in torn["path"]])
+    seconds = time.perf_counter() - start
+    yield Row(f"The peer on `torn/`: {_PEER}", seconds, note=_retrieval(torn, vectors))
+    yield _speed(leaves["path"][:: len(leaves) // _N_TIMED].to_list(), model, peer)
+
+
+def read_truth(data: Path) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The truth of torn/ and leaves/, with a third of the manuscripts reserved by their hash."""
+    torn, leaves = (pl.read_csv(data / name / "truth.csv") for name in ("torn", "leaves"))
+
+    def order(manuscript: str) -> tuple[int, int]:
+        number = int(hashlib.md5(manuscript.encode()).hexdigest(), 16)
+        return number % 3, number
+
+    manuscripts = sorted(set(torn["manuscript"]), key=order)
+    is_reserved = pl.col("manuscript").is_in(manuscripts[: len(manuscripts) // 3])
+    torn = torn.with_columns(path=f"{data}/torn/images/" + pl.col("classmark") + ".jpg")
+    leaves = leaves.with_columns(path=f"{data}/leaves/images/" + pl.col("file"))
+    return torn.with_columns(is_reserved=is_reserved), leaves.with_columns(is_reserved=is_reserved)
+
+
+def measure(truth: pl.DataFrame, album: Album) -> pl.DataFrame:
+    """The truth, and beside it our measurements, whose names start with `our_`."""
+    entries = album.examine(truth["path"])
+    ours = pl.DataFrame([entry.measurements._asdict() for entry in entries])
+    keys = pl.Series("sha256", [entry.sha256 for entry in entries])
+    return truth.hstack(ours.select(pl.all().name.prefix("our_"))).with_columns(keys)
+
+
+def _within(ours: pl.Expr, truth: str, share: float = 0, count: int = 0) -> pl.Expr:
+    """Null where there is no truth. What we did not measure is wrong."""
+    is_near = (ours - pl.col(truth)).abs() <= share * pl.col(truth) + count
+    return pl.when(pl.col(truth).is_not_null()).then(is_near.fill_null(False))
+
+
+def torn_checks() -> dict[str, pl.Expr]:
+    cm = 2.54 / pl.col("our_dpi")
+    return {
+        "both sizes within 3%": _within(pl.col("our_height") * cm, "height_cm", 0.03)
+        & _within(pl.col("our_width") * cm, "width_cm", 0.03),
+        "spacing within 5%": _within(pl.col("our_line_spacing") * cm * 10, "line_spacing_mm", 0.05),
+        "lines within one": _within(pl.col("our_n_lines"), "n_lines", count=1),
+    }
+
+
+def leaf_checks() -> dict[str, pl.Expr]:
+    return {
+        "spacing within 5%": _within(pl.col("our_line_spacing"), "line_spacing_px", 0.05),
+        "columns right": _within(pl.col("our_n_columns"), "n_columns"),
+        "lines within two": _within(pl.col("our_n_lines"), "n_lines", count=2),
+    }
+
+
+def _shares(rows: pl.DataFrame, checks: dict[str, pl.Expr]) -> str:
+    shares = rows.group_by("is_reserved").agg(**{k: 100 * v.mean() for k, v in checks.items()})
+    shares = shares.sort("is_reserved")
+    return ". ".join("{}: {:.1f}; {:.1f}".format(name, *shares[name]) for name in checks)
+
+
+def rank(manuscripts: Array, vectors: Array) -> pl.DataFrame:
+    """Each piece's hit at 1 and average precision among all the others. Null if it has no mate."""
+    likeness = vectors @ vectors.T
+    np.fill_diagonal(likeness, -np.inf)
+    is_mate = manuscripts[np.argsort(-likeness, axis=1)[:, :-1]] == manuscripts[:, None]
+    precision = is_mate.cumsum(axis=1) / np.arange(1, len(vectors))
+    n_mates = np.where(is_mate.any(axis=1), is_mate.sum(axis=1), np.nan)
+    scores = {"hit": is_mate[:, 0] + 0 * n_mates, "ap": (precision * is_mate).sum(axis=1) / n_mates}
+    return pl.DataFrame(scores).fill_nan(None)
+
+
+def _retrieval(torn: pl.DataFrame, vectors: Array) -> str:
+    scored = torn.hstack(rank(torn["manuscript"].to_numpy(), vectors))
+
+    def both(rows: pl.DataFrame) -> str:
+        means = rows.group_by("is_reserved").agg(pl.col("hit", "ap").mean() * 100)
+        return "; ".join(f"{hit:.1f} / {ap:.1f}" for _, hit, ap in means.sort("is_reserved").rows())
+
+    return f"hit@1 / mAP: {both(scored)}. Hebrew: {both(scored.filter(script='Hebrew'))}"
+
+
+def _speed(pages: list[str], model: HandModel, peer: BagOfWords) -> Row:
+    paths = [SCRATCH / Path(page).name for page in pages]
+    for page, path in zip(pages, paths, strict=True):
+        with Image.open(page) as image:
+            ImageOps.contain(image, (2000, 2000)).save(path, quality=90)
+    n_threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    with threadpool_limits(1):
+        ours = best_of(lambda: [model.sign(examine(path).handwriting) for path in paths], 2)
+        theirs = best_of(lambda: [peer.sign(path) for path in paths], 2)
+    cv2.setNumThreads(n_threads)
+    work = "Measuring and signing a 2,000-pixel photograph"
+    return Row(work, ours / len(paths), _PEER, theirs / len(paths), note=f"mean of {len(paths)}")
