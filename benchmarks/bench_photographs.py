@@ -74,7 +74,7 @@ def run() -> Iterator[Row]:
     for work, rows in {
         "all pieces": torn,
         "the development pieces": torn.filter(~pl.col("is_reserved")),
-        "three development pieces": torn.filter(~pl.col("is_reserved")).head(3),
+        "generated hands alone": torn.clear(),
     }.items():
         start = time.perf_counter()
         model = album.fit(rows["sha256"])

@@ -31,11 +31,12 @@ def darkness(grey: Array, mask: Array, radius: float) -> Array:
     The paper is what is left when marks thinner than twice `radius` are closed, so its colour,
     its stains and the lighting cancel.
     """
-    inside = cv2.erode(mask, square(max(1, radius / 5)))
-    paper = cv2.dilate(cv2.blur(grey, (3, 3)) & inside, square(radius))
-    paper = cv2.erode(paper | ~cv2.dilate(inside, square(radius)), square(radius))
+    inside: Array = cv2.erode(mask, square(max(1, radius / 5)))
+    paper = cv2.dilate(inside & cv2.blur(grey, (3, 3)), square(radius))
+    paper[cv2.dilate(inside, square(radius)) == 0] = 255
+    paper = cv2.erode(paper, square(radius))
     paper = cv2.blur(paper, square(radius / 2).shape)
-    dark = cv2.subtract(paper, grey) & inside
+    dark = inside & cv2.subtract(paper, grey)
     return cv2.divide(dark, cv2.max(paper, 30), dtype=cv2.CV_32F)
 
 

@@ -140,7 +140,7 @@ def _shape(piece: Piece, degrees: float, to_file: float, backdrop: str) -> dict[
         "rotation": degrees,
         "height": height * to_file,
         "width": width * to_file,
-        "completeness": min(1.0, np.count_nonzero(piece.mask) / (width * height)),
+        "completeness": min(1.0, cv2.countNonZero(piece.mask) / (width * height)),
     }
 
 

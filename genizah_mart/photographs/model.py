@@ -21,7 +21,8 @@ from genizah_mart.photographs.synthetic import sample_hand
 N_DIMENSIONS = 128
 MOST_SAMPLES = 600  # A fit uses no more.
 
-_FEWEST_SAMPLES = 8
+_FEWEST_SAMPLES = 12
+_FULL_FIT = 24
 _N_AXES = 48
 _N_WORDS = 64
 _N_TRAINING_SHAPES = 20_000
@@ -57,7 +58,7 @@ class HandModel(NamedTuple):
     vocabulary: Vocabulary
     mean: Array
     projection: Array
-    n_photographs: int  # That it was fitted on.
+    n_photographs: int  # That it learnt from: none, if it was given only a few.
 
     def sign(self, handwriting: Handwriting) -> Array:
         """A vector of length 1, so that the cosine of two is their dot product."""
@@ -70,13 +71,14 @@ class HandModel(NamedTuple):
 
     def is_outgrown(self, n_photographs: int) -> bool:
         """Whether a collection of that many samples would be served better by a new fit."""
-        return min(n_photographs, MOST_SAMPLES) >= 2 * max(1, self.n_photographs)
+        return min(n_photographs, MOST_SAMPLES) >= max(_FEWEST_SAMPLES, 2 * self.n_photographs)
 
     def to_bytes(self) -> bytes:
         """The model as a NumPy .npz file of 1.6 MB, with no pickle in it."""
         arrays = self.vocabulary._asdict() | {"mean": self.mean, "projection": self.projection}
+        numbers = {"n_photographs": self.n_photographs, "method_version": METHOD_VERSION}
         buffer = io.BytesIO()
-        np.savez(buffer, n_photographs=self.n_photographs, method_version=METHOD_VERSION, **arrays)
+        np.savez(buffer, allow_pickle=False, **arrays, **numbers)
         return buffer.getvalue()
 
     @classmethod
@@ -99,9 +101,11 @@ def fit_model(
 ) -> HandModel:
     """Learn a model from samples, in any order. It needs no labels, and may be given none."""
     chosen = sorted(set(samples), key=lambda one: hashlib.sha256(one.png).digest())[:MOST_SAMPLES]
-    # A signature says how a hand departs from the average. Of two samples alone, each would be
-    # the opposite of the other, so generated hands make up the numbers.
-    others = [sample_hand(1000 + hand) for hand in range(_FEWEST_SAMPLES - len(chosen))]
+    # A signature says how a hand departs from the average. Fitted on two samples, each would be
+    # the opposite of the other, so generated hands stand in for a few, and top up a few more.
+    if len(chosen) < _FEWEST_SAMPLES:
+        chosen = []
+    others = [sample_hand(1000 + hand) for hand in range(_FULL_FIT - len(chosen))]
     described = thread_map(
         lambda one: describe(one.ink())[1].astype(np.float16), chosen + others, n_jobs
     )

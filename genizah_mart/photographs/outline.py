@@ -39,7 +39,7 @@ def find_pieces(rgb: Array) -> Scene:
     """The pieces in a picture. Where there is no backdrop, the one piece is the whole picture."""
     height, width = rgb.shape[:2]
     small = resize(rgb, min(1, _SIDE / max(height, width)))
-    lab = cv2.cvtColor(small, cv2.COLOR_RGB2LAB).astype(np.float32)
+    lab: Array = cv2.cvtColor(small, cv2.COLOR_RGB2LAB).astype(np.float32)
     lab = cv2.transform(lab, np.array([[100 / 255, 0, 0, 0], [0, 1, 0, -128], [0, 0, 1, -128]]))
     cut = _on_blue(lab) or _on_plain(lab)
     if cut is None:
@@ -50,7 +50,7 @@ def find_pieces(rgb: Array) -> Scene:
 
 def _on_blue(lab: Array) -> _Cut | None:
     """A blue mat is told by its hue, so that a grid on it, or uneven light, does not matter."""
-    is_blue = ((lab[..., 2] < -10) & (lab[..., 1] < -1.2 * lab[..., 2])).astype(np.uint8)
+    is_blue: Array = ((lab[..., 2] < -10) & (lab[..., 1] < -1.2 * lab[..., 2])).astype(np.uint8)
     if is_blue.mean() < 0.04:
         return None
     # The edge of a piece lies halfway between its colour and the mat's.
@@ -64,12 +64,12 @@ def _on_blue(lab: Array) -> _Cut | None:
     rim = mat > cv2.erode(mat, square(4), borderValue=0)
     if mat.mean() < 0.2 or is_blue[rim].mean() < 0.4:
         return None  # It is paint.
-    differs = cv2.erode(mat, square(2)) & (1 - is_blue)
+    differs = cv2.subtract(cv2.erode(mat, square(2)), is_blue)
     if mat.mean() < 0.97:
         # A piece may reach over the mat's edge, onto the frame.
         frame = np.median(lab[mat == 0][::5], axis=0)
         is_paper = (lab[..., 2] > max(frame[2], 0) + _NEUTRAL).astype(np.uint8)
-        differs |= cv2.morphologyEx(is_paper, cv2.MORPH_CLOSE, square(2)) & (1 - is_blue)
+        differs[cv2.morphologyEx(is_paper, cv2.MORPH_CLOSE, square(2)) > is_blue] = 1
     outlines = [one for one in _shapes(differs) if mat[_filled(one, lab) > 0].mean() > 0.5]
     return _Cut("blue", differs, _without_furniture(outlines, lab))
 
@@ -132,6 +132,8 @@ def _lighting(lab: Array, is_backdrop: Array) -> Array:
     size = x.shape[::-1]
     coarse = cv2.resize(lab, size, interpolation=cv2.INTER_NEAREST)
     is_known = cv2.resize(is_backdrop.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST) > 0
+    if not is_known.any():
+        return np.median(lab[is_backdrop], axis=0)
     for _ in range(3):
         weights = np.linalg.lstsq(terms[is_known], coarse[is_known], rcond=None)[0]
         expected = (terms @ weights).astype(np.float32)
@@ -199,7 +201,7 @@ def _enlarge(cut: _Cut, outline: Array, rgb: Array) -> Piece:
     inner = np.s_[margin:-margin, margin:-margin]
     mask = cv2.morphologyEx(np.pad(mask, margin), cv2.MORPH_CLOSE, disc(stroke), borderValue=0)
     holes = cv2.morphologyEx(mask[inner] & (1 - differs), cv2.MORPH_OPEN, disc(max(2, stroke)))
-    mask[inner] -= holes
+    mask[inner][holes > 0] = 0
     y_scale, x_scale = np.divide(rgb.shape[:2], cut.differs.shape)
     x, y = round(left * x_scale), round(top * y_scale)
     width, height = round((left + across) * x_scale) - x, round((top + down) * y_scale) - y

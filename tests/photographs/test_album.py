@@ -63,8 +63,10 @@ def test_bad_files_are_named_and_the_rest_go_on(scribes, tmp_path, monkeypatch, 
 
 def test_signatures_are_kept_for_each_model(scribes, tmp_path):
     photographs = Album(tmp_path / "cache")
-    keys = [entry.sha256 for entry in photographs.examine(scribes[:4])]
-    for model in (photographs.fit(keys[:2]), photographs.fit([])):
+    keys = [entry.sha256 for entry in photographs.examine(scribes)]
+    models, keys = (photographs.fit(keys), photographs.fit([])), keys[:4]
+    assert models[0].key() != models[1].key()
+    for model in models:
         expected = [model.sign(examine(path).handwriting) for path in scribes[:4]] + [[0] * 128]
         for _ in ("fresh", "cached"):
             assert np.allclose(photographs.sign([*keys, "unknown"], model), expected, atol=1e-5)
@@ -82,7 +84,13 @@ def test_dask_gives_the_same(scribes, tmp_path):
     entries = local.examine(scribes[:3])
     keys = [entry.sha256 for entry in entries]
     model = local.fit(keys)
-    options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None, "n_workers": 1}
+    options = {
+        "processes": False,
+        "protocol": "tcp",
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "n_workers": 1,
+    }
     with distributed.Client(**options) as client, parallel_config("dask", client=client):
         assert remote.examine(scribes[:3]) == entries
         vectors = remote.sign(keys, model)

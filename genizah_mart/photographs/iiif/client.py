@@ -180,10 +180,11 @@ class _PinnedAdapter(HTTPAdapter):
         if has_proxy and self.is_public:
             self._address = None
             return self.send(request, timeout=_TIMEOUT_SECONDS, **settings)
+        settings["proxies"] = {}
         for address in addresses:
             self._address = address
             try:
-                return self.send(request, timeout=_TIMEOUT_SECONDS, **settings | {"proxies": {}})
+                return self.send(request, timeout=_TIMEOUT_SECONDS, **settings)
             except requests.ConnectionError as error:
                 # A request that reached the server must wait its turn before it is repeated.
                 if address == addresses[-1] or not hasattr(error.args[0], "reason"):

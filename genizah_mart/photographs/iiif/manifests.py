@@ -1,9 +1,8 @@
 """The images that a manifest of IIIF Presentation 2 or 3 lists."""
 
+import html
 import re
 from typing import Any, NamedTuple
-
-from lxml import html
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.photographs.iiif.client import Link, resolve
@@ -114,11 +113,9 @@ def _text(value: Any) -> str | None:
     if isinstance(value, list):
         english = [one for one in value if _first(one).get("@language") == "en"]
         return "; ".join(filter(None, map(_text, english or value))) or None
-    text = "" if value is None else " ".join(re.sub(r"[\x00-\x1f]", " ", str(value)).split())
-    text = text.encode(errors="replace").decode()
-    if re.search(r"</\w+>|<br|&\w+;", text):
-        text = html.fragment_fromstring(text, create_parent="div").text_content().strip()
-    return text or None
+    text = "" if value is None else str(value).encode(errors="replace").decode()
+    text = html.unescape(re.sub(r"</?(?:a|b|i|small|span|sub|sup)\b[^<>]*>", "", text))
+    return " ".join(re.sub(r"</?(?:br|img|p)\b[^<>]*>|[\x00-\x1f]", " ", text).split()) or None
 
 
 def _side(label: str) -> str | None:
