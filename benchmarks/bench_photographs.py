@@ -1,10 +1,11 @@
 """Photographs
 
-**None of these are Genizah photographs, and the tears are simulated.** The times are for one
+**None of these are Genizah photographs, and the tears are simulated.** The last row is for one
 thread, decoding included, on whole pages from `leaves/` saved 2,000 pixels long. The peer is
-OpenCV's SIFT with a vocabulary of 1,000 words, tf-idf and square roots. It only signs, and we also
-measure. Accuracy is in percent, as *development manuscripts; reserved ones*, and its time is that
-of the whole set on all cores. [Photographs](photographs.md#accuracy) gives the protocol.
+OpenCV's SIFT with 1,000 words. For accuracy it has its best form: upright RootSIFT within our
+outline, and centred roots of the counts. For speed it has its quickest: one pass, with no outline
+and no measuring. Accuracy is in percent, as *development manuscripts; reserved ones*, beside the
+time of the whole set on all cores. [Photographs](photographs.md#accuracy) gives the protocol.
 """
 
 import hashlib
@@ -19,12 +20,12 @@ import polars as pl
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 from sklearn.cluster import MiniBatchKMeans
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from benchmarks.harness import SCRATCH, Row, best_of, public_data
 from genizah_mart.photographs import Album, HandModel, examine
+from genizah_mart.photographs.outline import find_pieces
 
 Array = NDArray[Any]
 
@@ -37,25 +38,31 @@ class BagOfWords:
     """The usual method."""
 
     def fit_transform(self, paths: list[Path]) -> Array:
-        described = [self._describe(path) for path in paths]
+        described = [self._describe_piece(path) for path in paths]
         shapes = np.random.default_rng(0).permutation(np.vstack(described))[:100_000]
-        self.words = MiniBatchKMeans(_N_WORDS, batch_size=4096, random_state=0).fit(shapes)
-        counts = np.array([self._count(shapes) for shapes in described])
-        self.weights = TfidfTransformer().fit(counts)
-        return self._weigh(counts)
+        self.words = MiniBatchKMeans(_N_WORDS, init="random", batch_size=4096, random_state=0)
+        self.words.fit(shapes)
+        bags = np.vstack([self._bag(shapes) for shapes in described])
+        return normalize(bags - bags.mean(axis=0))
 
-    def sign(self, path: Path) -> Array:
-        return self._weigh(self._count(self._describe(path))[None])
-
-    def _describe(self, path: Path) -> Array:
+    def sign_quickly(self, path: Path) -> Array:
         grey = cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)
-        return np.sqrt(normalize(cv2.SIFT_create().detectAndCompute(grey, None)[1], "l1"))
+        shapes = cv2.SIFT_create().detectAndCompute(grey, None)[1]
+        return self._bag(np.sqrt(normalize(shapes, "l1")))
 
-    def _count(self, shapes: Array) -> Array:
-        return np.bincount(self.words.predict(shapes), minlength=_N_WORDS)
+    def _describe_piece(self, path: Path) -> Array:
+        rgb = cv2.imread(str(path), cv2.IMREAD_COLOR_RGB)
+        (left, top, width, height), mask = find_pieces(rgb).pieces[0]
+        grey = cv2.cvtColor(rgb[top : top + height, left : left + width], cv2.COLOR_RGB2GRAY)
+        sift = cv2.SIFT_create()
+        found = sift.detect(grey, cv2.erode(mask, np.ones((9, 9), np.uint8)))
+        upright = list({point.pt: point for point in found}.values())
+        for point in upright:
+            point.angle = 0
+        return np.sqrt(normalize(sift.compute(grey, upright)[1], "l1"))
 
-    def _weigh(self, counts: Array) -> Array:
-        return normalize(np.sqrt(self.weights.transform(counts).toarray()))
+    def _bag(self, shapes: Array) -> Array:
+        return normalize(np.sqrt(np.bincount(self.words.predict(shapes), minlength=_N_WORDS))[None])
 
 
 def run() -> Iterator[Row]:
@@ -173,7 +180,7 @@ def _speed(pages: list[str], model: HandModel, peer: BagOfWords) -> Row:
     cv2.setNumThreads(1)
     with threadpool_limits(1):
         ours = best_of(lambda: [model.sign(examine(path).handwriting) for path in paths], 2)
-        theirs = best_of(lambda: [peer.sign(path) for path in paths], 2)
+        theirs = best_of(lambda: [peer.sign_quickly(path) for path in paths], 2)
     cv2.setNumThreads(n_threads)
     work = "Measuring and signing a 2,000-pixel photograph"
     return Row(work, ours / len(paths), _PEER, theirs / len(paths), note=f"mean of {len(paths)}")
