@@ -9,7 +9,6 @@ from PIL import Image
 
 from genizah_mart.documents.choice import Tables, merge
 from genizah_mart.documents.descriptors import PatternRanks, Pixels, RSignature, ZernikeMoments
-from genizah_mart.documents.images import as_bytes, encode_picture
 from genizah_mart.documents.labelled import LabelledImages
 from genizah_mart.documents.recognition import (
     Trial,
@@ -18,6 +17,7 @@ from genizah_mart.documents.recognition import (
     split_by_book,
     split_by_image,
 )
+from genizah_mart.images import as_bytes, encode_picture
 from genizah_mart.progress import log
 
 DESCRIPTORS: dict[str, Callable[[], Any]] = {

@@ -8,7 +8,6 @@ from PIL import Image, ImageOps
 
 from genizah_mart.documents.choice import Tables, as_frame, merge
 from genizah_mart.documents.descriptors import PatternRanks
-from genizah_mart.documents.images import as_bytes, encode_picture
 from genizah_mart.documents.labelled import LabelledImages
 from genizah_mart.documents.patterns import Counts, rank_counts
 from genizah_mart.documents.recognition import (
@@ -19,6 +18,7 @@ from genizah_mart.documents.recognition import (
     split_by_image,
 )
 from genizah_mart.documents.zipf import zipf_features
+from genizah_mart.images import as_bytes, encode_picture
 from genizah_mart.progress import track
 
 DESCRIPTOR = "patterns_2x3"

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genizah_mart.documents.idx import find_idx, read_labelled_idx
-from genizah_mart.documents.images import as_text, find_images, read_each, read_grey
 from genizah_mart.errors import GenizahError
+from genizah_mart.images import as_text, find_images, read_each, read_grey
 from genizah_mart.progress import log
 from genizah_mart.sources.tables import read_table
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.documents.images import as_text, find_images, read_each, read_grey
 from genizah_mart.documents.patterns import Grey
 from genizah_mart.documents.regions import read_text_mask
 from genizah_mart.documents.tiles import (
@@ -22,6 +21,7 @@ from genizah_mart.documents.tiles import (
     working_copy,
 )
 from genizah_mart.errors import GenizahError
+from genizah_mart.images import as_text, find_images, read_each, read_grey
 from genizah_mart.progress import log
 
 Flags = NDArray[np.bool_]

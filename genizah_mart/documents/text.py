@@ -9,11 +9,11 @@ from threadpoolctl import threadpool_limits
 from genizah_mart.documents.choice import FINAL, METHODS, Choice, Tables, as_frame
 from genizah_mart.documents.descriptors import PatternRanks
 from genizah_mart.documents.detection import draw_overlay, spread_tiles
-from genizah_mart.documents.images import encode_picture
 from genizah_mart.documents.pages import Flags, Page
 from genizah_mart.documents.tile_classifier import TileClassifier, decide
 from genizah_mart.documents.tiles import N_PATTERNS, TILE, Ranks, rescale, tile_ranks
 from genizah_mart.errors import GenizahError
+from genizah_mart.images import encode_picture
 from genizah_mart.progress import log
 from genizah_mart.selectors import AdaBoostGASelector
 from genizah_mart.selectors.folds import make_folds

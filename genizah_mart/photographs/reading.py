@@ -1,19 +1,20 @@
 """A photograph's colours at a working size, and the resolution that its file states."""
 
-import io
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.images import flatten, opened
 from genizah_mart.photographs.arrays import Array
 
 MOST_BYTES = 1_000_000_000
 
 _SIDE = 1800  # A picture is reduced by a whole factor that leaves it at least this long.
 _LEAST_SIDE = 32
+_SUFFIXES = {"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2"}
 _CAMERA_DPIS = (180, 240, 300, 350)  # What cameras write, whatever they are pointed at.
 
 
@@ -43,21 +44,16 @@ def read_content(path: Path) -> bytes:
 
 def read_picture(path: Path, content: bytes | None = None) -> Picture:
     """Decode a file, or its `content` if that is at hand."""
-    try:
-        image = Image.open(io.BytesIO(read_content(path) if content is None else content))
-        sides, dpi = sorted(image.size), _believable_dpi(image)
-        suffix = {"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2"}.get(str(image.format), "")
-        suffix = suffix or (image.format or "tif").lower()
+    with opened(path, read_content(path) if content is None else content) as image:
+        sides, dpi, kind = sorted(image.size), _believable_dpi(image), str(image.format)
         shrink = max(1, sides[1] // _SIDE)
         if sides[0] < _LEAST_SIDE * shrink:
             raise GenizahError(f"{path} is only {sides[0]} pixels across. Give a larger picture.")
         image.draft("RGB", (image.width // shrink, image.height // shrink))
-        colours = ImageOps.exif_transpose(image).convert("RGB")
-    except (OSError, Image.DecompressionBombError) as error:
-        raise GenizahError(f"{path} cannot be read: {error}.") from error
+        colours = flatten(image, "RGB")
     width, height = sides if colours.width < colours.height else sides[::-1]
     rgb = np.asarray(colours.reduce(max(1, max(colours.size) // _SIDE)))
-    return Picture(rgb, width, height, dpi, suffix)
+    return Picture(rgb, width, height, dpi, _SUFFIXES.get(kind, kind.lower()))
 
 
 def _believable_dpi(image: Image.Image) -> float | None:

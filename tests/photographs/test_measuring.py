@@ -127,6 +127,7 @@ def test_the_way_a_picture_is_saved_changes_nothing(measured):
         (1, measured(picture.rotate(90, expand=True), exif=turned)),
         (1, measured(picture.convert("CMYK"))),
         (1, measured(picture.convert("P"), "leaf.png")),
+        (1, measured(picture.convert("LAB"), "leaf.tif")),
         (1, measured(deep, "leaf.tif")),
         (1, measured(clear, "leaf.png")),
         (6, measured(picture.resize((picture.width * 6, picture.height * 6)))),
@@ -146,6 +147,8 @@ def test_only_a_believable_dpi_is_given(measured):
     camera.get_ifd(ExifTags.IFD.Exif)[ExifTags.Base.FocalLength] = 50
     assert measured(picture, dpi=(300, 300)).dpi == 300
     assert measured(picture, "leaf.png", dpi=(150, 150)).dpi == 150
+    assert measured(picture.convert("I"), "deep.tif", dpi=(400, 400)).dpi == 400
+    assert measured(picture.convert("I"), "deep.tif").dpi is None
     assert measured(picture, dpi=(300, 300), exif=camera).dpi is None
     for dpi in [(0, 0), (72, 72), (96, 96), (300, 200), (2400, 2400)]:
         assert measured(picture, dpi=dpi).dpi is None

@@ -1,23 +1,25 @@
-"""Scans as grey arrays, whatever their format, depth or orientation."""
+"""Reading scans and photographs, whatever their format, depth or orientation."""
 
 import io
 import struct
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 import imagecodecs
 import numpy as np
 import tifffile
+from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps
 
-from genizah_mart.documents.patterns import Grey
 from genizah_mart.errors import GenizahError
 from genizah_mart.learning.threads import thread_map
 from genizah_mart.progress import log, track
 
 Result = TypeVar("Result")
+Bytes = NDArray[np.uint8]
 
 SUFFIXES = frozenset(".png .jpg .jpeg .tif .tiff .jp2 .bmp .gif .webp .pgm .ppm .pbm".split())
 _FORMATS = ("PNG", "JPEG", "TIFF", "JPEG2000", "BMP", "GIF", "WEBP", "PPM")
@@ -43,12 +45,20 @@ def as_text(name: Path | str) -> str:
     return str(name).encode(errors="backslashreplace").decode()
 
 
-def read_grey(path: Path) -> Grey:
+def read_grey(path: Path) -> Bytes:
     """An image, turned upright, in 256 greys. What is transparent is white paper."""
+    with opened(path) as image:
+        return np.array(flatten(image, "L"))
+
+
+@contextmanager
+def opened(path: Path, content: bytes | None = None) -> Iterator[Image.Image]:
+    """The image in a file, or in its `content`. Decode it in the block, where faults are named."""
     try:
         # Given a path, Pillow maps an uncompressed TIFF into memory, and garbles a turned one.
-        with path.open("rb") as file:
-            return _to_grey(ImageOps.exif_transpose(_open(file, path)))
+        with path.open("rb") if content is None else io.BytesIO(content) as file:
+            yield _open(file, path)
+        return
     except (Image.UnidentifiedImageError, tifffile.TiffFileError, IndexError, struct.error):
         cause = "it is not an image, or is damaged. Save it again as PNG, JPEG or TIFF"
     except Image.DecompressionBombError:
@@ -81,7 +91,9 @@ def _open(file: BinaryIO, path: Path) -> Image.Image:
         if (samples := decode(file.read())).dtype != np.uint8:
             n_colours = 3 if samples.shape[2] > 2 else 1
             orientation = image.getexif().get(_ORIENTATION, 1)
-            return _from_samples(samples[..., :n_colours], samples[..., n_colours:], orientation)
+            deep = _from_samples(samples[..., :n_colours], samples[..., n_colours:], orientation)
+            deep.format, deep.info["dpi"] = image.format, image.info.get("dpi")
+            return deep
     return image
 
 
@@ -95,12 +107,16 @@ def _deep_tiff(page: tifffile.TiffPage) -> Image.Image:
     samples = np.moveaxis(planes, 0, -1).reshape(page.imagelength, page.imagewidth, -1)
     n_colours = _TIFF_COLOURS[page.photometric]
     has_alpha = any(page.extrasamples[:1]) and n_colours < 4
-    return _from_samples(
+    image = _from_samples(
         samples[..., :n_colours],
         samples[..., n_colours : n_colours + has_alpha],
         int(page.tags.valueof(_ORIENTATION, 1)),
         zero_is_white=page.photometric == tifffile.PHOTOMETRIC.MINISWHITE,
     )
+    image.format = "TIFF"
+    if page.resolutionunit != tifffile.RESUNIT.NONE:
+        image.info["dpi"] = page.get_resolution(tifffile.RESUNIT.INCH)
+    return image
 
 
 def _from_samples(
@@ -117,19 +133,21 @@ def _from_samples(
     return image
 
 
-def _to_grey(image: Image.Image) -> Grey:
+def flatten(image: Image.Image, mode: str) -> Image.Image:
+    """An image turned upright, in 8 bits of mode L or RGB, and white where it is transparent."""
+    image = ImageOps.exif_transpose(image)
     # Pillow's own conversion clips deep images at 255, which would leave a white page.
     if image.mode.startswith("I;16") or image.mode in ("I", "F"):
-        return as_bytes(np.asarray(image))
-    if image.mode == "LAB":
-        return np.array(image.getchannel("L"))
-    if image.has_transparency_data:
+        image = Image.fromarray(as_bytes(np.asarray(image)))
+    elif image.mode == "LAB" and mode == "L":
+        image = image.getchannel("L")
+    elif image.has_transparency_data:
         paper = Image.new("RGBA", image.size, "white")
         image = Image.alpha_composite(paper, image.convert("RGBA"))
-    return np.array(image.convert("L"))
+    return image.convert(mode)
 
 
-def as_bytes(pixels: Any) -> Grey:
+def as_bytes(pixels: Any) -> Bytes:
     """Greys from 0 to 255. Scanners put 10, 12 or 14 bits in 16, so the values tell the depth."""
     values = np.nan_to_num(pixels.astype(np.float32), copy=False)
     black, top = min(0, float(values.min())), float(np.nan_to_num(np.nanmax(pixels)))
