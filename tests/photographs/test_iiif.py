@@ -173,6 +173,13 @@ def test_a_bad_manifest_is_named_and_the_rest_go_on(server, library, answer, cau
     assert len(done) == 1 and cause in failure.problem and bad in failure.problem
 
 
+def test_a_folder_that_cannot_be_written_ends_the_run(server, library):
+    (library.folder / "images").touch()
+    with pytest.raises(GenizahError, match="Could not write"):
+        fetch(library, server.add("A", {"1r": PICTURE, "1v": PICTURE}))
+    assert len(server.paths(".jpg")) == 1
+
+
 def test_an_endless_reply_is_cut_off(server):
     server.fail("big", 200, body=b"x" * 5000)
     with pytest.raises(GenizahError, match="sends more than"):

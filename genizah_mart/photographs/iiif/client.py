@@ -40,7 +40,11 @@ class Reply(NamedTuple):
     origin: Link
 
 
-class RefusedError(GenizahError):
+class FetchError(GenizahError):
+    """One address failed. Others may not, unlike after a fault of the disk."""
+
+
+class RefusedError(FetchError):
     """This request cannot succeed, though another to the same host may."""
 
 
@@ -58,7 +62,7 @@ class Client:
         self._adapter = _PinnedAdapter()
 
     def get(self, link: Link, most_bytes: int) -> Reply:
-        """Follow a link and its redirects. Every failure is a GenizahError."""
+        """Follow a link and its redirects. Every failure is a FetchError."""
         for _ in range(_N_REDIRECTS):
             outcome = self._persist(link, most_bytes)
             if isinstance(outcome, Reply):
@@ -73,7 +77,7 @@ class Client:
     def _persist(self, link: Link, most_bytes: int) -> Reply | Link:
         host = host_of(link.url)
         if self._failures[host] >= _N_FAILURES:
-            raise GenizahError(f"{host} keeps failing, so it was not asked. Try again later")
+            raise FetchError(f"{host} keeps failing, so it was not asked. Try again later")
         for attempt in range(_N_TRIES):
             self._wait_for(host)
             pause = self.interval
@@ -87,7 +91,7 @@ class Client:
             self._failures[host] = 0
             return outcome
         self._failures[host] += 1
-        raise GenizahError(f"{link.url} failed {_N_TRIES} times ({cause}). Try again later")
+        raise FetchError(f"{link.url} failed {_N_TRIES} times ({cause}). Try again later")
 
     def _hold(self, host: str, seconds: float) -> None:
         self._not_before[host] = max(self._not_before.get(host, 0), time.monotonic() + seconds)
@@ -95,7 +99,7 @@ class Client:
     def _wait_for(self, host: str) -> None:
         seconds = self._not_before.get(host, 0) - time.monotonic()
         if seconds > _LONGEST_WAIT_SECONDS:
-            raise GenizahError(f"{host} asks to be left for {seconds / 60:.0f} minutes. Try then")
+            raise FetchError(f"{host} asks to be left for {seconds / 60:.0f} minutes. Try then")
         if seconds > 10:
             log.info("Waiting %.0f seconds for %s", seconds, host)
         time.sleep(max(0, seconds))

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import os
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing, suppress
@@ -10,7 +9,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.photographs.iiif.client import Client, Link, RefusedError, Reply, host_of
+from genizah_mart.files import replacing, write_error
+from genizah_mart.photographs.iiif.client import (
+    Client,
+    FetchError,
+    Link,
+    RefusedError,
+    Reply,
+    host_of,
+)
 from genizah_mart.photographs.iiif.manifests import Canvas, read_manifest
 from genizah_mart.photographs.iiif.services import read_info
 from genizah_mart.photographs.reading import MOST_BYTES, read_picture
@@ -82,7 +89,7 @@ class Library:
             for address in track(addresses, "Reading manifests"):
                 try:
                     canvases = self._canvases(address)
-                except GenizahError as error:
+                except FetchError as error:
                     failures.append(_failure(address, error))
                     continue
                 for canvas in canvases:
@@ -100,7 +107,7 @@ class Library:
             for canvas in track(plan.wanted, "Downloading photographs"):
                 try:
                     done.append(self._recall(self._record(canvas)) or self._download(canvas))
-                except GenizahError as error:
+                except FetchError as error:
                     failures.append(_failure(canvas.manifest, error))
         return sorted(done, key=lambda one: one.canvas[:2]), failures
 
@@ -128,7 +135,7 @@ class Library:
                 return self._keep(canvas, link, full)
             except RefusedError as error:
                 problems.append(str(error))
-        raise GenizahError(f"image {canvas.position}: {'; '.join(problems)}")
+        raise FetchError(f"image {canvas.position}: {'; '.join(problems)}")
 
     def _choices(self, canvas: Canvas) -> tuple[list[Link], tuple[int, int] | None]:
         """The addresses to try, and the size of the full image."""
@@ -206,7 +213,7 @@ def _duration(seconds: float) -> str:
     return f"{seconds / 60:.0f} minutes" if seconds < 7200 else f"{seconds / 3600:.1f} hours"
 
 
-def _failure(manifest: str, error: GenizahError) -> Failure:
+def _failure(manifest: str, error: FetchError) -> Failure:
     problem = str(error) if manifest in str(error) else f"{manifest}: {error}"
     problem = "".join(letter if letter.isprintable() else " " for letter in problem) + "."
     log.warning("Skipped: %s", problem)
@@ -221,11 +228,9 @@ def _parse(reply: Reply) -> Any:
 
 
 def _write(path: Path, content: bytes) -> None:
-    """A file appears whole or not at all. A full disk is an OSError, which ends the run."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    fresh = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        fresh.write_bytes(content)
-        fresh.replace(path)
-    finally:
-        fresh.unlink(missing_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise write_error(path, str(error.strerror)) from error
+    with replacing(path) as draft:
+        draft.write_bytes(content)

@@ -4,8 +4,7 @@ import html
 import re
 from typing import Any, NamedTuple
 
-from genizah_mart.errors import GenizahError
-from genizah_mart.photographs.iiif.client import Link, resolve
+from genizah_mart.photographs.iiif.client import FetchError, Link, resolve
 
 
 class Canvas(NamedTuple):
@@ -30,7 +29,7 @@ def read_manifest(document: Any, address: str, origin: Link) -> list[Canvas]:
     """The canvases that have an image. `origin` is where `address` led."""
     manifest = _first(document)
     if "Collection" in str(manifest.get("type") or manifest.get("@type")):
-        raise GenizahError(f"{address} is a collection. Give the addresses of its manifests")
+        raise FetchError(f"{address} is a collection. Give the addresses of its manifests")
     pages = manifest.get("items") or _first(manifest.get("sequences")).get("canvases")
     canvases = []
     for position, page in enumerate(map(_first, _listed(pages)), 1):
@@ -56,7 +55,7 @@ def read_manifest(document: Any, address: str, origin: Link) -> list[Canvas]:
             )
             canvases.append(canvas)
     if not canvases:
-        raise GenizahError(f"{address} lists no images. Check that it is a IIIF manifest")
+        raise FetchError(f"{address} lists no images. Check that it is a IIIF manifest")
     return canvases
 
 
