@@ -1,0 +1,42 @@
+"""Measure fragments and compare handwriting from photographs. This knows nothing of the mart.
+
+`iiif` downloads photographs, and `synthetic` draws some.
+"""
+
+from importlib.util import find_spec
+
+from genizah_mart.errors import GenizahError
+
+if not all(map(find_spec, ("cv2", "PIL", "imagecodecs", "tifffile"))):
+    raise GenizahError(
+        "Working with photographs needs OpenCV and Pillow. "
+        "In the checkout, run: pip install '.[photographs]'"
+    )
+
+from genizah_mart.photographs.album import Album, Entry
+from genizah_mart.photographs.handwriting import Handwriting
+from genizah_mart.photographs.letters import LetterPair, like_letters
+from genizah_mart.photographs.measuring import (
+    METHOD_VERSION,
+    Measurements,
+    Photograph,
+    cut_out,
+    examine,
+)
+from genizah_mart.photographs.model import HandModel
+from genizah_mart.photographs.signature import HandwritingSignature
+
+__all__ = [
+    "METHOD_VERSION",
+    "Album",
+    "Entry",
+    "HandModel",
+    "Handwriting",
+    "HandwritingSignature",
+    "LetterPair",
+    "Measurements",
+    "Photograph",
+    "cut_out",
+    "examine",
+    "like_letters",
+]
