@@ -4,10 +4,10 @@ Each method imports its work when it runs, so that quick questions start quickly
 """
 
 import getpass
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -15,12 +15,15 @@ from genizah_mart.mart.frames import frame
 from genizah_mart.mart.reading import connect, connect_for
 from genizah_mart.settings import Settings, load_settings
 
+if TYPE_CHECKING:
+    from genizah_mart.photographs.iiif import Plan
+
 File = str | PathLike[str]
 Parameters = Sequence[object] | Mapping[str, object] | None
 
 SECTIONS = (
     *("fragment", "records", "conflicts", "partners", "statements", "opinions"),
-    *("transcriptions", "links"),
+    *("transcriptions", "photographs", "links"),
 )
 _DECISIONS = {"not-join": "not_join", "withdraw": "withdrawn"}
 
@@ -81,6 +84,23 @@ class Mart:
         from genizah_mart.sources import downloads
 
         return downloads.fetch(self.path.parent)
+
+    def photographs(
+        self,
+        *classmarks: str,
+        folder: str | None = None,
+        query: str | None = None,
+        into: File | None = None,
+        agree: Callable[["Plan"], bool] | None = None,
+    ) -> pl.DataFrame:
+        """Download photographs of fragments, of a library's `folder` or of a query's rows.
+
+        `agree` is shown the plan first, and may say no. The result has a row for each image.
+        """
+        from genizah_mart.mart.photograph_downloads import download, manifests_of
+
+        manifests = manifests_of(self.path, classmarks, folder, query)
+        return download(self.path, manifests, None if into is None else Path(into), agree)
 
     def refresh(
         self, *, change_source: bool = False, allow_shrink: bool = False, **settings: object

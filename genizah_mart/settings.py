@@ -22,7 +22,8 @@ SHORTHANDS = {
     "transcriptions": "transcriptions",
     "manifests": "iiif",
 }
-SOURCE_SETTINGS = (*SHORTHANDS, "joins", "sources")
+# Photographs name no source of fragments in place of the downloads: they add to any.
+SOURCE_SETTINGS = (*SHORTHANDS, "photographs", "dpi", "joins", "sources")
 MAPPING_SETTINGS = ("columns", "unit", "units", "extra_numbers", "extra_categories")
 _WHOLE_SOURCES = ("images", "table", "tei")
 
@@ -42,7 +43,8 @@ Derivation = Literal["corrected", "sas"]
 Preset = Literal["quick", "thesis"]
 Split = Literal["group", "pair"]
 Unit = Literal["cm", "mm", "in"]
-Kind = Literal["tei", "pgp", "transcriptions", "table", "fgp", "iiif", "joins"]
+Kind = Literal["tei", "pgp", "transcriptions", "table", "fgp", "iiif", "photographs", "joins"]
+Dpi = Annotated[float, msgspec.Meta(ge=10, le=20_000)]
 _CHOICES = {"derivation": Derivation, "preset": Preset, "split": Split, "unit": Unit, "kind": Kind}
 
 
@@ -72,7 +74,10 @@ class _TableSettings(msgspec.Struct, frozen=True, kw_only=True):
 
 
 class Source(_TableSettings, frozen=True, kw_only=True, omit_defaults=True):
-    """One `[[sources]]` entry. `classmarks` is a table from FGP's INV_ID to classmark."""
+    """One `[[sources]]` entry. `classmarks` is a table from FGP's INV_ID to classmark.
+
+    Photographs are measured for a `mart`, perhaps on a `cluster`. Both come from the settings.
+    """
 
     kind: Kind
     path: Path
@@ -80,6 +85,9 @@ class Source(_TableSettings, frozen=True, kw_only=True, omit_defaults=True):
     credit: str | None = None
     licence: str | None = None
     classmarks: Path | None = None
+    dpi: Dpi | None = None
+    mart: Path | None = None
+    cluster: str | None = None
 
     @property
     def files(self) -> dict[str, Path]:
@@ -102,6 +110,8 @@ class Settings(_TableSettings, frozen=True, kw_only=True):
     pgp: tuple[Path, ...] = ()
     transcriptions: tuple[Path, ...] = ()
     manifests: tuple[Path, ...] = ()
+    photographs: tuple[Path, ...] = ()
+    dpi: Dpi | None = None
     derivation: Derivation = "corrected"
     non_join_ratio: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 9.0
 
@@ -127,10 +137,36 @@ class Settings(_TableSettings, frozen=True, kw_only=True):
                 if kind in ("fgp", "table"):
                     extra["joins"], joins = joins, None
                 found.append(Source(kind=kind, path=path, **extra))  # type: ignore[arg-type]
+        found += self._photograph_sources()
         listed = {(source.kind, source.path.resolve()) for source in self.sources}
         found = [source for source in found if (source.kind, source.path.resolve()) not in listed]
         found += [*self.sources, *([Source(kind="joins", path=joins)] if joins else [])]
-        return [msgspec.structs.replace(s, encoding=s.encoding or self.encoding) for s in found]
+        return list(map(self._completed, found))
+
+    def _photograph_sources(self) -> list[Source]:
+        """Those that are named, and whatever `photographs` has downloaded for this mart."""
+        found = [Source(kind="photographs", path=path, dpi=self.dpi) for path in self.photographs]
+        downloads = photograph_downloads(self.mart)
+        is_named = downloads in (path.resolve() for path in self.photographs)
+        if any(downloads.glob("records/*.json")) and not is_named and self.derivation != "sas":
+            found.append(Source(kind="photographs", path=downloads, name="downloaded photographs"))
+        return found
+
+    def _completed(self, source: Source) -> Source:
+        source = msgspec.structs.replace(source, encoding=source.encoding or self.encoding)
+        if source.kind == "photographs":
+            return msgspec.structs.replace(source, mart=self.mart, cluster=self.cluster)
+        return source
+
+
+def photograph_downloads(mart: Path) -> Path:
+    """The folder that holds the photographs downloaded for a mart."""
+    return Path(f"{mart.resolve()}.photographs")
+
+
+def photograph_cache(mart: Path) -> Path:
+    """The file that holds what was measured for a mart."""
+    return Path(f"{mart.resolve()}.album")
 
 
 def load_settings(**flags: object) -> Settings:
@@ -163,8 +199,9 @@ def _read_file(path: Path) -> dict[str, Any]:
     sources = values.get("sources", [])
     if not isinstance(sources, list) or not all(isinstance(source, dict) for source in sources):
         raise GenizahError(f"{path}: start each source with the line [[sources]], in two brackets.")
+    keys = [key for key in Source.__struct_fields__ if key not in ("mart", "cluster")]
     values["sources"] = [
-        _checked(f"{path}, source {number}", source, Source.__struct_fields__, "a key of a source")
+        _checked(f"{path}, source {number}", source, keys, "a key of a source")
         for number, source in enumerate(sources, 1)
     ]
     return values
@@ -191,7 +228,8 @@ def _check_keys(place: str, keys: Iterable[str], known: Sequence[str], what: str
 
 
 def _convert(values: dict[str, Any], origin: str) -> Settings:
-    values = {name: _listed(v) if name in SHORTHANDS else v for name, v in values.items()}
+    lists = (*SHORTHANDS, "photographs")
+    values = {name: _listed(v) if name in lists else v for name, v in values.items()}
     try:
         return msgspec.convert(values, Settings, dec_hook=lambda _, text: Path(text).expanduser())
     except msgspec.ValidationError as error:

@@ -11,6 +11,7 @@ from genizah_mart.cli import (
     documents,
     find,
     operations,
+    photographs,
     query,
     refresh,
     show,
@@ -37,6 +38,7 @@ app.command()(start.start)
 app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
+app.command()(photographs.photographs)
 app.command()(show.show)
 app.command()(study.study)
 app.command()(find.find)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import genizah_mart
-from genizah_mart.cli.options import Format, Mart, Seed
+from genizah_mart.cli.options import Cluster, Format, Mart, Seed
 from genizah_mart.cli.output import print_frame
 from genizah_mart.settings import Derivation
 
@@ -34,6 +34,14 @@ def refresh(
     table: Annotated[
         Paths, Option(help="FGP's workbook, or any table that genizah.toml maps. Repeatable.")
     ] = None,
+    photographs: Annotated[
+        Paths,
+        Option(help="A folder of photographs named by classmark, or a table of them. Repeatable."),
+    ] = None,
+    dpi: Annotated[
+        float | None, Option(help="The photographs' pixels to an inch of the fragment, if known.")
+    ] = None,
+    cluster: Cluster = None,
     encoding: Annotated[
         str | None, Option(help="The code page of tables that are not Unicode, such as cp1255.")
     ] = None,
@@ -66,9 +74,14 @@ def refresh(
         transcriptions=transcriptions,
         manifests=manifests,
         table=table,
+        photographs=photographs,
+        dpi=dpi,
+        cluster=cluster,
         encoding=encoding,
         derivation=derivation,
         non_join_ratio=non_join_ratio,
         seed=seed,
     )
     print_frame(contents, output, f"Published {opened.path}")
+    if output == "table" and len(agreement := opened.sql("from photograph_agreement")):
+        print_frame(agreement, output, "How the photographs agree with the catalogues")

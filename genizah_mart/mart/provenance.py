@@ -12,9 +12,9 @@ import msgspec
 
 from genizah_mart.mart import store
 from genizah_mart.resources import SQL_FOLDER
-from genizah_mart.settings import Settings
+from genizah_mart.settings import Settings, Source
 
-_PATHS = ("kind", "path", "joins", "classmarks")
+_PATHS = ("kind", "path", "joins", "classmarks", "mart", "cluster")
 _LIBRARIES = ("genizah-mart", "duckdb", "polars", "numpy", "numba", "scikit-learn")
 
 
@@ -29,7 +29,11 @@ def input_checksums(settings: Settings) -> str:
     """What a refresh would read, as JSON: checksums of each file and mapping, and the verdicts."""
     inputs: dict[str, str] = {}
     for source in settings.all_sources():
-        found = {key: checksum(path) for key, path in source.files.items() if path.exists()}
+        found = {
+            key: _photographs_checksum(source) if key == "photographs" else checksum(path)
+            for key, path in source.files.items()
+            if path.exists()
+        }
         how = {
             k: v for k, v in msgspec.to_builtins(source, enc_hook=str).items() if k not in _PATHS
         }
@@ -40,6 +44,13 @@ def input_checksums(settings: Settings) -> str:
             inputs[next(label for label in labels if label not in inputs)] = value
     n_verdicts = store.count_verdicts(settings.mart)
     return json.dumps(inputs | {"verdicts": n_verdicts} if n_verdicts else inputs)
+
+
+def _photographs_checksum(source: Source) -> str:
+    """Of their places, sizes and times: reading them all each night would take hours."""
+    from genizah_mart.sources.photograph_files import stamps
+
+    return hashlib.sha256(json.dumps(stamps(source)).encode()).hexdigest()
 
 
 def checksum(path: Path) -> str:

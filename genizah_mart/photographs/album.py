@@ -29,6 +29,7 @@ create table if not exists results (
     primary key (sha256, version)
 );
 create table if not exists signatures (sha256 text primary key, model text, vector blob);
+create table if not exists models (version integer primary key, model blob);
 """
 _BATCH = 256
 
@@ -83,6 +84,19 @@ class Album:
         log.info("Learning the shapes of handwriting from %d photographs", len(samples))
         return fit_model(samples)
 
+    def model(self, sha256s: Iterable[str]) -> HandModel:
+        """The model that was used last, or a new one if these examined files have outgrown it."""
+        written = set(sha256s)
+        with self._open() as db:
+            query = "select model from models where version = ?"
+            found = db.execute(query, (METHOD_VERSION,)).fetchone()
+        if found and not (kept := HandModel.from_bytes(found[0])).is_outgrown(len(written)):
+            return kept
+        model = self.fit(written)
+        with self._open() as db, db:
+            db.execute("replace into models values (?, ?)", (METHOD_VERSION, model.to_bytes()))
+        return model
+
     def sign(self, sha256s: Sequence[str], model: HandModel) -> Array:
         """A row for each examined file: its signature, or zeros if it has no handwriting."""
         key = model.key()
@@ -121,6 +135,12 @@ class Album:
             ) from error
 
 
+def stamp_of(path: Path) -> str:
+    """Text that changes whenever a file does."""
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+
+
 def _in_parallel(jobs: Iterable[Any]) -> Iterator[Any]:
     with threadpool_limits(1, user_api="blas"):
         yield from Parallel(-1, prefer="threads", return_as="generator", batch_size=1)(jobs)
@@ -129,8 +149,7 @@ def _in_parallel(jobs: Iterable[Any]) -> Iterator[Any]:
 def _identify(db: sqlite3.Connection, path: Path) -> Entry:
     """A file's checksum. One that has not been touched since the last run is not read again."""
     try:
-        name, status = bytes(path.absolute()), path.stat()
-        stamp = f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        name, stamp = bytes(path.absolute()), stamp_of(path)
         query = "select sha256 from files where path = ? and stamp = ?"
         if found := db.execute(query, (name, stamp)).fetchone():
             return Entry(path, found[0])

@@ -4,6 +4,7 @@ import logging
 import os
 from collections import defaultdict
 from collections.abc import Iterator
+from importlib import import_module
 from logging.handlers import BufferingHandler
 from pathlib import Path
 from typing import NamedTuple
@@ -52,6 +53,10 @@ def read_sources(sources: list[Source]) -> Sources:
             zip(names, sources, readings, strict=True), 1
         )
     )
+    if photographed := [source for source in sources if source.kind == "photographs"]:
+        from genizah_mart.sources.photographs import signatures
+
+        tables |= signatures(photographed[0], tables["raw_photographs"])
     is_synthetic = any(reading.about.is_synthetic for reading in readings)
     return Sources(tables, "synthetic" if is_synthetic else _mix({s.kind for s in sources}))
 
@@ -71,13 +76,17 @@ def _check(sources: list[Source]) -> None:
         if marks & seen:
             raise GenizahError(f"The source {source.name or source.path} is named twice. Drop one.")
         seen |= marks
+        if source.kind == "photographs":
+            import_module("genizah_mart.photographs")  # Without the extra, say so at once.
     if sum(source.kind == "fgp" for source in sources) > 1:
         raise GenizahError("A mart takes one file of FGP's images. Put their rows in one file.")
 
 
 def _readings(sources: list[Source]) -> Iterator[Reading]:
     log.info("Reading %s", ", ".join(str(source.path) for source in sources))
-    large = sorted((s for s in sources if _size(s.path) > _WORTH_A_PROCESS_BYTES), key=_cost)
+    # Photographs are measured on all cores as it is, and show their progress.
+    texts = (source for source in sources if source.kind != "photographs")
+    large = sorted((s for s in texts if _size(s.path) > _WORTH_A_PROCESS_BYTES), key=_cost)
     n_processes = min(len(large), os.cpu_count() or 1, 4)
     if n_processes < 2:
         yield from map(read_source, sources)
@@ -129,6 +138,9 @@ def _names(sources: list[Source], readings: list[Reading]) -> list[str]:
 
 
 def _mix(kinds: set[str]) -> str:
-    """Joins, texts and manifests go with any source, and alone count as a catalogue."""
+    """Joins, texts, manifests and photographs go with any source. Alone, they are a catalogue,
+    unless there are only photographs."""
+    if kinds - {"joins"} == {"photographs"}:
+        return "photographs"
     families = {{"tei": "catalogue"}.get(kind, kind) for kind in kinds & {"tei", "table", "fgp"}}
     return "mixed" if len(families) > 1 else next(iter(families), "catalogue")

@@ -22,6 +22,7 @@ READERS = {
     "pgp": "pgp:read_pgp",
     "table": "mapped:read_mapped",
     "fgp": "fgp:read_fgp",
+    "photographs": "photographs:read_photographs",
     "joins": "joins:read_joins",
 }
 MAX_LINKS = 500_000

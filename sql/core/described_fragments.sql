@@ -6,4 +6,6 @@ select unnest(fragment_ids) as fragment_id from transcriptions
 union
 select fragment_id from manifests
 union
+select fragment_id from photographs
+union
 select fragment_id from stg_fgp_images where derivation = (select derivation from build_settings)

@@ -4,7 +4,7 @@
 select
     derivation,           -- corrected or sas.
     image_key,            -- The image's number within this build.
-    image_id,             -- The image: FGP's number, or the fragment's id for a catalogue record.
+    image_id,             -- The image: FGP's number, a photograph's id, or the fragment's id for a catalogue record.
     fragment_id,          -- The classmark that it shows.
     height_in,            -- Its height, in inches.
     width_in,             -- Its width, in inches.
@@ -20,12 +20,19 @@ select
     height_written_in,    -- The height less both margins, in inches.
     completeness,         -- How much of the leaf survives, from 0 to 1.
     is_bifolio,           -- Whether it is two conjoined leaves.
-    quality,              -- FGP's label for the image's quality.
-    in_pairs              -- False for what pairs leaves out: an intact leaf, or a fragment with no measurement of its own.
+    quality,              -- FGP's label for the image's quality, or ours for a photograph's.
+    in_pairs              -- False for what pairs leaves out: an intact leaf, a photograph without lines of writing, or a fragment with no measurement of its own.
 from (
     select * from stg_fgp_images
     union all by name
-    select * from stg_table_images where in_pairs
+    select * from photograph_images
     union all by name
-    select * from catalogue_images
+    select *
+    from (
+        select * from stg_table_images where in_pairs
+        union all by name
+        select * from catalogue_images
+    ) as stated
+    -- A written side in photograph_images says more than these.
+    anti join (from photograph_images where in_pairs) as pictured on stated.fragment_id = pictured.fragment_id
 ) as sources

@@ -29,6 +29,8 @@ stated as (
     select 'transcriptions' as part from transcriptions
     union all
     select 'manifests' as part from manifests
+    union all
+    select 'photographs' as part from photographs where problem is null
 ),
 
 parts as (

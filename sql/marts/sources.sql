@@ -8,6 +8,8 @@ with used as (
     from stg_fgp_images
     where derivation = (select derivation from build_settings)
     union all
+    select distinct source_name, file, null as line from raw_photographs where problem is null
+    union all
     select distinct source_name, file, line
     from (
         select source_name, file, line, 'transcriptions' as kind from raw_transcriptions
@@ -49,7 +51,7 @@ counts as (
 select
     source_name as name,  -- Its name: as set, or else as it calls itself, or its file's.
     kind, file, is_own, credit, licence, date,
-    greatest(rows_used + rows_refused, rows_split) as rows_read,  -- Its records, rows or sides, those that the thesis's filter leaves out included.
+    greatest(rows_used + rows_refused, rows_split) as rows_read,  -- Its records, rows, sides or photographs, those that the thesis's filter leaves out included.
     rows_used,            -- Those that are in the mart.
     rows_refused          -- Those that could not be used; rejected_rows says why.
 from counts
