@@ -20,9 +20,11 @@ from genizah_mart.sources.raw import TABLES, About, Alias, Link, RawTables, Row,
 READERS = {
     "tei": "catalogue:read_catalogue",
     "pgp": "pgp:read_pgp",
+    "transcriptions": "transcriptions:read_transcriptions",
     "table": "mapped:read_mapped",
     "fgp": "fgp:read_fgp",
     "photographs": "photographs:read_photographs",
+    "iiif": "manifests:read_manifests",
     "joins": "joins:read_joins",
 }
 MAX_LINKS = 500_000
