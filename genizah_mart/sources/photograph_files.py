@@ -21,6 +21,7 @@ from genizah_mart.images import SUFFIXES, as_text, find_images
 from genizah_mart.settings import Source
 from genizah_mart.sources.photograph_names import Name, Named, read_file_name, read_name, read_side
 from genizah_mart.sources.raw import Problem, Refusal, Row
+from genizah_mart.sources.shapes import find_shape
 from genizah_mart.sources.tables import read_table
 
 KIND = "photographs"
@@ -141,23 +142,27 @@ def _downloads(folder: Path) -> Iterator[Listed]:
         )
 
 
+def _file_heading(table: Path, encoding: str | None) -> str:
+    for heading in _FILE_COLUMNS:
+        with suppress(GenizahError):
+            find_shape(table, [heading], (), encoding)
+            return heading
+    return _FILE_COLUMNS[0]
+
+
 def _table_rows(table: Path, encoding: str | None) -> Iterator[Listed | Row]:
-    text = (*_FILE_COLUMNS, "side", "rights", "attribution")
+    optional = ("side", "rights", "attribution")
     rows, unreadable = read_table(
         table,
         KIND,
-        text,
+        ["file", *optional],
         ids=_FRAGMENT_COLUMNS,
         numbers=["dpi"],
-        optional=[*text, *_FRAGMENT_COLUMNS, "dpi"],
+        optional=[*optional, *_FRAGMENT_COLUMNS, "dpi"],
+        headings={"file": _file_heading(table, encoding)},
         encoding=encoding,
     )
-    rows = rows.with_columns(file=pl.coalesce(_FILE_COLUMNS), of=pl.coalesce(_FRAGMENT_COLUMNS))
-    if not rows["file"].count():
-        raise GenizahError(
-            f"{table} has no column `file`. A table of photographs has the columns file and "
-            "classmark, and may have side, dpi, rights and attribution."
-        )
+    rows = rows.with_columns(of=pl.coalesce(_FRAGMENT_COLUMNS))
     yield {"raw_unreadable_rows": unreadable}
     for row in rows.iter_rows(named=True):
         problems = []

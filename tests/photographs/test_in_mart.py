@@ -15,6 +15,8 @@ from genizah_mart.photographs.synthetic import DPI, Leaf, draw_leaf, draw_photog
 from genizah_mart.settings import Source, load_settings
 from genizah_mart.sources.photograph_files import Listed, list_photographs
 from genizah_mart.sources.photograph_names import read_file_name
+from tests.sources.tei_records import write_records
+from tests.sources.test_tei_volumes import part, volume
 from tests.support import cli, rows
 
 WITHOUT_EXTRA = "import sys; sys.modules['cv2'] = None; from genizah_mart.cli import main; main()"
@@ -50,7 +52,9 @@ def project(tmp_path_factory):
         "table = 'list.csv'\njoins = 'joins.csv'\nunit = 'cm'\n"
         "[columns]\nclassmark = 'classmark'\nheight = 'h'\nwidth = 'w'\nn_lines = 'lines'\n"
     )
-    (folder / "joins.csv").write_text("JOIN_ID,classmark\n1,T-S 8.2\n1,T-S 8.3\n2,T-S 8.4\n2,T-S 8.5\n")
+    (folder / "joins.csv").write_text(
+        "JOIN_ID,classmark\n1,T-S 8.2\n1,T-S 8.3\n2,T-S 8.4\n2,T-S 8.5\n"
+    )
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
         cli("refresh")
@@ -109,7 +113,7 @@ def test_only_written_sides_of_one_fragment_are_paired_and_signed(mart):
     written = [(f"photos:T-S 8.{n} recto.jpg",) for n in range(1, 7)]
     assert rows(mart, "select photograph_id from signatures order by all") == written
     paired = rows(mart, "select image_id from images where in_pairs order by image_id")
-    assert paired == [("T-S 8.9",), *written]
+    assert paired == [("T-S 8.9#1",), *written]
     assert rows(mart, "select quality, in_pairs from images where image_id like '%png'") == [
         ("blank", False)
     ]
@@ -174,12 +178,12 @@ def test_like_letters_come_from_the_cache_or_else_from_the_files(copy):
 
 def test_a_shared_record_gives_no_scale(tmp_path):
     leaf = Leaf(seed=1)
-    draw_photograph(leaf).save(tmp_path / "T-S 8.1.jpg")
+    draw_photograph(leaf).save(tmp_path / "MS_HEB_d_900_7a.jpg")
     height, width = size_cm(leaf, 100)
-    (tmp_path / "list.csv").write_text(f"classmark,h,w\nT-S 8.1 + T-S 8.2,{height},{width}\n")
-    columns = {"classmark": "classmark", "height": "h", "width": "w"}
+    size = f"{height:.1f} × {width:.1f} cm"
+    write_records(tmp_path, [volume(part(1, "7a", "8b", make_up=size))])
     mart = genizah_mart.open(tmp_path / "mart.duckdb")
-    mart.refresh(table=tmp_path / "list.csv", columns=columns, unit="cm", photographs=tmp_path)
+    mart.refresh(tei=tmp_path, photographs=tmp_path)
     assert rows(mart.path, "select n_fragments, height_cm > 0 from records") == [(2, True)]
     assert rows(mart.path, "select n_lines, height_cm from photographs") == [(10, None)]
 
