@@ -28,9 +28,7 @@ SAFE_CONFIG: dict[str, str | bool | int | float | list[str]] = {
 # DuckDB's own functions come first, or a user's macro named `round` would stand in for one.
 OUR_SEARCH_PATH = "set search_path = 'system.main,mart.main'"
 
-_DAMAGE = re.compile(
-    r"(?:[\w ]*Error: )?(?:Corrupt database file|Could not read (?:enough|all) bytes)"
-)
+_DAMAGE = re.compile(r"(?:[\w ]*Error: )?(?:Corrupt database file|Could not read (?:enough|all) bytes)")
 _IN_USE = re.compile(r"(?i) lock |^Resource In Use")  # By another process, or by this one.
 _HEADER_BYTES = 3 * 4096
 
