@@ -1,0 +1,73 @@
+"""Exact search among very many dense vectors, in tiles that stay in the processor's cache."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genizah_mart.learning.kernels import kernel, subkernel
+
+_TILE_PRODUCTS = 2**17
+_MOST_QUERIES = 512
+# So many products are checked at once, and nearly always none of them is worth keeping.
+_RUN = 128
+
+
+class _Best(NamedTuple):
+    """For each query and scope: the best rows so far, and their products, falling."""
+
+    rows: np.ndarray
+    values: np.ndarray
+
+
+def highest_rows(vectors: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
+    """For each of the rows `queries` and each scope, the `n` rows of highest product, then -1.
+
+    `scopes` has a code for each row, as in `Family.neighbours`. Ties go to the lower row.
+    """
+    found = np.full((len(queries), len(scopes), n), -1, np.int32)
+    for first in range(0, len(queries), _MOST_QUERIES):
+        some, rows = (each[first : first + _MOST_QUERIES] for each in (queries, found))
+        best, asked = _Best(rows, np.full(rows.shape, -np.inf, np.float32)), vectors[some]
+        step = _TILE_PRODUCTS // len(some) // _RUN * _RUN
+        for start in range(0, len(vectors), step):
+            _offer(best, asked @ vectors[start : start + step].T, start, some, scopes)
+    return found
+
+
+@kernel
+def _offer(
+    best: _Best, products: np.ndarray, start: int, queries: np.ndarray, scopes: np.ndarray
+) -> None:
+    for index, query in enumerate(queries):
+        for low in range(0, products.shape[1], _RUN):
+            run = products[index, low : low + _RUN]
+            for scope in range(len(scopes)):
+                codes, own = scopes[scope, start + low :], scopes[scope, query]
+                if not _any_above(run, best.values[index, scope, -1], codes, own):
+                    continue
+                for place in range(len(run)):
+                    row = start + low + place
+                    if (
+                        run[place] > best.values[index, scope, -1]
+                        and codes[place] != own
+                        and scopes[0, row] != scopes[0, query]
+                    ):
+                        _insert(best.rows[index, scope], best.values[index, scope], row, run[place])
+
+
+@subkernel
+def _any_above(run: np.ndarray, floor: float, codes: np.ndarray, own: int) -> bool:
+    # With no branch and no early exit, this loop becomes vector instructions.
+    found = False
+    for place in range(len(run)):
+        found |= (run[place] > floor) & (codes[place] != own)
+    return found
+
+
+@subkernel
+def _insert(rows: np.ndarray, values: np.ndarray, row: int, value: float) -> None:
+    place = len(rows) - 1
+    while place > 0 and values[place - 1] < value:
+        rows[place], values[place] = rows[place - 1], values[place - 1]
+        place -= 1
+    rows[place], values[place] = row, value

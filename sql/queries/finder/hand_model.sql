@@ -1,0 +1,2 @@
+-- The model that made the signatures. One row, or none.
+select model from hand_model
