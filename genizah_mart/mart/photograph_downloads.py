@@ -30,7 +30,7 @@ def manifests_of(
     """The manifests of the named fragments, of a library's folder, and of a query's rows."""
     if not (classmarks or folder or query):
         raise GenizahError(
-            "Say whose photographs to download: give classmarks, a library's --folder, or a --query."
+            "Say whose photographs to download: give classmarks, a library's --folder or a --query."
         )
     queried = _queried(mart, query) if query else pl.Series("fragment_id", [], pl.String)
     with connect(mart) as connection:

@@ -19,6 +19,7 @@ from genizah_mart.photographs.iiif import Library
 # isort: split
 from genizah_mart.images import SUFFIXES, as_text, find_images
 from genizah_mart.settings import Source
+from genizah_mart.sources.classmarks import library
 from genizah_mart.sources.photograph_names import Name, Named, read_file_name, read_name, read_side
 from genizah_mart.sources.raw import Problem, Refusal, Row
 from genizah_mart.sources.shapes import find_shape
@@ -142,6 +143,10 @@ def _downloads(folder: Path) -> Iterator[Listed]:
         )
 
 
+def _names_a_library(file: str) -> bool:
+    return any(library(name.spelling) for name in read_file_name(file).fragments)
+
+
 def _file_heading(table: Path, encoding: str | None) -> str:
     for heading in _FILE_COLUMNS:
         with suppress(GenizahError):
@@ -163,6 +168,8 @@ def _table_rows(table: Path, encoding: str | None) -> Iterator[Listed | Row]:
         encoding=encoding,
     )
     rows = rows.with_columns(of=pl.coalesce(_FRAGMENT_COLUMNS))
+    if not rows["of"].count() and not any(map(_names_a_library, rows["file"].drop_nulls())):
+        raise GenizahError(f"{table} does not say what its files show. Add a column classmark.")
     yield {"raw_unreadable_rows": unreadable}
     for row in rows.iter_rows(named=True):
         problems = []

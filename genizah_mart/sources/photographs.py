@@ -46,8 +46,8 @@ def read_photographs(source: Source) -> Iterator[Row]:
         entries = album.examine(listed.path for listed in files)
     if not any(entry.measurements for entry in entries):
         raise GenizahError(
-            f"{source.path} holds no photograph that can be used. Give JPEG, PNG or TIFF files that "
-            "are named by classmark and side, such as `T-S 13J5.3 recto.jpg`, or a table of them."
+            f"{source.path} holds no photograph that can be used. Give JPEG, PNG or TIFF files "
+            "named by classmark and side, such as `T-S 13J5.3 recto.jpg`, or a table of them."
         )
     rows = []
     for listed, entry in zip(files, entries, strict=True):

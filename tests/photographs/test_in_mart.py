@@ -204,6 +204,12 @@ def test_a_table_lists_files_of_any_name(tmp_path):
     assert [one.line for one in found if hasattr(one, "reason")] == [3, 3]
 
 
+def test_a_table_must_say_what_its_files_show(tmp_path):
+    (tmp_path / "list.csv").write_text("file,signature\na1.jpg,T-S 8.1\n")
+    with pytest.raises(GenizahError, match="Add a column classmark"):
+        list(list_photographs(Source(kind="photographs", path=tmp_path / "list.csv")))
+
+
 def test_a_folder_without_photographs_is_refused(tmp_path):
     with pytest.raises(GenizahError, match="no photograph that can be used"):
         genizah_mart.open(tmp_path / "mart.duckdb").refresh(photographs=tmp_path)
