@@ -1,4 +1,4 @@
-"""Exact search among very many dense vectors, in tiles that stay in the processor's cache."""
+"""Search among very many dense vectors, in tiles that stay in the processor's cache."""
 
 from typing import NamedTuple
 
@@ -10,6 +10,9 @@ _TILE_PRODUCTS = 2**17
 _MOST_QUERIES = 512
 # So many products are checked at once, and nearly always none of them is worth keeping.
 _RUN = 128
+# Shortening pays from so many vectors on, and keeps this share of the variance of their products.
+_MANY = 20_000
+_KEPT_VARIANCE = 0.97
 
 
 class _Best(NamedTuple):
@@ -17,6 +20,19 @@ class _Best(NamedTuple):
 
     rows: np.ndarray
     values: np.ndarray
+
+
+def shortened(vectors: np.ndarray) -> np.ndarray:
+    """Many vectors on their leading principal axes, where their products are nearly the same."""
+    if len(vectors) < _MANY:
+        return vectors
+    some = vectors[:: len(vectors) // _MANY].astype(np.float64)
+    mean = some.mean(axis=0)
+    # An axis adds the square of its moment to the variance. The mean's own share is set aside.
+    moments, axes = (each[..., ::-1] for each in np.linalg.eigh(some.T @ some / len(some)))
+    variances = np.cumsum((moments - (mean @ axes) ** 2) ** 2)
+    n_axes = 1 + np.searchsorted(variances, _KEPT_VARIANCE * variances[-1])
+    return vectors @ axes[:, :n_axes].astype(np.float32)
 
 
 def highest_rows(vectors: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:

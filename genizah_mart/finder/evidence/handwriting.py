@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.dense import highest_rows
+from genizah_mart.finder.dense import highest_rows, shortened
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
 from genizah_mart.finder.gallery import Gallery
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
 
-N_NEIGHBOURS = 30
+N_NEIGHBOURS = 50
 # How fast the log odds of one hand rise with the cosine, as in docs/photographs.md.
 PRIOR = 18.0
 # From this contribution on, hands are called very alike.
@@ -51,6 +51,10 @@ class Hands(Family):
         return self.signatures.astype(np.float32)
 
     @cached_property
+    def searched(self) -> np.ndarray:
+        return shortened(self.vectors)
+
+    @cached_property
     def owners(self) -> np.ndarray:
         """Each signature's fragment."""
         return np.repeat(np.arange(len(self.starts) - 1, dtype=np.int32), np.diff(self.starts))
@@ -60,7 +64,7 @@ class Hands(Family):
 
     def neighbours(self, queries: np.ndarray, scopes: np.ndarray) -> Pairs:
         rows = np.flatnonzero(np.isin(self.owners, queries))
-        found = highest_rows(self.vectors, rows, scopes.take(self.owners, axis=1), N_NEIGHBOURS)
+        found = highest_rows(self.searched, rows, scopes.take(self.owners, axis=1), N_NEIGHBOURS)
         asking = np.broadcast_to(self.owners[rows, None, None], found.shape)
         return asking[found >= 0], self.owners[found[found >= 0]]
 

@@ -1,0 +1,75 @@
+"""Ranking by handwriting.
+
+The signatures are **simulated**: 128 numbers each, scattered around made-up hands, with no
+photograph behind them. The mart has nothing else but three libraries' classmarks, and no joins. The
+time is that of the whole command, in three scopes. Recall is the share of a fragment's 20 highest
+cosines, by numpy, that are among its 20 candidates, for 500 fragments.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+import genizah_mart
+from benchmarks.harness import SCRATCH, Row, command
+from genizah_mart.mart.build import build
+from genizah_mart.mart.layout import FORMAT_VERSION
+from genizah_mart.mart.publish import editing, locked
+
+N_SIGNATURES = 250_000
+TOP = 20
+N_CHECKED = 500
+
+
+def simulated_signatures(n: int, rng: np.random.Generator) -> np.ndarray:
+    """Three to a hand on average, with cosines near 0.7, and most variance in the first 48."""
+    spread = np.r_[np.linspace(1, 0.5, 48), np.full(80, 0.27)].astype(np.float32)
+    hands = rng.standard_normal((n // 3, 128), np.float32)[rng.integers(n // 3, size=n)]
+    vectors = (hands + 0.65 * rng.standard_normal((n, 128), np.float32)) * spread
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def write_mart(mart: Path, vectors: np.ndarray, rng: np.random.Generator) -> pl.Series:
+    """A mart with a fragment for each signature. Returns their ids."""
+    libraries = rng.choice(["A", "B", "C"], len(vectors), p=[0.7, 0.2, 0.1])
+    rows = pl.DataFrame({"library": libraries}).with_row_index("n")
+    rows = rows.with_columns(folder=pl.format("{} {}", "library", pl.col("n") // 100))
+    rows = rows.with_columns(spelling=pl.format("{}.{}", "folder", "n"), source_name=pl.lit("s"))
+    named = dict.fromkeys(["file", "path", "sha256"], "spelling")
+    settings = {"format_version": FORMAT_VERSION, "refresh_id": 1, "seed": 1, "non_join_ratio": 9}
+    raw = {
+        "build_settings": settings | {"source_kind": "synthetic", "derivation": "corrected"},
+        "raw_sources": {"source_name": "s", "position": 1, "kind": "photographs"},
+        "raw_classmarks": rows.drop("n").with_columns(fragment_id="spelling"),
+        "raw_photographs": rows.select("source_name", "spelling", **named),
+        "raw_signatures": {"sha256": rows["spelling"], "signature": vectors},
+        "raw_hand_model": {"model": [b"none"]},
+    }
+    with locked(mart), editing(mart) as connection:
+        build(connection, {name: pl.DataFrame(each) for name, each in raw.items()}, "corrected")
+    return rows["spelling"]
+
+
+def recall(mart: Path, ids: pl.Series, vectors: np.ndarray) -> float:
+    listed = genizah_mart.open(mart).sql(
+        "select fragment_id, candidate_id from candidates"
+        " where scope = 'all' and fragment_id in (select unnest(?))",
+        [ids[:N_CHECKED].to_list()],
+    )
+    found, n_found = set(listed.rows()), 0
+    for query in range(N_CHECKED):
+        cosines = vectors @ vectors[query]
+        cosines[query] = -1
+        n_found += sum((ids[query], id_) in found for id_ in ids[np.argsort(-cosines)[:TOP]])
+    return n_found / (N_CHECKED * TOP)
+
+
+def run(n: int = N_SIGNATURES) -> Iterator[Row]:
+    rng = np.random.default_rng(1)
+    for size in 1000, n:  # The first run compiles the kernels.
+        mart, vectors = SCRATCH / f"signatures-{size}.duckdb", simulated_signatures(size, rng)
+        ids = write_mart(mart, vectors, rng)
+        row = command(f"`find` among {size:,} simulated signatures", "find", "--mart", mart)
+    yield row._replace(note=f"Recall {recall(mart, ids, vectors):.1%}")
