@@ -12,7 +12,8 @@ _MOST_QUERIES = 512
 _RUN = 128
 # Shortening pays from so many vectors on, and keeps this share of the variance of their products.
 _MANY = 20_000
-_KEPT_VARIANCE = 0.97
+_KEPT_VARIANCE = 0.98
+_AXES_AT_ONCE = 16
 
 
 class _Best(NamedTuple):
@@ -32,7 +33,7 @@ def shortened(vectors: np.ndarray) -> np.ndarray:
     moments, axes = (each[..., ::-1] for each in np.linalg.eigh(some.T @ some / len(some)))
     variances = np.cumsum((moments - (mean @ axes) ** 2) ** 2)
     n_axes = 1 + np.searchsorted(variances, _KEPT_VARIANCE * variances[-1])
-    return vectors @ axes[:, :n_axes].astype(np.float32)
+    return vectors @ axes[:, : -(-n_axes // _AXES_AT_ONCE) * _AXES_AT_ONCE].astype(np.float32)
 
 
 def highest_rows(vectors: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
@@ -55,20 +56,18 @@ def _offer(
     best: _Best, products: np.ndarray, start: int, queries: np.ndarray, scopes: np.ndarray
 ) -> None:
     for index, query in enumerate(queries):
-        for low in range(0, products.shape[1], _RUN):
-            run = products[index, low : low + _RUN]
-            for scope in range(len(scopes)):
-                codes, own = scopes[scope, start + low :], scopes[scope, query]
-                if not _any_above(run, best.values[index, scope, -1], codes, own):
+        for scope in range(len(scopes)):
+            rows, values = best.rows[index, scope], best.values[index, scope]
+            own, floor = scopes[scope, query], values[-1]
+            for low in range(0, products.shape[1], _RUN):
+                run, codes = products[index, low : low + _RUN], scopes[scope, start + low :]
+                if not _any_above(run, floor, codes, own):
                     continue
                 for place in range(len(run)):
                     row = start + low + place
-                    if (
-                        run[place] > best.values[index, scope, -1]
-                        and codes[place] != own
-                        and scopes[0, row] != scopes[0, query]
-                    ):
-                        _insert(best.rows[index, scope], best.values[index, scope], row, run[place])
+                    if run[place] > floor and codes[place] != own and scopes[0, row] != scopes[0, query]:
+                        _insert(rows, values, row, run[place])
+                        floor = values[-1]
 
 
 @subkernel
