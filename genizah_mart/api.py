@@ -67,6 +67,7 @@ class Mart:
         width: float | None = None,
         lines: float | None = None,
         transcription: str | PathLike[str] | None = None,
+        photograph: File | None = None,
         **settings: object,
     ) -> pl.DataFrame:
         """Known partners and then candidates, for fragments or for one that is in no catalogue.
@@ -82,6 +83,10 @@ class Mart:
         classmarks = [] if classmark is None else [classmark]
         classmarks += [with_] if isinstance(with_, str) else with_
         newcomer = Newcomer(describe, height, width, lines, transcribed_text(transcription)).checked()
+        if photograph is not None:
+            from genizah_mart.finder.photographed import with_photograph
+
+            newcomer = with_photograph(newcomer, Path(photograph).expanduser())
         with connect(self.path) as connection:
             scope = questions.scope_of(connection, distant=distant, elsewhere=elsewhere)
             if classmarks or newcomer:

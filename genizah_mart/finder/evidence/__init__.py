@@ -3,6 +3,7 @@
 from genizah_mart.finder.evidence.descriptions import Descriptions
 from genizah_mart.finder.evidence.extras import Extras
 from genizah_mart.finder.evidence.family import Family
+from genizah_mart.finder.evidence.handwriting import Hands
 from genizah_mart.finder.evidence.makeup import Makeup
 from genizah_mart.finder.evidence.measurements import Measurements
 from genizah_mart.finder.evidence.names import Names
@@ -17,5 +18,6 @@ FAMILIES: list[type[Family]] = [
     Descriptions,
     Names,
     Passages,
+    Hands,
     Shelves,
 ]
