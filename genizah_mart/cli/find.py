@@ -31,6 +31,7 @@ Height = Annotated[float | None, Option(help="Its height in cm.", rich_help_pane
 Width = Annotated[float | None, Option(help="One leaf's width in cm.", rich_help_panel=_NEW)]
 Lines = Annotated[int | None, Option(help="The lines on its fuller side.", rich_help_panel=_NEW)]
 Transcription = Annotated[Path | None, Option(help="A file of its text.", rich_help_panel=_NEW)]
+Photograph = Annotated[Path | None, Option(help="A picture of it.", rich_help_panel=_NEW)]
 Top = Annotated[int | None, Option(help="How many candidates to show or keep.", show_default="20")]
 Evaluate = Annotated[
     bool, Option("--evaluate", help="Measure how often known joins are found when hidden.")
@@ -52,6 +53,7 @@ def find(
     width: Width = None,
     lines: Lines = None,
     transcription: Transcription = None,
+    photograph: Photograph = None,
     top: Top = None,
     evaluate: Evaluate = False,
     source: Sources = None,
@@ -64,7 +66,7 @@ def find(
     from genizah_mart import api
 
     typed = " ".join(classmark) if classmark else None
-    newcomer = describe, height, width, lines, transcription
+    newcomer = describe, height, width, lines, transcription, photograph
     if evaluate and any(part is not None for part in (typed, with_, *newcomer)):
         raise GenizahError("--evaluate covers every known join, so give it no classmark.")
     if source and not evaluate:
@@ -76,7 +78,7 @@ def find(
     found = api.Mart(mart).find(
         typed, with_=with_ or (), distant=distant, elsewhere=elsewhere, new=new,
         describe=describe, height=height, width=width, lines=lines, transcription=transcription,
-        top=top, cluster=cluster, seed=seed,
+        photograph=photograph, top=top, cluster=cluster, seed=seed,
     )  # fmt: skip
     _print(found, output)
 
