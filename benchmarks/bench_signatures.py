@@ -31,20 +31,27 @@ def simulated_signatures(n: int, rng: np.random.Generator) -> np.ndarray:
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def write_mart(mart: Path, vectors: np.ndarray, rng: np.random.Generator) -> pl.Series:
-    """A mart with a fragment for each signature. Returns their ids."""
-    libraries = rng.choice(["A", "B", "C"], len(vectors), p=[0.7, 0.2, 0.1])
+def write_mart(
+    mart: Path, vectors: np.ndarray, rng: np.random.Generator, n_joined: int = 0, n_unsigned: int = 0
+) -> pl.Series:
+    """A mart with a fragment for each signature, and then others. The first join two by two."""
+    libraries = rng.choice(["A", "B", "C"], len(vectors) + n_unsigned, p=[0.7, 0.2, 0.1])
     rows = pl.DataFrame({"library": libraries}).with_row_index("n")
     rows = rows.with_columns(folder=pl.format("{} {}", "library", pl.col("n") // 100))
     rows = rows.with_columns(spelling=pl.format("{}.{}", "folder", "n"), source_name=pl.lit("s"))
     named = dict.fromkeys(["file", "path", "sha256"], "spelling")
+    # A fragment of which nothing is known is no candidate.
+    measured = {"quality": pl.lit("good"), "n_lines": 5 + pl.col("n") % 7} if n_unsigned else {}
     settings = {"format_version": FORMAT_VERSION, "refresh_id": 1, "seed": 1, "non_join_ratio": 9}
     raw = {
         "build_settings": settings | {"source_kind": "synthetic", "derivation": "corrected"},
         "raw_sources": {"source_name": "s", "position": 1, "kind": "photographs"},
         "raw_classmarks": rows.drop("n").with_columns(fragment_id="spelling"),
-        "raw_photographs": rows.select("source_name", "spelling", **named),
-        "raw_signatures": {"sha256": rows["spelling"], "signature": vectors},
+        "raw_photographs": rows.select("source_name", "spelling", **named, **measured),
+        "raw_joins": rows.head(n_joined).select(
+            "source_name", line="n", join_id=pl.col("n") // 2, inv_id="spelling"
+        ),
+        "raw_signatures": {"sha256": rows["spelling"][: len(vectors)], "signature": vectors},
         "raw_hand_model": {"model": [b"none"]},
     }
     with locked(mart), editing(mart) as connection:
