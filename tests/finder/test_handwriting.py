@@ -40,9 +40,9 @@ def test_a_new_photograph_finds_its_scribe(mart, tmp_path):
     draw_photograph(Leaf(2, seed=9, n_lines=12, spacing=40, degrees=5), "grey").save(
         new := tmp_path / "new.png"
     )
-    found = mart.find(photograph=new, top=3)
+    found = mart.find(photograph=new).head(3)
     assert [name[-3:] for name in found["classmark"]] == ["102"] * 3
-    assert found["classmark"][0] in cli("find", "--photograph", new, "--top", 1, "--mart", mart.path)
+    assert found["classmark"][0] in cli("find", "--photograph", new, "--mart", mart.path)
 
 
 def test_a_photograph_without_writing_is_refused(mart, tmp_path):
