@@ -11,6 +11,7 @@ from genizah_mart.cli import (
     documents,
     find,
     operations,
+    photographs,
     query,
     refresh,
     search,
@@ -39,6 +40,7 @@ app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
 app.command()(search.search)
+app.command()(photographs.photographs)
 app.command()(show.show)
 app.command()(study.study)
 app.command()(find.find)
