@@ -8,6 +8,8 @@ import re
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +19,7 @@ from numpy.typing import NDArray
 
 from benchmarks.harness import SCRATCH, MissingInputError
 from genizah_mart.arff import write_arff
+from genizah_mart.learning.arff_reader import read_arff
 
 EXAMPLE_SETS = (
     "breast-cancer",
@@ -34,7 +37,6 @@ EXAMPLE_SETS = (
     "unbalanced",
 )
 
-_TOKEN = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|[^\s,{}]+""")
 _PREDICTION = re.compile(r"^ *\d+ +\d+:.*? (\d+):.* (\S*\*\S+) *$", re.MULTILINE)
 
 
@@ -60,6 +62,24 @@ class Predictions(NamedTuple):
 
     codes: NDArray[np.int64]
     probabilities: NDArray[np.float64]  # To three decimals.
+
+
+class Job(NamedTuple):
+    """A classifier or an evaluator to build, such as "classifiers.trees.J48"."""
+
+    class_name: str
+    train: Path
+    test: Path
+    options: Sequence[object] = ()
+
+
+class Timing(NamedTuple):
+    """The quickest of a job's runs, and what it built."""
+
+    seconds: float
+    processor_seconds: float  # Of the building thread, without Java's garbage collector.
+    accuracy: float  # On the test file; NaN for an evaluator.
+    n_rules: float
 
 
 class Weka:
@@ -108,6 +128,25 @@ class Weka:
         text = self.run(f"classifiers.{classifier}", "-t", train, "-T", test or train, *options)
         return Fit(text, Fit(text, 0).number("Time taken to build model"))
 
+    def time(self, jobs: Sequence[Job], seconds: float = 1.5) -> list[Timing]:
+        """Time jobs in one Java process. Each is warmed up, and then repeated for `seconds`."""
+        lines = [
+            "\t".join(map(str, [seconds, train, test, f"weka.{name}", *options]))
+            for name, train, test, options in jobs
+        ]
+        command = ["java", "-Xmx3g", "-cp", f"{self.jar}{os.pathsep}{self._timer}", "WekaTimer"]
+        text = subprocess.check_output(command, input="\n".join(lines), encoding="utf-8")
+        return [Timing(*map(float, line.split())) for line in text.splitlines()]
+
+    @cached_property
+    def _timer(self) -> str:
+        """The folder of the compiled WekaTimer."""
+        if not shutil.which("javac"):
+            raise MissingInputError("install a Java compiler, such as Debian's default-jdk-headless")
+        folder, source = tempfile.mkdtemp(dir=SCRATCH), Path(__file__).with_name("WekaTimer.java")
+        subprocess.run(["javac", "-cp", self.jar, "-d", folder, source], check=True)
+        return folder
+
     def predict(self, classifier: str, train: Path, test: Path, *options: object) -> Predictions:
         """Build a classifier on `train` and apply it to `test`."""
         flags = ["-t", train, "-T", test, "-p", 0, "-distribution"]
@@ -124,25 +163,3 @@ class Weka:
         )
         ranked = re.findall(r"^ *(-?[\d.]+) +(\d+) \S", text, re.MULTILINE)
         return np.array([float(score) for score, _ in sorted(ranked, key=lambda r: int(r[1]))])
-
-
-def read_arff(path: Path) -> pl.DataFrame:
-    """Read a dense ARFF file of numeric and nominal attributes, the latter as Enums."""
-    types: dict[str, pl.DataType] = {}
-    rows = []
-    for line in map(str.strip, path.read_text(encoding="utf-8").split("\n")):
-        tokens = _TOKEN.findall(line)
-        if line.lower().startswith("@attribute"):
-            name, *levels = map(_unquote, tokens[1:])
-            types[name] = pl.Enum(levels) if line.endswith("}") else pl.Float64()
-        elif tokens and line[0] not in "%@":
-            rows.append([None if token == "?" else _unquote(token) for token in tokens])
-    text = pl.DataFrame(rows, schema=dict.fromkeys(types, pl.String), orient="row")
-    return pl.DataFrame([column.cast(types[column.name]) for column in text])
-
-
-def _unquote(token: str) -> str:
-    if token[0] not in "'\"":
-        return token
-    controls = {"n": "\n", "r": "\r", "t": "\t"}
-    return re.sub(r"\\(.)", lambda match: controls.get(match[1], match[1]), token[1:-1])

@@ -1,20 +1,23 @@
-"""What the single tree and its ensembles share as scikit-learn classifiers."""
+"""What all the classifiers share as scikit-learn estimators."""
 
-import warnings
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
 
-from genizah_mart.classifiers.table import Table, sort_table
+from genizah_mart.learning.columns import spell
 from genizah_mart.learning.encoding import (
+    Labels,
     Schema,
     encode_labels,
     encode_query,
     encode_training,
     encode_weights,
+    weigh_classes,
 )
+from genizah_mart.learning.parameters import Parameters, check_parameters
 
 # Scores that agree to this many decimals tie, so that the order of a sum never picks the class.
 TIE_DECIMALS = 9
@@ -28,42 +31,70 @@ def first_best(scores: np.ndarray) -> np.ndarray:
     return rounded.argmax(axis=1)
 
 
-class TreeClassifier(ClassifierMixin, BaseEstimator):
-    """Encodes the inputs. Subclasses see columns of numbers, and classes in declared order."""
+def as_shares(amounts: np.ndarray) -> np.ndarray:
+    """Amounts scaled to sum to 1, unless all are 0."""
+    return amounts / (amounts.sum() or 1.0)
 
-    n_jobs: int | None
+
+def accuracy(y: Any, predicted: np.ndarray, sample_weight: Any) -> float:
+    """scikit-learn's accuracy, for labels that may be bytes."""
+    if isinstance(predicted[0], bytes):
+        y, predicted = list(map(spell, y)), np.array(list(map(spell, predicted)))
+    return float(accuracy_score(y, predicted, sample_weight=sample_weight))
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """Checks and encodes the inputs, so that subclasses see numbers."""
+
+    _allowed: ClassVar[Parameters]
+    class_weight: Any
     schema_: Schema
     n_features_in_: int
     feature_names_in_: np.ndarray
 
-    def predict_proba(self, X: Any) -> np.ndarray:
-        """The probability of each of `classes_`, for each row."""
-        return self._probabilities(encode_query(self, X).T)[:, np.argsort(self._class_order)]
-
-    def predict(self, X: Any) -> np.ndarray:
-        """The likeliest class of each row. A tie goes to the class that is declared first."""
-        chosen = first_best(self._probabilities(encode_query(self, X).T))
-        return self._declared_classes()[chosen]
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of the rows that are classed rightly."""
+        return accuracy(y, self.predict(X), sample_weight)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
-    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, np.ndarray]:
-        """Check the settings, record the columns and classes, and sort the data."""
-        self._validate_params()
-        values, schema = encode_training(self, X)
+    def _encode(self, X: Any, y: Any, sample_weight: Any) -> tuple[np.ndarray, Labels, np.ndarray]:
+        """Check the settings, and record the columns and classes. Give values, labels, weights."""
+        check_parameters(self)
+        values, _ = encode_training(self, X)
         labels = encode_labels(y, len(values))
         weights = encode_weights(sample_weight, len(values))
-        if np.isclose(weights.sum(), 1) and np.count_nonzero(weights) > 1:
-            warnings.warn(
-                "sample_weight sums to 1, which C4.5 counts as a single row. "
-                "Multiply it by the number of rows.",
-                stacklevel=3,
-            )
         self.classes_, self._class_order, self._target = labels.classes, labels.order, labels.name
-        return sort_table(values, schema.n_levels, labels, self.n_jobs), weights
+        return values, labels, weigh_classes(weights, labels, self.class_weight)
+
+    def _query(self, X: Any) -> np.ndarray:
+        """The rows to predict, encoded as the training rows were."""
+        return encode_query(self, X, self._thresholds)
+
+    def _thresholds(self, feature: int) -> np.ndarray:
+        """The numbers that the model compares a feature with."""
+        raise NotImplementedError
+
+
+class TreeClassifier(Classifier):
+    """Subclasses see the data by columns, and the classes in declared order."""
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """The probability of each of `classes_`, for each row."""
+        return self._in_sorted_order(self._probabilities(self._query(X).T))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The likeliest class of each row. A tie goes to the class that is declared first."""
+        return self._likeliest(self._probabilities(self._query(X).T))
+
+    def _in_sorted_order(self, probabilities: np.ndarray) -> np.ndarray:
+        return probabilities[:, np.argsort(self._class_order)]
+
+    def _likeliest(self, probabilities: np.ndarray) -> np.ndarray:
+        return self._declared_classes()[first_best(probabilities)]
 
     def _copy_encoding(self, other: "TreeClassifier") -> None:
         """Take the columns and classes that another classifier has recorded."""

@@ -1,19 +1,36 @@
 """C4.5 as a scikit-learn classifier."""
 
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy.sparse import csr_array
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
 from sklearn.utils.validation import check_is_fitted
 
-from genizah_mart.classifiers.base import TreeClassifier
+from genizah_mart.classifiers.base import TreeClassifier, as_shares
+from genizah_mart.classifiers.drawing import Drawing, draw_tree
 from genizah_mart.classifiers.induction import Options, induce_tree
-from genizah_mart.classifiers.nodes import LEAF, class_probabilities
-from genizah_mart.classifiers.printing import NamedTree, tree_rules, tree_text
+from genizah_mart.classifiers.nodes import LEAF, THRESHOLD, class_probabilities
+from genizah_mart.classifiers.paths import information_gained, leaves_reached, paths_to
+from genizah_mart.classifiers.printing import NamedTree, Node, tree_nodes, tree_rules, tree_text
 from genizah_mart.classifiers.rules import Rule
+from genizah_mart.classifiers.table import sort_table
 from genizah_mart.classifiers.tree_sql import tree_sql
+from genizah_mart.learning.parameters import (
+    BOOLEAN,
+    CLASS_WEIGHT,
+    LIMIT,
+    NONE,
+    SEED,
+    THREADS,
+    Parameters,
+    check_parameters,
+    number,
+    one_of,
+    whole,
+)
+
+CONFIDENCE, LEAF_WEIGHT = number(0, 0.5, above=True), number(0, above=True)
 
 
 class C45Classifier(TreeClassifier):
@@ -28,7 +45,12 @@ class C45Classifier(TreeClassifier):
     confidence : float in (0, 0.5], default=0.25
         Lower values make pessimistic pruning cut more (-C).
     min_samples_leaf : float, default=2
-        The weight that at least two branches of a split must have (-M).
+        The weight that at least two branches of a split must have (-M). Under 1, it is a share
+        of all the weight, rounded up.
+    max_depth : int or None, default=None
+        The most tests on the way to a leaf.
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies the weight of each class's rows.
     subtree_raising : bool, default=True
         Whether pessimistic pruning may replace a node with its largest branch (-S turns it off).
     binary_splits : bool, default=False
@@ -50,20 +72,26 @@ class C45Classifier(TreeClassifier):
         J48's "Number of Leaves" and "Size of the tree".
     rules_ : list of Rule
         One for each leaf, in printed order.
+    nodes_ : list of Node
+        Every node, in printed order.
+    feature_importances_ : ndarray
+        Each feature's share of the entropy that the tests remove.
     tree_ : Nodes
         The nodes as flat arrays, with the root at 0.
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "pruning": [StrOptions({"pessimistic", "reduced_error"}), None],
-        "confidence": [Interval(Real, 0, 0.5, closed="right")],
-        "min_samples_leaf": [Interval(Real, 0, None, closed="neither")],
-        "subtree_raising": ["boolean"],
-        "binary_splits": ["boolean"],
-        "laplace": ["boolean"],
-        "n_folds": [Interval(Integral, 2, None, closed="left")],
-        "random_state": ["random_state"],
-        "n_jobs": [Integral, None],
+    _allowed: ClassVar[Parameters] = {
+        "pruning": one_of("pessimistic", "reduced_error") | NONE,
+        "confidence": CONFIDENCE,
+        "min_samples_leaf": LEAF_WEIGHT,
+        "max_depth": LIMIT,
+        "class_weight": CLASS_WEIGHT,
+        "subtree_raising": BOOLEAN,
+        "binary_splits": BOOLEAN,
+        "laplace": BOOLEAN,
+        "n_folds": whole(2),
+        "random_state": SEED,
+        "n_jobs": THREADS,
     }
 
     def __init__(
@@ -72,6 +100,8 @@ class C45Classifier(TreeClassifier):
         pruning: str | None = "pessimistic",
         confidence: float = 0.25,
         min_samples_leaf: float = 2,
+        max_depth: int | None = None,
+        class_weight: Any = None,
         subtree_raising: bool = True,
         binary_splits: bool = False,
         laplace: bool = False,
@@ -82,6 +112,8 @@ class C45Classifier(TreeClassifier):
         self.pruning = pruning
         self.confidence = confidence
         self.min_samples_leaf = min_samples_leaf
+        self.max_depth = max_depth
+        self.class_weight = class_weight
         self.subtree_raising = subtree_raising
         self.binary_splits = binary_splits
         self.laplace = laplace
@@ -90,10 +122,30 @@ class C45Classifier(TreeClassifier):
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Grow and prune the tree. A row of weight 3 counts as three rows."""
-        table, weights = self._prepare(X, y, sample_weight)
+        """Grow and prune the tree. Weights count rows, unless they sum to 1 or less."""
+        values, labels, weights = self._encode(X, y, sample_weight)
+        table = sort_table(values, self.schema_.n_levels, labels, self.n_jobs)
         self.tree_ = induce_tree(table, weights, self._options())
         return self
+
+    def apply(self, X: Any) -> np.ndarray:
+        """The number of each row's leaf. Where a value is missing, by the heaviest branch."""
+        columns = self._query(X).T
+        return leaves_reached(self.tree_, columns)
+
+    def decision_path(self, X: Any) -> csr_array:
+        """Rows by nodes, with a 1 for each node on the way to the leaf that `apply` gives."""
+        leaves = self.apply(X)
+        return paths_to(self.tree_, leaves)
+
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        check_is_fitted(self)
+        return as_shares(information_gained(self.tree_, self.n_features_in_))
+
+    @property
+    def nodes_(self) -> list[Node]:
+        return tree_nodes(self._named(), self._class_order)
 
     @property
     def n_leaves_(self) -> int:
@@ -109,7 +161,12 @@ class C45Classifier(TreeClassifier):
 
     def to_sql(self) -> str:
         """A DuckDB expression that equals `predict`, over columns with the features' names."""
-        return tree_sql(self._named())
+        tree = self._named()
+        return tree_sql(tree, tree.classes)
+
+    def draw(self, max_depth: int | None = None) -> Drawing:
+        """The tree, or its top, as a picture that a notebook shows and `save` writes as SVG."""
+        return draw_tree(self.nodes_, self.classes_.tolist(), max_depth)
 
     def to_text(self) -> str:
         """The tree as J48 prints it, but with every digit that a threshold needs."""
@@ -122,17 +179,21 @@ class C45Classifier(TreeClassifier):
 
     def _options(self) -> Options:
         """The settings, in the types that the kernels are compiled for."""
-        self._validate_params()
+        check_parameters(self)
         is_random = self.pruning == "reduced_error"
         return Options(
             pruning=self.pruning,
             confidence=float(self.confidence),
             min_leaf=float(self.min_samples_leaf),
+            max_depth=self.max_depth,
             raising=bool(self.subtree_raising),
             binary=bool(self.binary_splits),
             n_folds=self.n_folds,
             seed=check_random_state(self.random_state).randint(2**31 - 1) if is_random else 0,
         )
+
+    def _thresholds(self, feature: int) -> np.ndarray:
+        return self.tree_.value[(self.tree_.test == THRESHOLD) & (self.tree_.feature == feature)]
 
     def _probabilities(self, columns: np.ndarray) -> np.ndarray:
         return class_probabilities(self.tree_, 0, columns, float(self.laplace))

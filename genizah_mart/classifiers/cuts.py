@@ -27,7 +27,7 @@ class Splitter(NamedTuple):
     score: np.ndarray  # and the signed weight there or, with many classes, a part of its cost.
     pending: np.ndarray  # The ends of the stretches of cuts that are yet to be searched,
     pending_cost: np.ndarray  # and their costs.
-    table: np.ndarray  # Weights by level, with missing last, and class. Zero between uses.
+    table: np.ndarray  # Weights by the cells of `Table.cells`. Zero between uses.
     by_class: np.ndarray  # Three rows for working.
     x_log_x: np.ndarray
 
@@ -45,7 +45,7 @@ def new_splitter(min_leaf: float, n_classes: int, labels: np.ndarray, n_levels: 
         score=np.empty(n_rows),
         pending=np.empty(64, np.int64),
         pending_cost=np.empty(64),
-        table=np.zeros((n_levels + 1, n_used)),
+        table=np.zeros((n_levels + 1) * n_used),
         by_class=np.empty((3, n_used)),
         x_log_x=_X_LOG_X,
     )

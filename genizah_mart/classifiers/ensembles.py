@@ -1,30 +1,46 @@
 """Bagging (Breiman 1996) and AdaBoost.M1 (Freund and Schapire 1996) of C4.5 trees."""
 
-from numbers import Integral
+from collections import deque
+from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 import numpy as np
+from scipy.sparse import csr_array, hstack
 from scipy.special import softmax
 from sklearn.base import clone
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.validation import check_is_fitted
 
-from genizah_mart.classifiers.base import TreeClassifier, first_best
+from genizah_mart.classifiers.base import TreeClassifier, accuracy, as_shares, first_best
 from genizah_mart.classifiers.c45 import C45Classifier
 from genizah_mart.classifiers.induction import induce_tree
-from genizah_mart.classifiers.table import Table
+from genizah_mart.classifiers.paths import leaves_reached, paths_to
+from genizah_mart.classifiers.printing import NamedTree
+from genizah_mart.classifiers.table import Table, sort_table
+from genizah_mart.classifiers.tree_sql import mean_sql, vote_sql
+from genizah_mart.learning.encoding import Labels, weigh_classes
+from genizah_mart.learning.parameters import (
+    CLASS_WEIGHT,
+    NONE,
+    SEED,
+    THREADS,
+    Parameters,
+    check_parameters,
+    instance,
+    whole,
+)
 from genizah_mart.learning.threads import thread_map
 
 
 class _Ensemble(TreeClassifier):
     """Trees that are grown from one sort of the data, each with its own weights for the rows."""
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "estimator": [C45Classifier, None],
-        "n_estimators": [Interval(Integral, 1, None, closed="left")],
-        "random_state": ["random_state"],
-        "n_jobs": [Integral, None],
+    _allowed: ClassVar[Parameters] = {
+        "estimator": instance(C45Classifier, "a C45Classifier") | NONE,
+        "n_estimators": whole(1),
+        "class_weight": CLASS_WEIGHT,
+        "random_state": SEED,
+        "n_jobs": THREADS,
     }
     estimators_: list[C45Classifier]
 
@@ -33,11 +49,13 @@ class _Ensemble(TreeClassifier):
         estimator: C45Classifier | None = None,
         n_estimators: int = 10,
         *,
+        class_weight: Any = None,
         random_state: Any = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.estimator = estimator
         self.n_estimators = n_estimators
+        self.class_weight = class_weight
         self.random_state = random_state
         self.n_jobs = n_jobs
 
@@ -49,6 +67,54 @@ class _Ensemble(TreeClassifier):
     def n_nodes_(self) -> int:
         return sum(tree.n_nodes_ for tree in self.estimators_)
 
+    @property
+    def feature_importances_(self) -> np.ndarray:
+        check_is_fitted(self)
+        return as_shares(self._votes() @ [tree.feature_importances_ for tree in self.estimators_])
+
+    def apply(self, X: Any) -> np.ndarray:
+        """Rows by trees: the number of the row's leaf."""
+        columns = self._query(X).T
+        return np.column_stack([leaves_reached(tree.tree_, columns) for tree in self.estimators_])
+
+    def decision_path(self, X: Any) -> tuple[csr_array, np.ndarray]:
+        """The trees' decision paths side by side, and the column at which each begins."""
+        members = zip(self.apply(X).T, self.estimators_, strict=True)
+        paths = [paths_to(tree.tree_, leaves) for leaves, tree in members]
+        return hstack(paths, format="csr"), np.cumsum([0, *(path.shape[1] for path in paths)])
+
+    def staged_predict_proba(self, X: Any) -> Iterator[np.ndarray]:
+        """`predict_proba` by the first tree, by the first two, and so on."""
+        return map(self._in_sorted_order, self._stages(self._query(X).T))
+
+    def staged_predict(self, X: Any) -> Iterator[np.ndarray]:
+        """`predict` by the first tree, by the first two, and so on."""
+        return map(self._likeliest, self._stages(self._query(X).T))
+
+    def staged_score(self, X: Any, y: Any, sample_weight: Any = None) -> Iterator[float]:
+        """`score` by the first tree, by the first two, and so on."""
+        return (accuracy(y, predicted, sample_weight) for predicted in self.staged_predict(X))
+
+    def _votes(self) -> np.ndarray:
+        return np.ones(len(self.estimators_))
+
+    def _stages(self, columns: np.ndarray) -> Iterator[np.ndarray]:
+        raise NotImplementedError
+
+    def _probabilities(self, columns: np.ndarray) -> np.ndarray:
+        return deque(self._stages(columns), maxlen=1).pop()
+
+    def _thresholds(self, feature: int) -> np.ndarray:
+        return np.hstack([tree._thresholds(feature) for tree in self.estimators_])
+
+    def _named(self) -> list[NamedTree]:
+        check_is_fitted(self)
+        return [tree._named() for tree in self.estimators_]
+
+    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Labels, np.ndarray]:
+        values, labels, weights = self._encode(X, y, sample_weight)
+        return sort_table(values, self.schema_.n_levels, labels, self.n_jobs), labels, weights
+
     def _seeds(self) -> list[int]:
         return (
             check_random_state(self.random_state)
@@ -56,11 +122,13 @@ class _Ensemble(TreeClassifier):
             .tolist()
         )
 
-    def _grow(self, table: Table, weights: np.ndarray, seed: int) -> C45Classifier:
+    def _grow(self, table: Table, labels: Labels, weights: np.ndarray, seed: int) -> C45Classifier:
         """A fitted tree that stands alone."""
         member = C45Classifier() if self.estimator is None else clone(self.estimator)
         member.random_state = seed
         member._copy_encoding(self)
+        check_parameters(member)
+        weights = weigh_classes(weights, labels, member.class_weight)
         member.tree_ = induce_tree(table, weights, member._options())
         return member
 
@@ -73,6 +141,8 @@ class BaggedC45Classifier(_Ensemble):
     estimator : C45Classifier or None, default=None
         The settings of each tree. None is the default tree.
     n_estimators : int, default=10
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies the weight of each class's rows, before the first tree.
     random_state : int, RandomState or None, default=1
     n_jobs : int or None, default=None
         Threads. None is every core.
@@ -85,15 +155,17 @@ class BaggedC45Classifier(_Ensemble):
         every tree drew are left out, and it is NaN if those are all.
     n_leaves_, n_nodes_ : int
         Totals over the trees.
+    feature_importances_ : ndarray
+        The mean of the trees', by their votes.
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. Each draws as many rows as the weights sum to, in proportion to them."""
-        table, weights = self._prepare(X, y, sample_weight)
+        table, labels, weights = self._prepare(X, y, sample_weight)
 
         def bag(seed: int) -> tuple[C45Classifier, np.ndarray, np.ndarray]:
             drawn = _bootstrap(weights, np.random.default_rng(seed))
-            tree, unseen = self._grow(table, drawn, seed), np.flatnonzero(drawn == 0)
+            tree, unseen = self._grow(table, labels, drawn, seed), np.flatnonzero(drawn == 0)
             return tree, unseen, tree._probabilities(table.columns.take(unseen, axis=1))
 
         self.estimators_, votes = [], np.zeros((len(weights), table.n_classes))
@@ -111,9 +183,16 @@ class BaggedC45Classifier(_Ensemble):
         trees = [tree.to_text() for tree in self.estimators_]
         return "\n\n".join([*trees, f"Out of bag error: {1 - self.oob_score_:.4f}"])
 
-    def _probabilities(self, columns: np.ndarray) -> np.ndarray:
-        total = sum(tree._probabilities(columns) for tree in self.estimators_)
-        return np.divide(total, len(self.estimators_))
+    def to_sql(self) -> str:
+        """A DuckDB expression that equals `predict`, over columns with the features' names."""
+        trees = self._named()
+        return mean_sql(trees, trees[0].classes)
+
+    def _stages(self, columns: np.ndarray) -> Iterator[np.ndarray]:
+        total = np.zeros((columns.shape[1], len(self.classes_)))
+        for n_trees, tree in enumerate(self.estimators_, 1):
+            total += tree._probabilities(columns)
+            yield total / n_trees
 
 
 def _bootstrap(weights: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -136,6 +215,8 @@ class BoostedC45Classifier(_Ensemble):
         The settings of each tree. None is the default tree.
     n_estimators : int, default=10
         The most trees to grow.
+    class_weight : dict, "balanced" or None, default=None
+        Multiplies the weight of each class's rows, before the first tree.
     random_state : int, RandomState or None, default=1
         Matters only to trees with reduced-error pruning.
     n_jobs : int or None, default=None
@@ -148,14 +229,16 @@ class BoostedC45Classifier(_Ensemble):
         Each tree's vote, log((1 - error) / error). If boosting ends at the first tree, it is 1.
     n_leaves_, n_nodes_ : int
         Totals over the trees.
+    feature_importances_ : ndarray
+        The mean of the trees', by their votes.
     """
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees. The weights keep their sum, so `min_samples_leaf` keeps its meaning."""
-        table, weights = self._prepare(X, y, sample_weight)
+        table, labels, weights = self._prepare(X, y, sample_weight)
         self.estimators_, votes = [], []
         for seed in self._seeds():
-            tree = self._grow(table, weights, seed)
+            tree = self._grow(table, labels, weights, seed)
             wrong = first_best(tree._probabilities(table.columns)) != table.labels
             error = np.average(wrong, weights=weights)
             if not 0 < error < 0.5:
@@ -173,11 +256,18 @@ class BoostedC45Classifier(_Ensemble):
         members = zip(self.estimators_, self.estimator_weights_, strict=True)
         return "\n\n".join(f"{tree.to_text()}\n\nWeight: {vote:.2f}" for tree, vote in members)
 
-    def _probabilities(self, columns: np.ndarray) -> np.ndarray:
-        if len(self.estimators_) == 1:
-            return self.estimators_[0]._probabilities(columns)
+    def to_sql(self) -> str:
+        """A DuckDB expression that equals `predict`, over columns with the features' names."""
+        trees = self._named()
+        return vote_sql(trees, self.estimator_weights_, trees[0].classes)
+
+    def _votes(self) -> np.ndarray:
+        return self.estimator_weights_
+
+    def _stages(self, columns: np.ndarray) -> Iterator[np.ndarray]:
         rows = np.arange(columns.shape[1])
-        votes = np.zeros((len(rows), len(self.classes_)))
+        votes = np.zeros((len(self.classes_), len(rows)))  # By class, for a quicker softmax.
         for tree, vote in zip(self.estimators_, self.estimator_weights_, strict=True):
-            votes[rows, first_best(tree._probabilities(columns))] += vote
-        return softmax(votes, axis=1)
+            probabilities = tree._probabilities(columns)
+            votes[first_best(probabilities), rows] += vote
+            yield probabilities if tree is self.estimators_[0] else softmax(votes, axis=0).T

@@ -26,10 +26,10 @@ from genizah_mart.classifiers.partition import (
 )
 from genizah_mart.classifiers.splitting import count_below, nominal_split, numeric_split
 from genizah_mart.classifiers.table import Table, training_threshold
-from genizah_mart.learning.kernels import inlined, kernel, subkernel
+from genizah_mart.learning.kernels import in_place, inlined, subkernel
 
 _NONE = -1
-_UNDECIDED = -1  # The test of a node whose features are yet to be searched.
+UNDECIDED = -1  # The test of a node whose features are yet to be searched.
 _GAP = 1e-5  # Closer values are not cut apart, as they mostly differ by rounding alone.
 
 
@@ -37,10 +37,12 @@ class Grower(NamedTuple):
     """The settings and the working arrays of growth."""
 
     binary: bool
+    max_depth: int
     weights: np.ndarray  # By row; 0 leaves it out.
     subsets: np.ndarray  # bool (trees, features): what each tree may test.
     averaged: np.ndarray  # bool (trees, features): whose gains count toward the average gain.
     tree: np.ndarray  # By node: the tree that it is in,
+    depth: np.ndarray  # the tests above it,
     twin: np.ndarray  # and the next of its twins.
     wanted: np.ndarray  # By feature: whether any of the twins in hand may test it,
     gap: np.ndarray  # the distance that its values must exceed to be cut apart,
@@ -50,7 +52,12 @@ class Grower(NamedTuple):
 
 
 def new_grower(
-    table: Table, weights: np.ndarray, subsets: np.ndarray, binary: bool, n_nodes: int
+    table: Table,
+    weights: np.ndarray,
+    subsets: np.ndarray,
+    binary: bool,
+    max_depth: int | None,
+    n_nodes: int,
 ) -> Grower:
     """A grower of one tree for each row of `subsets`."""
     # Features with very many levels have inflated gains, and stay out of the average.
@@ -58,10 +65,12 @@ def new_grower(
     n_features = len(table.n_levels)
     return Grower(
         binary,
+        int(min(max_depth or n_nodes, n_nodes)),
         weights,
         subsets,
         averaged=np.where(averaged.any(axis=1, keepdims=True), averaged, subsets),
         tree=np.empty(n_nodes, np.int64),
+        depth=np.zeros(n_nodes, np.int64),
         twin=np.empty(n_nodes, np.int64),
         wanted=np.empty(n_features, np.bool_),
         gap=np.empty(n_features),
@@ -71,17 +80,17 @@ def new_grower(
     )
 
 
-@kernel
+@in_place
 def grow(table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes) -> int:
     """Grow tree i from node i, and return the number of nodes used."""
     n_nodes = len(grower.subsets)
-    _plant(table, grower, arena, nodes, splitter.min_leaf)
-    arena.stack[0], top = 0, 0 if nodes.test[0] == _UNDECIDED else -1
+    plant(table, grower, arena, nodes, splitter.min_leaf)
+    arena.stack[0], top = 0, 0 if nodes.test[0] == UNDECIDED else -1
     while top >= 0:
         node = arena.stack[top]
-        if nodes.test[node] == _UNDECIDED:
-            _search_features(table, grower, splitter, arena, nodes, node)
-            _choose_tests(table, grower, arena, nodes, node)
+        if nodes.test[node] == UNDECIDED:
+            search_features(table, grower, splitter, arena, nodes, node)
+            choose_tests(table, grower, arena, nodes, node)
         others = _detach_dissenters(grower, nodes, node)
         if others == _NONE:
             place = arena.start[node]  # Nobody else needs these rows: overwrite them.
@@ -92,29 +101,35 @@ def grow(table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: 
             arena.stack[top] = others
         if nodes.test[node] == LEAF:
             continue
-        n_nodes = _add_children(
-            table, grower, arena, nodes, node, place, n_nodes, splitter.min_leaf
-        )
+        n_nodes = add_children(table, grower, arena, nodes, node, place, n_nodes, splitter.min_leaf)
         earlier_top = top
         for turn in range(nodes.n_children[node]):
             child = child_in_turn(arena, nodes, node, turn)
-            if nodes.test[child] == _UNDECIDED:
+            if nodes.test[child] == UNDECIDED:
                 top += 1
                 arena.stack[top] = child
         if top > earlier_top:
-            _find_wanted(grower, node)
-            for feature in range(len(table.n_levels)):
-                if grower.wanted[feature] and table.n_levels[feature] == 0:
-                    divide_lane(arena, nodes, node, table.lane[feature])
+            divide_sorted_lanes(table, grower, arena, nodes, node)
     return n_nodes
 
 
 @subkernel
-def _plant(table: Table, grower: Grower, arena: Arena, nodes: Nodes, min_leaf: float) -> None:
+def divide_sorted_lanes(
+    table: Table, grower: Grower, arena: Arena, nodes: Nodes, node: int
+) -> None:
+    """Hand the children their rows in the order of each numeric feature that they may test."""
+    _find_wanted(grower, node)
+    for feature in range(len(table.n_levels)):
+        if grower.wanted[feature] and table.n_levels[feature] == 0:
+            divide_lane(arena, nodes, node, table.lane[feature])
+
+
+@subkernel
+def plant(table: Table, grower: Grower, arena: Arena, nodes: Nodes, min_leaf: float) -> None:
     """Load the rows that have weight, and make the roots."""
     root, n_trees = np.int64(0), len(grower.subsets)
     arena.start[root], arena.end[root] = 0, load_weights(arena, grower.weights)
-    _start_node(nodes, root, arena, table.labels, min_leaf)
+    start_node(nodes, root, arena, table.labels, min_leaf)
     for tree in range(n_trees):
         _copy_node(nodes, root, tree)
         grower.tree[tree], grower.twin[tree] = tree, tree + 1 if tree + 1 < n_trees else _NONE
@@ -133,12 +148,12 @@ def _plant(table: Table, grower: Grower, arena: Arena, nodes: Nodes, min_leaf: f
 
 
 @subkernel
-def _start_node(nodes: Nodes, node: int, arena: Arena, labels: np.ndarray, min_leaf: float) -> None:
+def start_node(nodes: Nodes, node: int, arena: Arena, labels: np.ndarray, min_leaf: float) -> None:
     """Count a new node's rows. It is a leaf if they are too few to split, or of one class."""
     count_classes(nodes, node, arena, labels)
     weight, counts = nodes.weight[node], nodes.counts[node]
     settled = weight < 2 * min_leaf - EPSILON or counts[majority(counts)] > weight - EPSILON
-    nodes.test[node] = LEAF if settled else _UNDECIDED
+    nodes.test[node] = LEAF if settled else UNDECIDED
 
 
 @inlined
@@ -158,7 +173,7 @@ def _find_wanted(grower: Grower, node: int) -> None:
 
 
 @subkernel
-def _search_features(
+def search_features(
     table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes, node: int
 ) -> None:
     """Take an offer from each feature that the node or a twin may test."""
@@ -175,8 +190,8 @@ def _search_features(
             continue
         n_levels, lane, gap = table.n_levels[feature], table.lane[feature], grower.gap[feature]
         if n_levels:
-            column = table.columns[feature]
-            split = nominal_split(splitter, rows, weights, column, n_levels, counts, grower.binary)
+            cells = table.cells[lane]
+            split = nominal_split(splitter, rows, weights, cells, n_levels, counts, grower.binary)
         else:
             ordered, values = arena.rows[lane, start:end], arena.values[lane, start:end]
             split = numeric_split(splitter, ordered, values, gap, counts, n_present == 2)
@@ -200,7 +215,7 @@ def _best_feature(grower: Grower, tree: int) -> int:
 
 
 @subkernel
-def _choose_tests(table: Table, grower: Grower, arena: Arena, nodes: Nodes, node: int) -> None:
+def choose_tests(table: Table, grower: Grower, arena: Arena, nodes: Nodes, node: int) -> None:
     """Give the node and each of its twins the test that its own tree prefers."""
     start, previous, value = arena.start[node], _NONE, 0.0
     while node != _NONE:
@@ -239,7 +254,7 @@ def _detach_dissenters(grower: Grower, nodes: Nodes, node: int) -> int:
 
 
 @subkernel
-def _add_children(
+def add_children(
     table: Table,
     grower: Grower,
     arena: Arena,
@@ -262,10 +277,12 @@ def _add_children(
         for branch in range(n_children):
             child = n_nodes + branch
             if twin == node:
-                _start_node(nodes, child, arena, table.labels, min_leaf)
+                start_node(nodes, child, arena, table.labels, min_leaf)
             else:
                 _copy_node(nodes, first + branch, child)
-            grower.tree[child] = grower.tree[twin]
+            grower.tree[child], grower.depth[child] = grower.tree[twin], grower.depth[twin] + 1
+            if grower.depth[child] == grower.max_depth:
+                nodes.test[child] = LEAF
             grower.twin[child] = _NONE if grower.twin[twin] == _NONE else child + n_children
         n_nodes += n_children
         twin = grower.twin[twin]

@@ -1,27 +1,41 @@
 """From encoded data to pruned trees: what single trees, ensembles and wrappers all call."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Callable
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from genizah_mart.classifiers.cuts import new_splitter
-from genizah_mart.classifiers.growing import grow, new_grower
+from genizah_mart.classifiers.cuts import Splitter, new_splitter
+from genizah_mart.classifiers.growing import Grower, grow, new_grower
 from genizah_mart.classifiers.nodes import EPSILON, Nodes, empty_nodes, extract_tree
-from genizah_mart.classifiers.partition import NoRoomError, empty_arena
+from genizah_mart.classifiers.partition import Arena, NoRoomError, empty_arena
 from genizah_mart.classifiers.pruning import collapse, count_held_out, new_pruner, prune
 from genizah_mart.classifiers.table import Table
+
+Result = TypeVar("Result")
 
 
 class Options(NamedTuple):
     """The settings of C4.5 that shape a tree."""
 
-    pruning: str | None
     confidence: float
-    min_leaf: float
-    raising: bool
-    binary: bool
-    n_folds: int
-    seed: int
+    min_leaf: float  # Under 1, a share of the weight.
+    max_depth: int | None
+    pruning: str | None = "pessimistic"
+    raising: bool = False
+    binary: bool = False
+    n_folds: int = 3
+    seed: int = 0
+
+
+class Workspace(NamedTuple):
+    """All that growth works on, besides the table."""
+
+    grower: Grower
+    splitter: Splitter
+    arena: Arena
+    nodes: Nodes
 
 
 def induce_tree(table: Table, weights: np.ndarray, options: Options) -> Nodes:
@@ -32,10 +46,15 @@ def induce_tree(table: Table, weights: np.ndarray, options: Options) -> Nodes:
 
 def induce_trees(table: Table, weights: np.ndarray, subsets: np.ndarray, options: Options) -> Nodes:
     """A tree for each row of the mask `subsets`. Tree i has its root at node i."""
+    return with_room(lambda room: _induce(table, weights, subsets, options, room))
+
+
+def with_room(work: Callable[[int], Result]) -> Result:
+    """Do some work in arrays of the guessed sizes, and again in larger ones until they suffice."""
     room = 1
     while True:
         try:
-            return _induce(table, weights, subsets, options, room)
+            return work(room)
         except NoRoomError:
             room *= 4
 
@@ -47,7 +66,10 @@ def _induce(
     if options.pruning == "reduced_error":
         held_out = _hold_out(table.labels, weights, options)
         weights = weights - held_out
-    nodes = _grow(table, weights, subsets, options, room)
+    space = new_workspace(table, weights, subsets, options, room)
+    n_nodes = grow(table, *space)
+    nodes = Nodes(*(field[:n_nodes] for field in space.nodes))
+    del space
     if held_out is not None:
         counts = np.zeros_like(nodes.counts)
         count_held_out(nodes, len(subsets), table.columns, table.labels, held_out, counts)
@@ -63,23 +85,28 @@ def _induce(
     return nodes
 
 
-def _grow(
-    table: Table, weights: np.ndarray, subsets: np.ndarray, options: Options, room: int
-) -> Nodes:
-    """Unpruned trees. Array sizes are guesses, times `room`, that seldom prove too small."""
+def new_workspace(
+    table: Table,
+    weights: np.ndarray,
+    subsets: np.ndarray,
+    options: Options,
+    room: int,
+    copies: int = 1,
+) -> Workspace:
+    """Array sizes are guesses, times `room`, that seldom prove too small."""
     n_rows, n_trees, n_branches = len(weights), len(subsets), table.most_branches()
     capacity = room * (n_trees * (n_rows // 8 + 256) + n_rows + n_branches)
     # Rows are divided in place, unless some take several branches or trees disagree.
-    copies = room * (1 if n_trees == 1 and table.complete.all() else 8)
-    nodes = empty_nodes(capacity, table.n_classes)
-    n_nodes = grow(
-        table,
-        new_grower(table, weights, subsets, options.binary, capacity),
-        new_splitter(options.min_leaf, table.n_declared_classes, table.labels, n_branches),
+    copies = room * (copies if n_trees == 1 and table.complete.all() else 8)
+    min_leaf = options.min_leaf
+    if min_leaf < 1:
+        min_leaf = max(1, math.ceil(min_leaf * weights.sum() - EPSILON))
+    return Workspace(
+        new_grower(table, weights, subsets, options.binary, options.max_depth, capacity),
+        new_splitter(float(min_leaf), table.n_declared_classes, table.labels, n_branches),
         empty_arena(len(table.order) + 1, copies, n_rows, n_branches, capacity),
-        nodes,
+        empty_nodes(capacity, table.n_classes),
     )
-    return Nodes(*(field[:n_nodes] for field in nodes))
 
 
 def _hold_out(labels: np.ndarray, weights: np.ndarray, options: Options) -> np.ndarray:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genizah_mart.learning.kernels import inlined, kernel, subkernel
+from genizah_mart.learning.kernels import in_place, inlined, subkernel
 
 # What a node tests.
 LEAF = 0
@@ -43,7 +43,8 @@ def empty_nodes(capacity: int, n_classes: int) -> Nodes:
 
 def extract_tree(nodes: Nodes, root: int) -> Nodes:
     """The nodes that can be reached from `root`, as a tree of their own with its root at 0."""
-    kept = _breadth_first(nodes, root)
+    kept = np.empty(len(nodes.test), np.int64)
+    kept = kept[: _breadth_first(nodes.test, nodes.first_child, nodes.n_children, root, kept)]
     tree = Nodes(*(field[kept] for field in nodes))
     for field in (tree.feature, tree.value, tree.n_children):
         field[tree.test == LEAF] = 0
@@ -51,18 +52,19 @@ def extract_tree(nodes: Nodes, root: int) -> Nodes:
     return tree
 
 
-@kernel
-def _breadth_first(nodes: Nodes, root: int) -> np.ndarray:
-    queue = np.empty(len(nodes.test), np.int64)
+@in_place
+def _breadth_first(
+    test: np.ndarray, first_child: np.ndarray, n_children: np.ndarray, root: int, queue: np.ndarray
+) -> int:
     queue[0], head, tail = root, 0, 1
     while head < tail:
         node = queue[head]
         head += 1
-        if nodes.test[node] != LEAF:
-            for branch in range(nodes.n_children[node]):
-                queue[tail] = nodes.first_child[node] + branch
+        if test[node] != LEAF:
+            for branch in range(n_children[node]):
+                queue[tail] = first_child[node] + branch
                 tail += 1
-    return queue[:tail]
+    return tail
 
 
 @subkernel
@@ -93,7 +95,7 @@ def find_leaves(
     training row took is answered by its parent.
     """
     reached[0], shares[0] = root, 1.0
-    done, n_reached = 0, 1
+    done, n_reached = np.int64(0), np.int64(1)  # Bare numbers would compile `_fan_out` twice.
     while done < n_reached:
         node = reached[done]
         while nodes.test[node] != LEAF:
@@ -125,18 +127,28 @@ def _fan_out(
     return n_reached - 1
 
 
-@kernel
 def class_probabilities(nodes: Nodes, root: int, columns: np.ndarray, prior: float) -> np.ndarray:
     """A matrix of rows by classes. `prior` is added to each class count of a leaf."""
     reached, shares = np.empty(len(nodes.test), np.int64), np.empty(len(nodes.test))
-    n_rows, n_classes = columns.shape[1], nodes.counts.shape[1]
-    out = np.empty((n_rows, n_classes))
+    out = np.zeros((columns.shape[1], nodes.counts.shape[1]))
+    _add_leaves(nodes, root, columns, prior, reached, shares, out)
+    return out
+
+
+@in_place
+def _add_leaves(
+    nodes: Nodes,
+    root: int,
+    columns: np.ndarray,
+    prior: float,
+    reached: np.ndarray,
+    shares: np.ndarray,
+    out: np.ndarray,
+) -> None:
+    n_rows, n_classes = out.shape
     for row in range(n_rows):
-        for label in range(n_classes):
-            out[row, label] = 0.0
         for i in range(find_leaves(nodes, root, columns[:, row], reached, shares)):
             leaf = reached[i]
             total = nodes.weight[leaf] + prior * n_classes
             for label in range(n_classes):
                 out[row, label] += shares[i] * ((nodes.counts[leaf, label] + prior) / total)
-    return out

@@ -1,4 +1,4 @@
-"""A fitted tree in the user's own names: as text, and as rules."""
+"""A fitted tree in the user's own names: as text, as rules and as nodes."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
@@ -7,7 +7,9 @@ import numpy as np
 
 from genizah_mart.classifiers.base import first_best
 from genizah_mart.classifiers.nodes import EPSILON, EQUALS, LEAF, THRESHOLD, Nodes
-from genizah_mart.classifiers.rules import Condition, Rule, format_weight, sql_literal, sql_name
+from genizah_mart.classifiers.paths import parents
+from genizah_mart.classifiers.rules import Condition, Rule, format_label, format_weight
+from genizah_mart.classifiers.sql import sql_literal, sql_name, unless_misnamed
 from genizah_mart.learning.encoding import Schema
 
 
@@ -19,14 +21,25 @@ class Branch(NamedTuple):
     child: int
 
 
+class Node(NamedTuple):
+    """A node of a fitted tree."""
+
+    number: int  # As `apply` and `decision_path` number it; the root is 0.
+    parent: int | None
+    depth: int
+    condition: Condition | None  # What leads to it from its parent.
+    prediction: Any
+    counts: np.ndarray  # The training weight that arrives, for each of `classes_`.
+    is_leaf: bool
+
+
 class NamedTree:
     """A tree with the names of its features, levels and classes, and each node's answer."""
 
     def __init__(self, nodes: Nodes, schema: Schema, classes: list[Any], prior: float) -> None:
         self.nodes, self.schema, self.classes = nodes, schema, classes
-        own = np.arange(len(nodes.test))
-        parent = np.append(0, np.repeat(own, nodes.n_children))
-        counts = nodes.counts[np.where(nodes.weight > 0, own, parent)] + prior
+        own, self.parents = np.arange(len(nodes.test)), parents(nodes)
+        counts = nodes.counts[np.where(nodes.weight > 0, own, self.parents)] + prior
         self.probabilities = counts / counts.sum(axis=1, keepdims=True)
         self.labels = first_best(self.probabilities)
 
@@ -73,7 +86,7 @@ def tree_text(tree: NamedTree, pruned: bool) -> str:
         if tree.nodes.test[node] == LEAF:
             label, weight, wrong = tree.outcome(node)
             errors = f"/{format_weight(wrong)}" if wrong > EPSILON else ""
-            line += f": {label} ({format_weight(weight)}{errors})"
+            line += f": {format_label(label)} ({format_weight(weight)}{errors})"
             n_leaves += 1
         lines.append(line)
     title = f"C4.5 {'pruned' if pruned else 'unpruned'} tree"
@@ -90,8 +103,26 @@ def tree_rules(tree: NamedTree, target: str) -> list[Rule]:
             steps = {_subject(step.condition): step for step in path}.values()
             sql = " and ".join(step.sql for step in steps) or "true"
             conditions = tuple(step.condition for step in steps)
+            sql = unless_misnamed(sql, tree.schema, conditions)
             rules.append(Rule(conditions, *tree.outcome(node), sql, target))
     return rules
+
+
+def tree_nodes(tree: NamedTree, class_order: np.ndarray) -> list[Node]:
+    """Every node, in printed order."""
+    counts = tree.nodes.counts[:, np.argsort(class_order)]
+    return [
+        Node(
+            number=node,
+            parent=int(tree.parents[node]) if path else None,
+            depth=len(path),
+            condition=path[-1].condition if path else None,
+            prediction=tree.classes[tree.labels[node]],
+            counts=counts[node],
+            is_leaf=bool(tree.nodes.test[node] == LEAF),
+        )
+        for path, node in tree.walk()
+    ]
 
 
 def _subject(condition: Condition) -> tuple[Any, ...]:

@@ -22,9 +22,9 @@ from genizah_mart.classifiers.partition import (
     total_of,
 )
 from genizah_mart.classifiers.table import Table
-from genizah_mart.learning.kernels import inlined, kernel, subkernel
+from genizah_mart.learning.kernels import in_place, kernel, subkernel
 
-_SLACK = 0.1  # The simpler tree wins unless it is expected to make this many more errors.
+SLACK = 0.1  # The simpler tree wins unless it is expected to make this many more errors.
 
 
 class Pruner(NamedTuple):
@@ -59,10 +59,13 @@ def new_pruner(table: Table, confidence: float, raising: bool, nodes: Nodes) -> 
     )
 
 
-@kernel
 def collapse(nodes: Nodes, counts: np.ndarray, slack: float) -> None:
     """Make a leaf of each subtree that errs on `counts` no less than a leaf would."""
-    errors = np.empty(len(counts))
+    _collapse(nodes, counts, slack, np.empty(len(counts)))
+
+
+@in_place
+def _collapse(nodes: Nodes, counts: np.ndarray, slack: float, errors: np.ndarray) -> None:
     for node in range(len(counts) - 1, -1, -1):
         errors[node] = total_of(counts[node]) - counts[node, majority(nodes.counts[node])]
         if nodes.test[node] != LEAF:
@@ -102,7 +105,7 @@ def _add_children(nodes: Nodes, node: int, counts: np.ndarray) -> None:
             counts[node, label] += counts[child, label]
 
 
-@kernel
+@in_place
 def prune(pruner: Pruner, arena: Arena, nodes: Nodes, root: int, weights: np.ndarray) -> None:
     """Prune a tree from its leaves up. On the stack, ~node is one whose children are done."""
     size = load_weights(arena, weights)
@@ -116,7 +119,7 @@ def prune(pruner: Pruner, arena: Arena, nodes: Nodes, root: int, weights: np.nda
             top -= not raised
         elif nodes.test[node] == LEAF:
             count_classes(nodes, node, arena, pruner.labels)
-            pruner.errors[node] = _expected_errors(pruner, nodes.counts[node])
+            pruner.errors[node] = expected_errors(nodes.counts[node], pruner.confidence, pruner.z)
             pruner.fractional[node] = False
             top -= 1
         else:
@@ -158,17 +161,17 @@ def _simplify(pruner: Pruner, arena: Arena, nodes: Nodes, node: int, top: int) -
         if nodes.weight[child] > nodes.weight[largest] - EPSILON:
             largest = child
 
-    as_leaf, as_branch = _expected_errors(pruner, nodes.counts[node]), np.inf
+    as_leaf, as_branch = expected_errors(nodes.counts[node], pruner.confidence, pruner.z), np.inf
     if pruner.raising and nodes.test[largest] != LEAF:
         if not pruner.fractional[node]:
             as_branch = _errors_if_raised(pruner, arena, nodes, node, largest, top, np.bool_(True))
         if as_branch == np.inf:
             as_branch = _errors_if_raised(pruner, arena, nodes, node, largest, top, np.bool_(False))
 
-    if as_leaf < min(as_tree, as_branch) + _SLACK + EPSILON:
+    if as_leaf < min(as_tree, as_branch) + SLACK + EPSILON:
         nodes.test[node], pruner.errors[node], pruner.fractional[node] = LEAF, as_leaf, False
         return False
-    if as_branch < as_tree + _SLACK + EPSILON:
+    if as_branch < as_tree + SLACK + EPSILON:
         nodes.test[node], nodes.feature[node] = nodes.test[largest], nodes.feature[largest]
         nodes.value[node], nodes.n_children[node] = nodes.value[largest], nodes.n_children[largest]
         nodes.first_child[node] = nodes.first_child[largest]
@@ -207,7 +210,7 @@ def _errors_if_raised(
             for label in range(len(pruner.counts)):
                 pruner.counts[label] = nodes.counts[node, label] if quick else 0.0
             add_counts(arena, node, pruner.labels, pruner.counts)
-            errors += _expected_errors(pruner, pruner.counts)
+            errors += expected_errors(pruner.counts, pruner.confidence, pruner.z)
         elif _descend(pruner, arena, nodes, node, top) and quick:
             return np.inf
         else:
@@ -216,18 +219,18 @@ def _errors_if_raised(
     return errors
 
 
-@inlined
-def _expected_errors(pruner: Pruner, counts: np.ndarray) -> float:
+@subkernel
+def expected_errors(counts: np.ndarray, confidence: float, z: float) -> float:
     """The upper confidence limit of the number of errors at a leaf."""
     total = total_of(counts)
     if total < EPSILON:
         return 0.0
     wrong = total - counts[majority(counts)]
     if wrong >= 1:
-        return _upper_limit(total, wrong, pruner.z)
+        return _upper_limit(total, wrong, z)
     # The normal approximation fails here. The limit for no error is exact: go from that to one.
-    if_none = total * (1 - pruner.confidence ** (1 / total))
-    return if_none + wrong * (max(1.0, _upper_limit(total, 1.0, pruner.z)) - if_none)
+    if_none = total * (1 - confidence ** (1 / total))
+    return if_none + wrong * (max(1.0, _upper_limit(total, 1.0, z)) - if_none)
 
 
 @subkernel

@@ -7,14 +7,13 @@ import numpy as np
 from genizah_mart.classifiers.cuts import (
     Splitter,
     bisect_cuts,
-    cost_of,
     list_many_class_cuts,
     list_two_class_cuts,
     scan_cuts,
     term,
 )
 from genizah_mart.classifiers.nodes import EPSILON
-from genizah_mart.classifiers.partition import clear, total_of
+from genizah_mart.classifiers.partition import total_of
 from genizah_mart.learning.kernels import subkernel
 
 
@@ -41,48 +40,51 @@ def nominal_split(
     splitter: Splitter,
     rows: np.ndarray,
     weights: np.ndarray,
-    column: np.ndarray,
+    cells: np.ndarray,
     n_levels: int,
     counts: np.ndarray,
     binary: bool,
 ) -> Split:
     """A branch for each level or, if `binary`, the best level against the rest."""
-    logs, table = splitter.x_log_x, splitter.table
+    logs, table, known_counts = splitter.x_log_x, splitter.table, splitter.by_class[0]
     for i in range(len(rows)):
-        table[_level(column[rows[i]], n_levels), splitter.labels[rows[i]]] += weights[i]
-    known_counts, rest = splitter.by_class[0], splitter.by_class[1]
-    for label in range(len(counts)):
-        known_counts[label] = counts[label] - table[n_levels, label]
-    clear(table[n_levels])
-    total, known, base = total_of(counts), total_of(known_counts), cost_of(logs, known_counts)
+        table[cells[rows[i]]] += weights[i]
+    k, total, known, base = np.uint64(len(counts)), 0.0, 0.0, 0.0
+    for label in range(k):
+        cell = np.uint64(n_levels) * k + label
+        known_counts[label], table[cell] = counts[label] - table[cell], 0.0
+        total, known = total + counts[label], known + known_counts[label]
+        base -= term(logs, known_counts[label])
+    base += term(logs, known)
 
     best, cost, branch_terms, n_large = Split(-np.inf, 0.0, 0), 0.0, 0.0, 0
     # Where levels outnumber rows, as identifiers do, only the rows' own levels are visited.
     for i in range(min(n_levels, len(rows))):
-        level = i if n_levels <= len(rows) else np.int64(_level(column[rows[i]], n_levels))
-        branch, size = table[level], total_of(table[level])
-        if size == 0:
-            continue
+        level = i if n_levels <= len(rows) else np.int64(cells[rows[i]] // k)
+        size, class_terms = 0.0, 0.0
+        for label in range(k):
+            cell = np.uint64(level) * k + label
+            weight, table[cell] = table[cell], 0.0
+            size, class_terms = size + weight, class_terms + term(logs, weight)
+            if binary:
+                class_terms += term(logs, known_counts[label] - weight)
+        is_large = size > splitter.min_leaf - EPSILON
         if not binary:
-            cost += cost_of(logs, branch)
-            branch_terms += term(logs, size)
-            n_large += size > splitter.min_leaf - EPSILON
-        elif min(size, known - size) > splitter.min_leaf - EPSILON:
-            for label in range(len(counts)):
-                rest[label] = known_counts[label] - branch[label]
-            saved = base - cost_of(logs, branch) - cost_of(logs, rest)
+            own = term(logs, size)
+            cost, branch_terms, n_large = (
+                cost + own - class_terms,
+                branch_terms + own,
+                n_large + is_large,
+            )
+        elif is_large and known - size > splitter.min_leaf - EPSILON:
             terms = term(logs, size) + term(logs, known - size)
-            offer = _offer(logs, saved, terms, known, total, level)
+            offer = _offer(logs, base - terms + class_terms, terms, known, total, level)
             margin = -EPSILON if level < best.place else EPSILON  # The first level wins a tie.
             if best.gain == -np.inf or offer.ratio > best.ratio + margin:
                 best = offer
-        clear(branch)
-    return _offer(logs, base - cost, branch_terms, known, total, 0) if n_large >= 2 else best
-
-
-@subkernel
-def _level(value: float, n_levels: int) -> np.uint32:
-    return np.uint32(n_levels if np.isnan(value) else value)
+    if n_large < 2:
+        return best
+    return _offer(logs, base - cost, branch_terms, known, total, np.int64(0))
 
 
 @subkernel

@@ -16,9 +16,10 @@ class Table(NamedTuple):
     columns: np.ndarray  # float64 (features, rows); NaN is missing.
     n_levels: np.ndarray  # int64, by feature; 0 if it is numeric.
     complete: np.ndarray  # bool, by feature: whether every row has a value.
-    lane: np.ndarray  # int64, by numeric feature: its place in `order` and `ascending`.
+    lane: np.ndarray  # int64, by feature: its place among the numeric or the nominal ones.
     order: np.ndarray  # int32 (numeric features, rows): the rows in ascending order,
     ascending: np.ndarray  # and their values.
+    cells: np.ndarray  # uint32 (nominal features, rows): level times classes, plus class.
     labels: np.ndarray  # uint32, by row.
     n_classes: int
     n_declared_classes: int
@@ -34,14 +35,21 @@ def sort_table(
     """Sort the numeric columns. Classes are renumbered in declared order, which settles ties."""
     numeric = n_levels == 0
     ordered = sort_columns(values if numeric.all() else values.T[numeric].T, n_jobs)
+    codes = np.argsort(labels.order).astype(np.uint32)[labels.codes]
+    cells = np.empty((np.count_nonzero(n_levels), len(values)), np.uint32)
+    for row, j in zip(cells, np.flatnonzero(n_levels), strict=True):
+        np.fmin(values[:, j], n_levels[j], out=row, casting="unsafe")  # Missing comes last.
+    cells *= len(labels.classes)
+    cells += codes
     return Table(
         columns=values.T,
         n_levels=n_levels.astype(np.int64),
         complete=~np.isnan(values).any(axis=0),
-        lane=np.cumsum(numeric) - 1,
+        lane=np.where(numeric, np.cumsum(numeric), np.cumsum(~numeric)) - 1,
         order=ordered.order,
         ascending=ordered.values,
-        labels=np.argsort(labels.order).astype(np.uint32)[labels.codes],
+        cells=cells,
+        labels=codes,
         n_classes=len(labels.classes),
         n_declared_classes=labels.n_declared,
     )

@@ -1,5 +1,6 @@
 """One numpy, polars or pandas column, read as numbers or as nominal codes."""
 
+from datetime import date, time, timedelta
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,20 +26,21 @@ def read_column(column: Any, name: str) -> Nominal | NDArray[np.float64]:
 
 def _from_polars(column: Any, name: str) -> Nominal | NDArray[np.float64]:
     pl = get_polars()
-    if column.dtype.is_numeric() or column.dtype == pl.Null:
-        return column.cast(pl.Float64).to_numpy()
-    if column.dtype == pl.Boolean:
+    dtype = column.dtype
+    if dtype.is_numeric() or dtype == pl.Null:
+        return (column if dtype == pl.Float64 else column.cast(pl.Float64)).to_numpy()
+    if isinstance(dtype, pl.Enum):
+        codes = column.to_physical().to_numpy()  # With nulls, these are floats with NaN.
+        codes = np.fmax(codes, -1).astype(np.int32) if codes.dtype.kind == "f" else codes
+        return Nominal(codes, tuple(dtype.categories.to_list()))
+    if dtype == pl.Boolean:
         return Nominal(column.cast(pl.Int8).fill_null(-1).to_numpy(), (False, True))
-    if column.dtype == pl.Object:
-        return _from_objects(column.to_list())
-    if column.dtype in (pl.String, pl.Categorical):
-        column = column.cast(pl.Enum(column.unique().drop_nulls().cast(pl.String).sort()))
-    if column.dtype != pl.Enum:
-        raise _unsupported(name, column.dtype)
-    codes = column.to_physical().cast(pl.Int32)
-    if codes.has_nulls():  # Filling takes as long as all the rest, even with nothing to fill.
-        codes = codes.fill_null(-1)
-    return Nominal(codes.to_numpy(), tuple(column.dtype.categories))
+    if dtype in (pl.Object, pl.Binary):
+        return _from_objects(column.to_list(), name)
+    if dtype in (pl.String, pl.Categorical):
+        levels = sorted(set(column.unique().to_list()) - {None})
+        return _from_polars(column.cast(pl.Enum(levels)), name)
+    raise _unsupported(name, dtype)
 
 
 def _from_pandas(column: Any, name: str) -> Nominal | NDArray[np.float64]:
@@ -49,7 +51,12 @@ def _from_pandas(column: Any, name: str) -> Nominal | NDArray[np.float64]:
     if isinstance(column.dtype, get_pandas().StringDtype):
         column = column.astype("category")
     if column.dtype == "category":
-        return Nominal(column.cat.codes.to_numpy(), tuple(column.cat.categories.tolist()))
+        codes, levels = column.cat.codes.to_numpy(), column.cat.categories.tolist()
+        if any(isinstance(level, bytes) for level in levels):
+            return _from_objects(column.tolist(), name)
+        return Nominal(codes, tuple(levels))
+    if column.dtype.kind in "mM":
+        raise _unsupported(name, column.dtype)
     return _from_numpy(column.to_numpy(), name)
 
 
@@ -58,29 +65,91 @@ def _from_numpy(column: NDArray[Any], name: str) -> Nominal | NDArray[np.float64
         return column.astype(np.float64, copy=False)
     if column.dtype.kind == "b":
         return Nominal(column.astype(np.int8), (False, True))
-    if column.dtype.kind in "OUT":
-        return _from_objects(column.tolist())
+    if column.dtype.kind in "OUTS":
+        return _from_objects(column.tolist(), name)
     raise _unsupported(name, column.dtype)
 
 
-def _from_objects(items: list[Any]) -> Nominal | NDArray[np.float64]:
+def _from_objects(items: list[Any], name: str) -> Nominal | NDArray[np.float64]:
     """Python objects are nominal if any is text or all are booleans, and numbers otherwise."""
-    absent = {type(None), type(getattr(get_pandas(), "NA", None))}
+    pandas = get_pandas()
+    absent = {type(None), type(getattr(pandas, "NA", None)), type(getattr(pandas, "NaT", None))}
     kinds = set(map(type, items))
-    if any(issubclass(kind, str) for kind in kinds):
-        # Only NaN differs from itself.
-        text = {x: str(x) for x in set(items) if type(x) not in absent and x == x}
+    if any(issubclass(kind, str | bytes) for kind in kinds):
+        # Only NaN differs from itself. scipy reads ARFF's mark for a missing value as b"?".
+        text = {x: spell(x) for x in set(items) if type(x) not in absent and x == x and x != b"?"}
         levels = tuple(sorted(set(text.values())))
         position = {level: code for code, level in enumerate(levels)}
         code_of = {item: position[level] for item, level in text.items()}
         return Nominal(np.array([code_of.get(item, -1) for item in items]), levels)
+    for kind in kinds - absent:
+        if issubclass(kind, date | time | timedelta | np.datetime64 | np.timedelta64):
+            raise _unsupported(name, kind.__name__)
     if kinds & absent:
         items = [np.nan if type(item) in absent else item for item in items]
-    numbers = np.fromiter(map(float, items), dtype=np.float64, count=len(items))
+    try:
+        numbers = np.fromiter(map(float, items), dtype=np.float64, count=len(items))
+    except TypeError as error:
+        raise TypeError(f"Column {name!r} holds neither numbers nor text: {error}") from error
     booleans = (bool, np.bool_)
     if kinds.intersection(booleans) and all(isinstance(x, booleans) or x != x for x in items):
         return Nominal(np.nan_to_num(numbers, nan=-1).astype(np.int8), (False, True))
     return numbers
+
+
+def spell(item: Any) -> str:
+    """A value as a level of a column of text. 2 and 2.0 are one level."""
+    if isinstance(item, bytes):
+        return item.decode(errors="surrogateescape")
+    return str(item).removesuffix(".0") if isinstance(item, float | np.floating) else str(item)
+
+
+def conform(
+    column: Nominal | NDArray[np.float64], name: str, levels: tuple[Any, ...] | None
+) -> NDArray[np.float64] | float:
+    """A column in the coding of `levels`, or as numbers if that is None. Unseen levels are NaN.
+
+    It keeps the kind that it had in training, where 2 may have been the text "2", or the reverse.
+    """
+    if isinstance(column, np.ndarray):
+        if levels is None:
+            return column
+        distinct, codes = np.unique(column, return_inverse=True)
+        column = Nominal(np.where(np.isnan(column), -1, codes), tuple(distinct.tolist()))
+    if column.codes.max() < 0 or levels == ():
+        return np.nan
+    given = list(column.levels)
+    was_text = levels is not None and any(isinstance(level, str) for level in levels)
+    is_text = any(isinstance(level, str) for level in given)
+    if is_text and not was_text:
+        given = list(map(_number, given))
+        for code in np.unique(column.codes[column.codes >= 0]):
+            if given[code] is None:
+                raise _changed(name, "numbers or booleans", column.levels[code])
+    if levels is None:
+        return np.array([*given, np.nan], dtype=np.float64)[column.codes]
+    code_of: dict[Any, int] = {level: code for code, level in enumerate(levels)}
+    if was_text and not is_text:
+        # Of "1" and "01", the shorter stands for the number.
+        code_of = {_number(x): code_of[x] for x in sorted(levels, key=lambda x: -len(str(x)))}
+        if set(code_of) == {None}:
+            raise _changed(name, "text", column.levels[column.codes.max()])
+    return np.array([*(code_of.get(level, np.nan) for level in given), np.nan])[column.codes]
+
+
+def _number(level: Any) -> float | None:
+    """The number that a level spells, if any."""
+    try:
+        return float({"true": 1, "false": 0}.get(str(level).lower(), level))
+    except (TypeError, ValueError):
+        return None
+
+
+def _changed(name: str, held: str, value: Any) -> ValueError:
+    return ValueError(
+        f"Column {name!r} held {held} during fit, but now holds {value!r}. "
+        "Give it the type that it had then."
+    )
 
 
 def _unsupported(name: str, dtype: object) -> ValueError:

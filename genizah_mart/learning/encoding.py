@@ -1,9 +1,13 @@
 """Arrays, frames, labels and weights as the numbers that kernels read."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
+import polars as pl
 from narwhals.dependencies import (
     is_pandas_dataframe,
     is_pandas_series,
@@ -12,27 +16,42 @@ from narwhals.dependencies import (
 )
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
+from sklearn.utils.class_weight import compute_class_weight
 from sklearn.utils.validation import (
-    _check_sample_weight,
     check_array,
     check_is_fitted,
     column_or_1d,
     validate_data,
 )
 
-from genizah_mart.learning.columns import Nominal, read_column
+from genizah_mart.learning.columns import Nominal, conform, read_column
+
+_MOST_FOR_SHARES = 1.001  # A sum of 1, with room for rounding.
 
 
-class Schema(NamedTuple):
+@dataclass(frozen=True)
+class Schema:
     """The columns that an estimator was fitted on."""
 
     names: tuple[str, ...]  # As given; x0, x1, ... where the input has none.
     levels: tuple[tuple[Any, ...] | None, ...]  # What each code stands for; None if numeric.
+    float_types: tuple[type, ...]  # np.float32 or np.float16 for such a column, else np.float64.
+    is_misnamed: bool  # Whether it was a frame whose names are not text, and so were replaced.
 
     @property
     def n_levels(self) -> NDArray[np.int32]:
         """The number of levels of each column, 0 for a numeric one."""
         return np.array([len(levels or ()) for levels in self.levels], dtype=np.int32)
+
+    @cached_property
+    def lookalikes(self) -> dict[str, str]:
+        """For each name that differs from another only in the case of A to Z, that other."""
+        first: dict[bytes, int] = {}
+        alike = {}
+        for j, name in enumerate(self.names):
+            if (earlier := first.setdefault(name.encode().lower(), j)) != j:
+                alike |= {name: self.names[earlier], self.names[earlier]: name}
+        return alike
 
 
 class Labels(NamedTuple):
@@ -52,40 +71,86 @@ def encode_training(estimator: BaseEstimator, X: Any) -> tuple[NDArray[np.float6
     so its transpose is what kernels take.
     """
     X = check_table(estimator, X, reset=True)
-    names = _names(estimator, X.shape[1])
+    names = column_names(estimator, X.shape[1])
     levels: list[tuple[Any, ...] | None] = [None] * len(names)
     if _is_numeric_array(X):
         values = np.array(X, dtype=np.float64, order="F")
+    elif is_polars_dataframe(X) and set(map(type, X.dtypes)) == {pl.Float64}:
+        values = X.to_numpy(order="fortran", writable=True)  # In one call, as it may be wide.
     else:
         values = np.empty(X.shape, order="F")
         for j, source in enumerate(_columns(X)):
             column = read_column(source, names[j])
             if isinstance(column, Nominal):
                 levels[j] = column.levels
-                column = _recode(column, column.levels)
-            values[:, j] = column
-    infinite = np.isinf(values).any(axis=0)
+                values[:, j] = column.codes
+                if column.codes.dtype.kind == "i":
+                    values[:, j][column.codes < 0] = np.nan
+            else:
+                values[:, j] = column
+    refuse_infinity(np.isinf(values).any(axis=0), names)
+    is_misnamed = is_pandas_dataframe(X) and not hasattr(estimator, "feature_names_in_")
+    estimator.schema_ = Schema(names, tuple(levels), _float_types(X), is_misnamed)
+    return values, estimator.schema_
+
+
+def refuse_infinity(infinite: NDArray[np.bool_], names: Sequence[str]) -> None:
+    """Name the first column that is marked as holding infinity."""
     if infinite.any():
         raise ValueError(
             f"Column {names[infinite.argmax()]!r} contains infinity. "
             "Replace it with a finite number, or with NaN for missing."
         )
-    estimator.schema_ = Schema(names, tuple(levels))
-    return values, estimator.schema_
 
 
-def encode_query(estimator: BaseEstimator, X: Any) -> NDArray[np.float64]:
-    """Encode X by a fitted estimator's `schema_`. Levels that it has not seen are missing."""
+def encode_query(
+    estimator: BaseEstimator, X: Any, thresholds: Callable[[int], Any] | None = None
+) -> NDArray[np.float64]:
+    """Encode X by a fitted estimator's `schema_`. Levels that it has not seen are missing.
+
+    Numbers are compared in the coarser of their two precisions. So a column is rounded as it was
+    in training; and where it is coarser now, a value that equals one of the column's `thresholds`
+    in that precision becomes the threshold.
+    """
     check_is_fitted(estimator)
     X = check_table(estimator, X, reset=False)
     schema: Schema = estimator.schema_
-    if _is_numeric_array(X) and not any(schema.levels):
-        return np.array(X, dtype=np.float64, order="F")
-    values = np.empty(X.shape, order="F")
-    for j, source in enumerate(_columns(X)):
-        name = schema.names[j]
-        values[:, j] = _conform(read_column(source, name), name, schema.levels[j])
+    if _is_numeric_array(X) and all(levels is None for levels in schema.levels):
+        values = np.array(X, dtype=np.float64, order="F")
+    else:
+        values = np.empty(X.shape, order="F")
+        for j, source in enumerate(_columns(X)):
+            name = schema.names[j]
+            values[:, j] = conform(read_column(source, name), name, schema.levels[j])
+    for j, (then, now) in enumerate(zip(schema.float_types, _float_types(X), strict=True)):
+        if then is not now and schema.levels[j] is None:
+            _match_precision(values[:, j], then, now, thresholds(j) if thresholds else [])
     return values
+
+
+def _match_precision(column: NDArray[np.float64], then: Any, now: Any, thresholds: Any) -> None:
+    with np.errstate(over="ignore"):
+        if np.dtype(then).itemsize < np.dtype(now).itemsize:
+            column[:] = column.astype(then)
+        elif len(thresholds):
+            exact = np.unique(thresholds)
+            rounded = exact.astype(now).astype(np.float64)
+            nearest = np.minimum(np.searchsorted(rounded, column), len(exact) - 1)
+            np.copyto(column, exact[nearest], where=rounded[nearest] == column)
+
+
+def _float_types(X: Any) -> tuple[type, ...]:
+    if is_polars_dataframe(X):
+        narrow = {pl.Float32: np.float32, pl.Float16: np.float16}
+        return tuple(narrow.get(type(dtype), np.float64) for dtype in X.dtypes)
+
+    def float_type(dtype: Any) -> type:
+        size = getattr(dtype, "itemsize", 8) if dtype.kind == "f" else 8
+        return {2: np.float16, 4: np.float32}.get(size, np.float64)
+
+    if is_pandas_dataframe(X):
+        return tuple(map(float_type, X.dtypes))
+    return (float_type(X.dtype),) * X.shape[1]
 
 
 def encode_labels(y: Any, n_rows: int) -> Labels:
@@ -106,8 +171,10 @@ def encode_labels(y: Any, n_rows: int) -> Labels:
         raise ValueError("Input y contains NaN or null. Drop the rows that have no label.")
     used = np.flatnonzero(np.bincount(column.codes))
     labels = [column.levels[code] for code in used]
+    if isinstance(y.iloc[0] if is_pandas_series(y) else y[0], bytes):
+        labels = [label.encode(errors="surrogateescape") for label in labels]
     text_type = y.dtype if isinstance(y, np.ndarray) else object
-    declared = np.array(labels, dtype=text_type if isinstance(labels[0], str) else None)
+    declared = np.array(labels, dtype=text_type if isinstance(labels[0], str | bytes) else None)
     classes, order = np.unique(declared, return_inverse=True)
     position = np.zeros(len(column.levels), dtype=np.int32)
     position[used] = order
@@ -116,10 +183,50 @@ def encode_labels(y: Any, n_rows: int) -> Labels:
 
 
 def encode_weights(sample_weight: Any, n_rows: int) -> NDArray[np.float64]:
-    """A fresh array of finite, non-negative weights that are not all zero; ones by default."""
-    return _check_sample_weight(
-        sample_weight, np.empty((n_rows, 0)), dtype=np.float64, ensure_non_negative=True, copy=True
+    """A fresh array of finite, non-negative weights that are not all zero; ones by default.
+
+    Weights count rows. Those that sum to 1 or less are shares, and are scaled to a mean of 1.
+    """
+    if sample_weight is None:
+        return np.ones(n_rows)
+    if isinstance(sample_weight, Real):
+        sample_weight = np.full(n_rows, sample_weight)
+    weights = check_array(
+        sample_weight,
+        ensure_2d=False,
+        dtype=np.float64,
+        order="C",
+        copy=True,
+        ensure_non_negative=True,
+        input_name="sample_weight",
     )
+    if weights.shape != (n_rows,):
+        raise ValueError(f"sample_weight has shape {weights.shape}, but X has {n_rows} rows.")
+    if not weights.any():
+        raise ValueError("Sample weights must contain at least one non-zero number.")
+    if weights.sum() < _MOST_FOR_SHARES:
+        weights /= weights.max()  # So that equal shares become exactly 1.
+        weights *= np.count_nonzero(weights) / weights.sum()
+    return weights
+
+
+def weigh_classes(
+    weights: NDArray[np.float64], labels: Labels, class_weight: Any
+) -> NDArray[np.float64]:
+    """Row weights times those of their classes: None, "balanced", or a weight for each label."""
+    if class_weight is None:
+        return weights
+    if isinstance(class_weight, str):
+        totals = np.bincount(labels.codes, weights)
+        factors = totals.sum() / np.count_nonzero(totals) / np.where(totals > 0, totals, 1)
+    else:
+        factors = compute_class_weight(class_weight, classes=labels.classes, y=labels.classes)
+    weighted = weights * factors[labels.codes]
+    if not (np.isfinite(factors).all() and factors.min() >= 0 and weighted.any()):
+        raise ValueError(
+            f"class_weight {class_weight} must be finite, not negative, and not all 0."
+        )
+    return weighted
 
 
 def encode_groups(groups: Any) -> NDArray[np.intp]:
@@ -134,24 +241,33 @@ def encode_groups(groups: Any) -> NDArray[np.intp]:
     return np.unique(ids, return_inverse=True)[1]
 
 
-def check_table(estimator: BaseEstimator, X: Any, reset: bool) -> Any:
+def check_table(estimator: BaseEstimator, X: Any, reset: bool, sparse: bool = False) -> Any:
     """X as a frame or a two-dimensional array, checked against the estimator's columns."""
+    if isinstance(X, np.ndarray) and X.dtype.names:  # Records, as scipy reads ARFF.
+        X = pl.DataFrame({name: X[name] for name in X.dtype.names})
     if is_polars_dataframe(X) or is_pandas_dataframe(X):
         if 0 in X.shape:
             raise ValueError(f"X has shape {X.shape}, but needs at least one row and one column.")
     else:
-        X = check_array(_keep_types(X), dtype=None, ensure_all_finite=False, estimator=estimator)
+        X = check_array(
+            _keep_types(X),
+            accept_sparse=["csr", "csc"] if sparse else False,
+            dtype=None,
+            ensure_all_finite=False,
+            estimator=estimator,
+        )
     return validate_data(estimator, X, reset=reset, skip_check_array=True)
 
 
 def _keep_types(data: Any) -> Any:
     """A list with text in it as objects, lest numpy spell its numbers and NaN out as text too."""
-    if isinstance(data, list | tuple) and np.asarray(data).dtype.kind == "U":
+    if isinstance(data, list | tuple) and np.asarray(data).dtype.kind in "US":
         return np.array(data, dtype=object)
     return data
 
 
-def _names(estimator: BaseEstimator, n_columns: int) -> tuple[str, ...]:
+def column_names(estimator: BaseEstimator, n_columns: int) -> tuple[str, ...]:
+    """The names that `check_table` recorded; x0, x1, ... if there were none."""
     if hasattr(estimator, "feature_names_in_"):
         return tuple(estimator.feature_names_in_)
     return tuple(f"x{j}" for j in range(n_columns))
@@ -167,36 +283,6 @@ def _columns(X: Any) -> Sequence[Any]:
     if is_pandas_dataframe(X):
         return [column for _, column in X.items()]
     return X.T
-
-
-def _recode(column: Nominal, levels: tuple[Any, ...]) -> NDArray[np.float64]:
-    """Each row's index into `levels`, or NaN."""
-    code_of = {level: code for code, level in enumerate(levels)}
-    lookup = [code_of.get(level, np.nan) for level in column.levels]
-    return np.array([*lookup, np.nan])[column.codes]
-
-
-def _conform(
-    column: Nominal | NDArray[np.float64], name: str, levels: tuple[Any, ...] | None
-) -> NDArray[np.float64] | float:
-    """A query's column in the coding of the training data."""
-    if isinstance(column, np.ndarray):
-        if levels is None:
-            return column
-        distinct, codes = np.unique(column, return_inverse=True)
-        column = Nominal(np.where(np.isnan(column), -1, codes), tuple(distinct.tolist()))
-    if column.codes.max() < 0 or levels == ():
-        return np.nan
-    was_text = levels is not None and isinstance(levels[0], str)
-    if was_text != isinstance(column.levels[0], str):
-        held = "text" if was_text else "numbers or booleans"
-        raise ValueError(
-            f"Column {name!r} held {held} during fit, but now holds "
-            f"{column.levels[column.codes.max()]!r}. Give it the type that it had then."
-        )
-    if levels is None:
-        return np.array([*column.levels, np.nan], dtype=np.float64)[column.codes]
-    return _recode(column, levels)
 
 
 def _whole_numbers(numbers: NDArray[np.float64], y: Any) -> Nominal:

@@ -4,6 +4,7 @@ Kernels compile on first use and are cached on disk: beside their source or, whe
 read-only, in the user's cache folder. They release the GIL, so threads can run them side by side.
 """
 
+import gc
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -11,27 +12,41 @@ from typing import Any
 import numba
 from numba.core import event
 
+from genizah_mart.learning.linking import KernelPipeline, StepPipeline
 from genizah_mart.progress import log
 
 
-class _Announcer(event.Listener):
-    """Explains the first pause for compilation. Loading from the cache raises no event."""
+class _Watcher(event.Listener):
+    """Explains the first pause for compilation. Loading from the cache raises no event.
+
+    It also holds back the garbage collector, which would spend a seventh of that pause searching
+    the compiler's objects. numba compiles under a lock, so the events nest.
+    """
 
     announced = False
+    paused_by: object = None
 
     def on_start(self, compilation: event.Event) -> None:
-        module = compilation.data["dispatcher"].py_func.__module__ or ""
-        if not self.announced and module.startswith("genizah_mart."):
+        dispatcher = compilation.data["dispatcher"]
+        if not (dispatcher.py_func.__module__ or "").startswith("genizah_mart."):
+            return
+        if not self.announced:
             self.announced = True
             log.info("Compiling kernels, once: later runs load them from a cache.")
+        if gc.isenabled():
+            self.paused_by = dispatcher
+            gc.disable()
 
     def on_end(self, compilation: event.Event) -> None:
-        """The end needs no announcement."""
+        if compilation.data["dispatcher"] is self.paused_by:
+            self.paused_by = None
+            gc.enable()
 
 
-event.register("numba:compile", _Announcer())
+event.register("numba:compile", _Watcher())
 
 _compile = partial(numba.njit, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+_compile_step = partial(_compile, no_cpython_wrapper=True, _nrt=False, pipeline_class=StepPipeline)
 
 
 def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
@@ -39,17 +54,27 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 
     Division by zero gives inf or NaN, as in numpy.
     """
-    decorate = _compile(cache=True, **options)
+    decorate = _compile(cache=True, pipeline_class=KernelPipeline, **options)
     return decorate if function is None else decorate(function)
+
+
+def in_place(function: Callable[..., Any]) -> Any:
+    """A `kernel` that neither creates nor returns an array, and so counts no references."""
+    return kernel(function, _nrt=False)
 
 
 def subkernel(function: Callable[..., Any]) -> Any:
     """Compile a step that only kernels call, and that neither creates nor returns an array.
 
-    It has no Python wrapper and counts no references. So it compiles in half the time, and
-    handing it named tuples of arrays costs little.
+    It has no Python wrapper and no machine code of its own, and counts no references. So it
+    compiles quickly, and handing it named tuples of arrays costs little.
     """
-    return _compile(no_cpython_wrapper=True, _nrt=False)(function)
+    return _compile_step(function)
+
+
+def allocating(function: Callable[..., Any]) -> Any:
+    """A `subkernel` that may create and return arrays."""
+    return _compile_step(function, _nrt=True)
 
 
 def inlined(function: Callable[..., Any]) -> Any:
@@ -57,4 +82,4 @@ def inlined(function: Callable[..., Any]) -> Any:
 
     It is for short steps on named tuples: a call passes seven words for each of their arrays.
     """
-    return _compile(no_cpython_wrapper=True, _nrt=False, forceinline=True)(function)
+    return _compile_step(function, forceinline=True)

@@ -9,6 +9,7 @@ from genizah_mart.selectors.filters import (
     Ranking,
     rank_features,
 )
+from genizah_mart.selectors.relief import ReliefFSelector
 from genizah_mart.selectors.wrapper import SubsetScorer, WrapperSelector
 
 __all__ = [
@@ -18,6 +19,7 @@ __all__ = [
     "GainRatioSelector",
     "InfoGainSelector",
     "Ranking",
+    "ReliefFSelector",
     "SubsetScorer",
     "WrapperSelector",
     "rank_features",

@@ -1,22 +1,21 @@
 """Genetic feature selection over one AdaBoost for each feature, after Chouaib and others."""
 
-from numbers import Integral, Real
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import _fit_context
 from sklearn.utils import check_consistent_length, check_random_state
-from sklearn.utils._param_validation import Interval
 from threadpoolctl import threadpool_limits
 
-from genizah_mart.learning.encoding import encode_groups, encode_labels, encode_training
+from genizah_mart.learning.encoding import encode_groups
+from genizah_mart.learning.parameters import LIMIT, Parameters, check_parameters, number, whole
 from genizah_mart.learning.threads import thread_map
 from genizah_mart.selectors.adaboost_ga_rounds import Plan, Rounds, Sides
 from genizah_mart.selectors.adaboost_ga_stumps import Bins, bin_columns, boost, count_bins
 from genizah_mart.selectors.base import Selector
+from genizah_mart.selectors.data import encode_data
 from genizah_mart.selectors.folds import Rows, make_folds
-from genizah_mart.selectors.search import SEARCH_CONSTRAINTS
+from genizah_mart.selectors.searching import SEARCH_PARAMETERS
 
 # A class and its rest are each judged on at most this many rows: more only cost time.
 _MAX_JUDGED_ROWS = 5000
@@ -36,6 +35,7 @@ class AdaBoostGASelector(Selector):
     max_features : the most features to keep, over all classes. None for no budget.
     min_features : the fewest that a class keeps, unless the budget demands fewer. A mean of
         votes gains little from correlated features that a stronger classifier can use.
+    keep : features that stay in any case, as names, positions or booleans. They use up budget.
     n_stumps : the rounds of boosting for each feature.
     population_size, n_generations, crossover : the settings of each genetic search.
     n_flips : how many bits of a chromosome mutate, on average.
@@ -53,18 +53,18 @@ class AdaBoostGASelector(Selector):
     n_evaluations_ : the number of subsets that were scored.
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
+    _allowed: ClassVar[Parameters] = {
         **{
-            name: SEARCH_CONSTRAINTS[name]
-            for name in "max_features population_size n_generations crossover random_state".split()
+            name: SEARCH_PARAMETERS[name]
+            for name in "keep population_size n_generations crossover random_state n_jobs".split()
         },
-        "min_features": [Interval(Integral, 1, None, closed="left")],
-        "n_stumps": [Interval(Integral, 1, None, closed="left")],
-        "n_flips": [Interval(Real, 0, None, closed="left")],
-        "penalty": [Interval(Real, 0, None, closed="left")],
-        "tolerance": [Interval(Real, 0, None, closed="left")],
-        "max_rounds": [Interval(Integral, 1, None, closed="left")],
-        "n_jobs": [Integral, None],
+        "max_features": LIMIT,
+        "min_features": whole(1),
+        "n_stumps": whole(1),
+        "n_flips": number(0),
+        "penalty": number(0),
+        "tolerance": number(0),
+        "max_rounds": whole(1),
     }
 
     def __init__(
@@ -72,6 +72,7 @@ class AdaBoostGASelector(Selector):
         max_features: int | None = None,
         *,
         min_features: int = 1,
+        keep: Any = None,
         n_stumps: int = 10,
         population_size: int = 50,
         n_generations: int = 40,
@@ -85,6 +86,7 @@ class AdaBoostGASelector(Selector):
     ) -> None:
         self.max_features = max_features
         self.min_features = min_features
+        self.keep = keep
         self.n_stumps = n_stumps
         self.population_size = population_size
         self.n_generations = n_generations
@@ -96,46 +98,52 @@ class AdaBoostGASelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    @_fit_context(prefer_skip_nested_validation=True)
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Select features. The rows of one of `groups` all serve the same purpose."""
-        values, schema = encode_training(self, X)
-        labels = encode_labels(y, len(values))
+        check_parameters(self)
+        data = encode_data(self, X, y, sample_weight)
+        labels, weights, kept = data.labels, data.weights, self._kept(self.max_features)
+        present = np.flatnonzero(np.bincount(labels.codes, weights))
         n_classes = len(labels.classes)
-        if n_classes < 2:
+        if len(present) < 2:
             raise ValueError("y has only one class. Selection needs at least two to tell apart.")
         rng = check_random_state(self.random_state)
-        parts = _divide(labels.codes, groups, rng)
-        bins = bin_columns(values, schema.n_levels, self.n_jobs)
-        nominal = schema.n_levels > 0
-        del values
+        parts = [rows[weights[rows] > 0] for rows in _divide(labels.codes, groups, rng)]
+        bins, nominal = bin_columns(data, self.n_jobs), data.n_levels > 0
 
         def select(task: tuple[int, int]) -> Rounds:
             code, seed = task
-            return self._select(bins, nominal, _take_sides(parts, labels.codes == code), seed)
+            return self._select(
+                bins, nominal, _take_sides(parts, labels.codes == code), weights, seed
+            )
 
-        targets = range(n_classes) if n_classes > 2 else [1]
+        targets = present if n_classes > 2 else [1]
         tasks = zip(targets, rng.randint(2**31 - 1, size=len(targets)), strict=True)
         # The classes run side by side, so their matrix products take one thread each.
         with threadpool_limits(1, user_api="blas"):
             problems = thread_map(select, tasks, self.n_jobs)
             if self.max_features is not None:
-                _meet_budget(problems, self.max_features, self.n_jobs)
+                _meet_budget(problems, self.max_features, np.flatnonzero(kept), self.n_jobs)
         self.n_evaluations_ = sum(done.n_evaluations for p in problems for done in p.history)
         problems = problems if n_classes > 2 else problems * 2
-        self.classes_ = labels.classes
+        self.classes_ = labels.classes[present]
         self.history_ = [problem.history for problem in problems]
         columns = np.arange(len(bins))
         self.class_supports_ = np.array([np.isin(columns, p.features) for p in problems])
-        self.support_ = np.logical_or.reduce(self.class_supports_)
+        self.support_ = np.logical_or.reduce(self.class_supports_) | kept
         return self
 
     def _select(
-        self, bins: Bins, nominal: NDArray[np.bool_], parts: list[Sides], seed: int
+        self,
+        bins: Bins,
+        nominal: NDArray[np.bool_],
+        parts: list[Sides],
+        weights: NDArray[np.float64],
+        seed: int,
     ) -> Rounds:
         """Boost each feature for one class against the rest, and search."""
         boosting, *judging = parts
-        positive, negative = (count_bins(bins, rows) for rows in boosting)
+        positive, negative = (count_bins(bins, rows, weights) for rows in boosting)
         fitness, validation = (
             Sides(*(np.sort(rows[:_MAX_JUDGED_ROWS]) for rows in part)) for part in judging
         )
@@ -147,7 +155,7 @@ class AdaBoostGASelector(Selector):
         }
         votes = boost(positive, negative, nominal, self.n_stumps)
         plan = Plan(self.penalty, self.min_features, self.n_flips, breeding)
-        rounds = Rounds(bins, votes, fitness, validation, plan)
+        rounds = Rounds(bins, votes, fitness, validation, weights, plan)
         rounds.run(self.max_rounds, self.tolerance)
         return rounds
 
@@ -173,20 +181,22 @@ def _take_sides(parts: list[Rows], is_class: NDArray[np.bool_]) -> list[Sides]:
     return [Sides(*pair) for pair in zip(*sides, strict=True)]
 
 
-def _meet_budget(problems: list[Rounds], budget: int, n_jobs: int | None) -> None:
-    """Shrink the classes' subsets, the largest first, until their union fits."""
+def _meet_budget(problems: list[Rounds], budget: int, kept: Rows, n_jobs: int | None) -> None:
+    """Shrink the classes' subsets, the largest first, until their union with `kept` fits."""
     while True:
         sizes = np.array([len(problem.features) for problem in problems])
         union, uses = np.unique(np.hstack([p.features for p in problems]), return_counts=True)
-        if len(union) <= budget:
+        if len(np.union1d(union, kept)) <= budget:
             return
         if sizes.max() == 1:
             # More classes than features: they make do with those that most of them chose.
+            favourites = union[np.argsort(-uses, kind="stable")]
+            favourites = favourites[~np.isin(favourites, kept)][: budget - len(kept)]
             for problem in problems:
-                problem.shrink(1, among=np.sort(union[np.argsort(-uses, kind="stable")[:budget]]))
+                problem.shrink(1, among=np.union1d(favourites, kept))
             return
         # A cap far below a subset's size would discard features at random, so it falls by steps.
-        keep = max(0.75, (budget / len(union)) ** 0.7)
+        keep = max(0.75, (budget / len(np.union1d(union, kept))) ** 0.7)
         caps = np.zeros_like(sizes)
         for _ in range(max(len(problems), int(sizes.sum() * keep))):
             caps[np.where(caps < sizes, caps, sizes.max()).argmin()] += 1

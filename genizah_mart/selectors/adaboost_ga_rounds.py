@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.selectors.adaboost_ga_stumps import Bins
 from genizah_mart.selectors.folds import Rows
-from genizah_mart.selectors.search import Masks, genetic
+from genizah_mart.selectors.ledger import Masks
+from genizah_mart.selectors.search import genetic
 
 Votes = NDArray[np.float32]
 
@@ -39,14 +40,34 @@ class Plan(NamedTuple):
     breeding: dict[str, Any]  # Further arguments for `genetic`.
 
 
+class _Side(NamedTuple):
+    """Some features' votes on some rows, features by rows, and those rows' weights if any."""
+
+    votes: Votes
+    weights: NDArray[np.float64] | None
+
+    def share(self, marked: Masks) -> NDArray[np.float64]:
+        """The share of the weight that each row of `marked` marks."""
+        if self.weights is None:
+            return marked.sum(axis=1, dtype=np.int32) / marked.shape[1]
+        return marked @ self.weights / self.weights.sum()
+
+
 class Rounds:
     """One class's rounds so far."""
 
     def __init__(
-        self, bins: Bins, votes: Votes, fitness: Sides, validation: Sides, plan: Plan
+        self,
+        bins: Bins,
+        votes: Votes,
+        fitness: Sides,
+        validation: Sides,
+        weights: NDArray[np.float64],
+        plan: Plan,
     ) -> None:
         self.bins, self.votes, self.plan = bins, votes, plan
         self.fitness, self.validation = fitness, validation
+        self.weights = None if (weights == 1).all() else weights
         self.history = [self._judge(np.arange(len(bins)), 0)]
 
     @property
@@ -100,15 +121,21 @@ class Rounds:
         )
         return Round(features, error, 1 - validation_error, n_evaluations)
 
-    def _look_up(self, features: Rows, sides: Sides) -> list[Votes]:
-        return [_votes_of_rows(self.votes, self.bins, features, rows) for rows in sides]
+    def _look_up(self, features: Rows, sides: Sides) -> list[_Side]:
+        return [
+            _Side(
+                _votes_of_rows(self.votes, self.bins, features, rows),
+                None if self.weights is None else self.weights[rows],
+            )
+            for rows in sides
+        ]
 
 
-def _errors(masks: Masks, positive: Votes, negative: Votes) -> NDArray[np.float64]:
+def _errors(masks: Masks, positive: _Side, negative: _Side) -> NDArray[np.float64]:
     """The balanced error of each subset's mean vote, which has the sign of their sum."""
     weights = masks.astype(np.float32)
-    missed = (weights @ positive < 0).sum(axis=1, dtype=np.int32) / positive.shape[1]
-    false = (weights @ negative >= 0).sum(axis=1, dtype=np.int32) / negative.shape[1]
+    missed = positive.share(weights @ positive.votes < 0)
+    false = negative.share(weights @ negative.votes >= 0)
     return (missed + false) / 2
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from genizah_mart.learning.kernels import kernel, subkernel
 from genizah_mart.learning.threads import thread_map
+from genizah_mart.selectors.data import Data
 
 Bins = NDArray[np.uint8]
 Weights = NDArray[np.float64]
@@ -17,15 +18,13 @@ N_BINS = 256
 MISSING = N_BINS - 1
 
 
-def bin_columns(
-    values: NDArray[np.float64], n_levels: NDArray[np.int32], n_jobs: int | None
-) -> Bins:
+def bin_columns(data: Data, n_jobs: int | None) -> Bins:
     """The bin of each value, features by rows. Missing values have a bin of their own."""
-    bins = np.empty(values.shape[::-1], dtype=np.uint8)
+    bins = np.empty(data.values.shape[::-1], dtype=np.uint8)
 
     def fill(feature: int) -> None:
-        column = values[:, feature]
-        bins[feature] = _bin_levels(column) if n_levels[feature] else _bin_numbers(column)
+        column = data.column(feature)
+        bins[feature] = _bin_levels(column) if data.n_levels[feature] else _bin_numbers(column)
         bins[feature, np.isnan(column)] = MISSING
 
     thread_map(fill, range(len(bins)), n_jobs)
@@ -48,12 +47,12 @@ def _bin_levels(column: NDArray[np.float64]) -> NDArray[np.intp]:
 
 
 @kernel
-def count_bins(bins: Bins, rows: NDArray[np.intp]) -> Weights:
+def count_bins(bins: Bins, rows: NDArray[np.intp], weights: Weights) -> Weights:
     """Each feature's histogram over the given rows."""
     counts = np.zeros((len(bins), N_BINS))
     for feature in range(len(bins)):
         for row in rows:
-            counts[feature, bins[feature, row]] += 1
+            counts[feature, bins[feature, row]] += weights[row]
     return counts
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.kernels import allocating, kernel, subkernel
 
 Floats = NDArray[np.float64]
 
@@ -20,13 +20,14 @@ class Association(NamedTuple):
     info_gain: float
     gain_ratio: float
     symmetrical_uncertainty: float
+    freedom: float  # The degrees of freedom of chi-squared.
 
 
 @kernel
 def measure(table: Floats) -> Association:
-    """All four measures, after missing values have been shared out among the known ones."""
+    """The measures, after missing values have been shared out among the known ones."""
     counts = _share_missing(table)
-    rows, columns, total = _margins(counts)
+    rows, columns, total = _margins(counts, len(counts), counts.shape[1])
     chi_squared, gain = 0.0, 0.0
     for i in range(len(rows)):
         for j in range(len(columns)):
@@ -36,28 +37,28 @@ def measure(table: Floats) -> Association:
                 if counts[i, j] > 0:
                     gain += counts[i, j] / total * np.log2(counts[i, j] / expected)
     if gain < _NOTHING:
-        return Association(0.0, 0.0, 0.0, 0.0)
-    split, outcome = _entropy(rows, total), _entropy(columns, total)
-    return Association(chi_squared, gain, gain / split, 2 * gain / (split + outcome))
+        return Association(0.0, 0.0, 0.0, 0.0, 0.0)
+    (split, n_rows), (outcome, n_columns) = _entropy(rows, total), _entropy(columns, total)
+    freedom = (n_rows - 1.0) * (n_columns - 1.0)
+    return Association(chi_squared, gain, gain / split, 2 * gain / (split + outcome), freedom)
 
 
-@kernel
+@allocating
 def _share_missing(table: Floats) -> Floats:
     """Spread each missing count over the known values by their frequency (Hall, 1999)."""
-    known = table[:-1, :-1].copy()
-    rows, columns, total = _margins(known)
-    if total == 0:
-        return known
+    rows, columns, total = _margins(table, len(table) - 1, table.shape[1] - 1)
+    known = np.empty((len(rows), len(columns)))
     for i in range(len(rows)):
         for j in range(len(columns)):
             shared = rows[i] * table[-1, j] + columns[j] * table[i, -1]
-            known[i, j] += (shared + known[i, j] * table[-1, -1]) / total
+            shared += table[i, j] * table[-1, -1]
+            known[i, j] = table[i, j] + shared / total if total else 0.0
     return known
 
 
-@kernel
-def _margins(counts: Floats) -> tuple[Floats, Floats, float]:
-    rows, columns, total = np.zeros(counts.shape[0]), np.zeros(counts.shape[1]), 0.0
+@allocating
+def _margins(counts: Floats, n_rows: int, n_columns: int) -> tuple[Floats, Floats, float]:
+    rows, columns, total = np.zeros(n_rows), np.zeros(n_columns), 0.0
     for i in range(len(rows)):
         for j in range(len(columns)):
             rows[i] += counts[i, j]
@@ -67,9 +68,11 @@ def _margins(counts: Floats) -> tuple[Floats, Floats, float]:
 
 
 @subkernel
-def _entropy(counts: Floats, total: float) -> float:
-    bits = 0.0
+def _entropy(counts: Floats, total: float) -> tuple[float, int]:
+    """The entropy, and the number of counts that are not 0."""
+    bits, n_used = 0.0, 0
     for count in counts:
         if count > 0:
             bits -= count / total * np.log2(count / total)
-    return bits
+            n_used += 1
+    return bits, n_used

@@ -1,45 +1,40 @@
 """Hall's (1999) correlation-based feature selection."""
 
 from functools import partial
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
-from genizah_mart.learning.encoding import Schema, encode_labels, encode_training
+from genizah_mart.learning.encoding import column_names
+from genizah_mart.learning.parameters import BOOLEAN, FOLDS, NONE, Parameters, check_parameters
 from genizah_mart.learning.threads import thread_map
-from genizah_mart.selectors.base import Selector
 from genizah_mart.selectors.correlations import (
-    Correlations,
     add_locally_predictive,
+    class_correlations,
     correlate,
     merits,
 )
-from genizah_mart.selectors.discretise import discretise, make_samples
-from genizah_mart.selectors.folds import make_folds
-from genizah_mart.selectors.search import SEARCH_CONSTRAINTS, SearchResult, run_search
+from genizah_mart.selectors.data import Data, Floats, encode_data
+from genizah_mart.selectors.discretise import discretise
+from genizah_mart.selectors.folds import training_rows
+from genizah_mart.selectors.searching import SEARCH_DOCS, SEARCH_PARAMETERS, SearchingSelector
 
 MAX_TABLE_CELLS = 25_000_000
 
 
-class CfsSelector(Selector):
-    """Choose features that correlate with the class and not with each other.
+class CfsSelector(SearchingSelector):
+    __doc__ = f"""Choose features that correlate with the class and not with each other.
 
     Parameters
     ----------
-    search : {"best_first", "greedy", "genetic", "exhaustive"}
+    {SEARCH_DOCS}
     locally_predictive : bool
         After the search, add features that tell more of the class than of any chosen feature.
+        Not with `n_features_to_select`.
     cv : int, splitter, iterable of (train, test) or None
         Also select on the training rows of each fold, to show how stable the choice is.
-    direction : {"forward", "backward"}
-        Whether a greedy or best-first search starts from no features or from all.
-    stale_limit : int
-        A best-first search ends after this many expansions in a row without gain.
-    population_size, n_generations, crossover, mutation
-        The genetic search's sizes and probabilities.
     random_state : int, RandomState or None
         Seeds the genetic search, and the folds when `cv` is a number.
     n_jobs : int or None
@@ -59,17 +54,18 @@ class CfsSelector(Selector):
         The number of folds that chose each feature. Only with `cv`.
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        **SEARCH_CONSTRAINTS,
-        "locally_predictive": ["boolean"],
-        "cv": ["cv_object"],
-        "n_jobs": [Integral, None],
+    _allowed: ClassVar[Parameters] = {
+        **SEARCH_PARAMETERS,
+        "locally_predictive": BOOLEAN,
+        "cv": FOLDS | NONE,
     }
 
     def __init__(
         self,
         search: str = "best_first",
         *,
+        n_features_to_select: int | None = None,
+        keep: Any = None,
         locally_predictive: bool = True,
         cv: Any = None,
         direction: str = "forward",
@@ -82,6 +78,8 @@ class CfsSelector(Selector):
         n_jobs: int | None = None,
     ) -> None:
         self.search = search
+        self.n_features_to_select = n_features_to_select
+        self.keep = keep
         self.locally_predictive = locally_predictive
         self.cv = cv
         self.direction = direction
@@ -93,36 +91,33 @@ class CfsSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Choose the features. Rows of one of `groups` stay in one fold."""
-        self._validate_params()
-        values, schema = encode_training(self, X)
-        _check_table_size(schema)
-        n_levels, codes = schema.n_levels, encode_labels(y, len(values)).codes
-        folds = [] if self.cv is None else make_folds(self.cv, codes, groups, self.random_state)
-        row_sets = [np.arange(len(values)), *(train for train, _ in folds)]
-        samples = make_samples(codes, row_sets[1:])
-        columns = thread_map(
-            lambda j: discretise(values[:, j], n_levels[j], samples),
-            range(len(n_levels)),
-            self.n_jobs,
+        check_parameters(self)
+        data = encode_data(self, X, y, sample_weight)
+        _check_table_size(data.n_levels, column_names(self, self.n_features_in_))
+        folds = training_rows(self.cv, data.labels.codes, groups, self.random_state)
+        row_sets, binning = (
+            [np.arange(len(data.weights)), *folds],
+            discretise(data, folds, self.n_jobs),
         )
-        original = _is_original(values)
         # Threads must not share one generator.
         seed = check_random_state(self.random_state).randint(2**31)
+        # The merit would otherwise reward keeping a strong feature twice.
+        original = _is_original(data, np.flatnonzero(binning.n_cuts.any(axis=1)))
 
         def select(sample: int) -> NDArray[np.bool_]:
-            binnings = [column[sample] for column in columns]
-            correlations = correlate(values, n_levels, binnings, row_sets[sample])
-            scores = correlations.with_class
-            # The merit would otherwise reward keeping a strong feature twice.
-            correlations = correlations._replace(with_class=scores * original)
-            found = self._search(correlations, seed)
+            scores = class_correlations(binning, sample)
+            among = self._candidates(scores) if data.is_sparse else np.arange(len(scores))
+            correlations = correlate(data, binning, sample, row_sets[sample], among)
+            correlations = correlations._replace(with_class=(scores * original)[among])
+            found = self._search(partial(merits, correlations), seed, among)
             if sample == 0:
                 self.scores_, self.merit_, self.history_ = scores, found.merit, found
-            if self.locally_predictive:
-                return add_locally_predictive(correlations, found.support)
-            return found.support
+            support = found.support.copy()
+            if self.locally_predictive and self.n_features_to_select is None:
+                support[among] = add_locally_predictive(correlations, support[among])
+            return support
 
         self.support_, *by_fold = thread_map(select, range(len(row_sets)), self.n_jobs)
         if folds:
@@ -130,29 +125,25 @@ class CfsSelector(Selector):
             self.fold_counts_ = self.fold_supports_.sum(axis=0)
         return self
 
-    def _search(self, correlations: Correlations, seed: int) -> SearchResult:
-        return run_search(
-            self.search,
-            partial(merits, correlations),
-            self.n_features_in_,
-            direction=self.direction,
-            stale_limit=self.stale_limit,
-            population_size=self.population_size,
-            n_generations=self.n_generations,
-            crossover=self.crossover,
-            mutation=self.mutation,
-            random_state=seed,
-        )
+    def _candidates(self, scores: Floats) -> NDArray[np.intp]:
+        """The columns that tell something of the class or must stay, and enough to choose from."""
+        is_needed = (scores > 0) | self._kept()
+        n_needed = max(is_needed.sum(), self.n_features_to_select or 1)
+        return np.sort(np.argsort(~is_needed, kind="stable")[:n_needed])
 
 
-def _is_original(values: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """False for each column that is an exact copy of an earlier one."""
-    first: dict[bytes, int] = {}
-    return np.array([first.setdefault(x.tobytes(), j) == j for j, x in enumerate(values.T)])
+def _is_original(data: Data, columns: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """False for each of `columns` that is an exact copy of an earlier one."""
+    original, first = np.ones(len(data.n_levels), bool), {}
+    for j in columns:
+        rows, values = data.stored(j)
+        key = values.tobytes(), rows.tobytes() if data.is_sparse else b""
+        original[j] = first.setdefault(key, j) == j
+    return original
 
 
-def _check_table_size(schema: Schema) -> None:
-    largest = sorted(zip(schema.n_levels.tolist(), schema.names, strict=True))[-2:]
+def _check_table_size(n_levels: NDArray[np.int32], names: tuple[str, ...]) -> None:
+    largest = sorted(zip(n_levels.tolist(), names, strict=True))[-2:]
     (n_first, first), (n_second, second) = largest[0], largest[-1]
     if len(largest) == 2 and n_first * n_second > MAX_TABLE_CELLS:
         raise ValueError(

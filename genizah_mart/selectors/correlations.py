@@ -1,16 +1,14 @@
 """CFS's merit of subsets, over correlations that are computed when first needed."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import kernel
+from genizah_mart.learning.kernels import allocating, in_place, kernel
 from genizah_mart.selectors.association import measure
+from genizah_mart.selectors.data import Data, Floats
 from genizah_mart.selectors.discretise import Bins
-
-Floats = NDArray[np.float64]
 
 # Correlations are multiples of this, so that adding and subtracting them is exact, and a
 # subset's merit does not depend on which subset was scored before it.
@@ -23,48 +21,54 @@ _UNRELATED = 1e-6
 class Correlations(NamedTuple):
     """Symmetrical uncertainties on one sample of rows."""
 
-    bins: NDArray[np.uint32]  # Features by rows. A missing value is in bin `n_bins`.
+    bins: NDArray[np.unsignedinteger]  # Features by rows. A missing value is in bin `n_bins`.
     n_bins: NDArray[np.int64]
+    weights: Floats  # By row.
     with_class: Floats
     between: Floats  # Features by features; NaN until it is needed.
 
 
 def correlate(
-    values: Floats, n_levels: NDArray[np.int32], binnings: Sequence[Bins], rows: NDArray[np.intp]
+    data: Data, binning: Bins, sample: int, rows: NDArray[np.intp], columns: NDArray[np.intp]
 ) -> Correlations:
-    """Put `rows` of each column in its bins, and correlate it with the class."""
-    bins = np.empty((len(binnings), len(rows)), dtype=np.uint32)
-    for j, binning in enumerate(binnings):
-        _assign(values[:, j][rows], binning.tops, n_levels[j] > 0, bins[j])
-    with_class = np.array([measure(binning.table).symmetrical_uncertainty for binning in binnings])
+    """Put one sample's `rows` of some columns in their bins."""
+    n_bins = binning.n_cuts[columns, sample] + 1
+    bins = np.zeros((len(columns), len(rows)), np.uint8 if n_bins.max() < 256 else np.uint32)
+    for i in np.flatnonzero(n_bins > 1):
+        j = columns[i]
+        is_nominal, column = data.n_levels[j] > 0, data.column(j)
+        tops = np.empty(0) if is_nominal else binning.tops(j, sample)
+        _assign(column[rows] if sample else column, tops, is_nominal, n_bins[i], bins[i])
+    between = np.full((len(columns), len(columns)), np.nan)
     return Correlations(
-        bins,
-        np.array([len(binning.tops) + 1 for binning in binnings]),
-        np.rint(with_class / _GRAIN) * _GRAIN,
-        np.full((len(binnings), len(binnings)), np.nan),
+        bins, n_bins, data.weights[rows], class_correlations(binning, sample)[columns], between
     )
 
 
-@kernel
-def _assign(column: Floats, tops: Floats, nominal: bool, bins: NDArray[np.uint32]) -> None:
+def class_correlations(binning: Bins, sample: int) -> Floats:
+    """Each feature's correlation with the class."""
+    return np.rint(binning.scores("symmetrical_uncertainty")[sample] / _GRAIN) * _GRAIN
+
+
+@in_place
+def _assign(column: Floats, tops: Floats, nominal: bool, n_bins: int, bins: np.ndarray) -> None:
     for i in range(len(column)):
-        bins[i] = len(tops) + 1 if np.isnan(column[i]) else column[i] if nominal else 0
-    if not nominal:
-        # There are few cuts, and a vectorised pass for each beats a binary search.
-        for top in tops:
-            for i in range(len(column)):
-                bins[i] += column[i] > top
+        bins[i] = n_bins if np.isnan(column[i]) else column[i] if nominal else 0
+    # There are few cuts, and a vectorised pass for each beats a binary search.
+    for top in tops:
+        for i in range(len(column)):
+            bins[i] += column[i] > top
 
 
-@kernel
+@allocating
 def _compute(correlations: Correlations, a: int, b: int) -> None:
-    bins, n_bins, _, between = correlations
-    table = np.zeros((n_bins[a] + 1, n_bins[b] + 1))
+    bins, n_bins, weights, _, between = correlations
+    uncertainty = 0.0
     if n_bins[a] > 1 and n_bins[b] > 1:
-        first, second = bins[a], bins[b]
+        table, first, second = np.zeros((n_bins[a] + 1, n_bins[b] + 1)), bins[a], bins[b]
         for row in range(len(first)):
-            table[first[row], second[row]] += 1
-    uncertainty = np.rint(measure(table).symmetrical_uncertainty / _GRAIN) * _GRAIN
+            table[first[row], second[row]] += weights[row]
+        uncertainty = np.rint(measure(table).symmetrical_uncertainty / _GRAIN) * _GRAIN
     between[a, b] = between[b, a] = uncertainty if uncertainty >= _UNRELATED else 1.0
 
 
@@ -103,17 +107,21 @@ def add_locally_predictive(
 ) -> NDArray[np.bool_]:
     """Add each feature, best first, that tells more of the class than of any chosen feature."""
     support = support.copy()
-    for j in np.argsort(-correlations.with_class, kind="stable"):
-        support[j] = support[j] or not _is_redundant(correlations, j, support)
+    _add_unless_redundant(
+        correlations, np.argsort(-correlations.with_class, kind="stable"), support
+    )
     return support
 
 
 @kernel
-def _is_redundant(correlations: Correlations, j: int, support: NDArray[np.bool_]) -> bool:
-    for other in range(len(support)):
-        if support[other]:
-            if np.isnan(correlations.between[j, other]):
-                _compute(correlations, j, other)
-            if correlations.between[j, other] >= correlations.with_class[j]:
-                return True
-    return False
+def _add_unless_redundant(
+    correlations: Correlations, order: NDArray[np.intp], support: NDArray[np.bool_]
+) -> None:
+    for j in order:
+        is_redundant = False
+        for other in range(len(support)):
+            if support[other] and not (support[j] or is_redundant):
+                if np.isnan(correlations.between[j, other]):
+                    _compute(correlations, j, other)
+                is_redundant = correlations.between[j, other] >= correlations.with_class[j]
+        support[j] = not is_redundant

@@ -1,4 +1,7 @@
-"""Fayyad and Irani's (1993) discretisation: split by entropy while the split pays for itself."""
+"""Put every column in bins, on several samples of the rows, and measure the bins against the class.
+
+A numeric column is sorted once for all samples. Of a sparse one only the stored values are read.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -6,172 +9,192 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.classifiers.partition import clear
+from genizah_mart.learning.kernels import in_place, kernel, subkernel
+from genizah_mart.learning.sorting import argsort_rows
+from genizah_mart.learning.threads import thread_map
+from genizah_mart.selectors.association import Association, measure
+from genizah_mart.selectors.data import Data, Floats
+from genizah_mart.selectors.intervals import Ints, Runs, empty_runs, find_runs, mark_intervals
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int32]
-
-# Cuts whose entropies differ by less than rounding error are tied, and the lowest wins.
-_TIE = 1e-9
-
-
-class Samples(NamedTuple):
-    """The labels, and the sets of rows that are each discretised on their own."""
-
-    codes: Ints
-    n_classes: int
-    copies: Ints  # Samples by rows: how often the sample holds the row.
-    n_log_n: Floats  # n log2 n for each count that can occur.
+_VALUES_PER_BLOCK = 60_000  # Enough to outweigh Python's share, and few enough for the cache.
+_MOST_TABULATED = 2**24
 
 
 class Bins(NamedTuple):
-    """One column's discretisation on one sample."""
+    """The discretisation of all columns on all samples."""
 
-    tops: Floats  # The highest value in each bin but the last; for a nominal column, its codes.
-    table: Floats  # Bins by classes, and a last row and column for missing values.
+    measures: Floats  # Columns by samples by the fields of `Association`.
+    n_cuts: NDArray[np.int64]  # Columns by samples. A nominal column has one between all levels.
+    first_cut: NDArray[np.int64]  # Columns by samples: where a numeric column's start in `cuts`.
+    cuts: Floats  # The highest value in each bin but the last.
+
+    def scores(self, name: str) -> Floats:
+        """One measure, samples by columns."""
+        return self.measures[:, :, Association._fields.index(name)].T
+
+    def tops(self, column: int, sample: int) -> Floats:
+        """The cuts of a numeric column."""
+        return self.cuts[self.first_cut[column, sample] :][: self.n_cuts[column, sample]]
 
 
-class _Runs(NamedTuple):
-    """A sorted column as runs of rows of one class."""
+class _Samples(NamedTuple):
+    """The labels, and the sets of rows that are each discretised on their own."""
 
-    label: Ints
-    size: Ints
-    top: Floats  # The run's highest value; NaN if the next run shares it, so that no cut fits.
-    n_below: Ints  # The number of distinct values before the run; one more entry for the end.
+    codes: Ints
+    weights: Floats  # Samples by rows.
+    totals: Floats  # Samples by classes.
 
 
-def make_samples(codes: Ints, row_sets: Sequence[NDArray[np.intp]]) -> Samples:
+class _Block(NamedTuple):
+    """Some numeric columns, end to end."""
+
+    values: Floats
+    starts: NDArray[np.int64]  # Where each begins, and where the last ends.
+    order: NDArray[np.int64]  # For each, the places within it in ascending order, NaN last.
+    rows: NDArray[np.int64]  # The row of each value. Empty if every row is stored.
+
+
+class _Sorted(NamedTuple):
+    """One column in ascending order. The zeros that are not stored are one entry for each class."""
+
+    values: Floats
+    labels: Ints
+    rows: NDArray[np.int64]  # -1 for such an entry.
+    weights: Floats
+
+
+def discretise(data: Data, row_sets: Sequence[NDArray[np.intp]], n_jobs: int | None) -> Bins:
     """The first sample is all rows, and the others are `row_sets`."""
-    copies = np.ones((1 + len(row_sets), len(codes)), dtype=np.int32)
-    for sample, rows in zip(copies[1:], row_sets, strict=True):
-        sample[:] = np.bincount(rows, minlength=len(codes))
-    counts = np.arange(copies.sum(axis=1).max() + 1.0)
-    return Samples(codes, int(codes.max()) + 1, copies, counts * np.log2(np.maximum(counts, 1)))
+    n_rows, codes = len(data.weights), data.labels.codes
+    weights = np.array(
+        [data.weights, *(np.bincount(rows, minlength=n_rows) * data.weights for rows in row_sets)]
+    )
+    samples = _Samples(codes, weights, np.array([np.bincount(codes, each) for each in weights]))
+    most = samples.totals.sum(axis=1).max()
+    is_tabulated = most < _MOST_TABULATED and (data.weights == data.weights.round()).all()
+    counts = np.arange(most + 1 if is_tabulated else 0.0)
+    n_log_n = counts * np.log2(np.maximum(counts, 1))
+    shape = len(data.n_levels), len(weights)
+    measures, n_cuts = np.empty((*shape, len(Association._fields))), np.zeros(shape, np.int64)
+
+    def cut(columns: NDArray[np.intp]) -> Floats:
+        block, n_classes = _sorted_block(data, columns), samples.totals.shape[1]
+        room = np.diff(block.starts).max() + n_classes
+        column = _Sorted(
+            np.empty(room), np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room)
+        )
+        found = measures[columns], n_cuts[columns], np.empty((len(block.values) + 1) * len(weights))
+        _cut_block(block, samples, column, empty_runs(room, n_classes, n_log_n), *found)
+        measures[columns], n_cuts[columns] = found[:2]
+        return found[2][: found[1].sum()].copy()
+
+    numeric = np.flatnonzero(data.n_levels == 0)
+    n_blocks = min(
+        len(numeric), 1 + data.values.size * len(numeric) // shape[0] // _VALUES_PER_BLOCK
+    )
+    cuts = thread_map(cut, np.array_split(numeric, n_blocks) if n_blocks else [], n_jobs)
+    first_cut = n_cuts.cumsum().reshape(shape) - n_cuts
+    for j in np.flatnonzero(data.n_levels):
+        n_cuts[j] = data.n_levels[j] - 1
+        for sample, each in enumerate(weights):
+            table = np.zeros((data.n_levels[j] + 1, samples.totals.shape[1] + 1))
+            _tabulate(data.values[:, j], codes, each, table)
+            measures[j, sample] = measure(table)
+    return Bins(measures, n_cuts, first_cut, np.hstack([[], *cuts]))
 
 
-def discretise(column: Floats, n_levels: int, samples: Samples) -> list[Bins]:
-    """The column's bins on each sample, from one sort. A nominal column keeps its levels."""
-    codes, n_classes, copies, n_log_n = samples
-    if n_levels:
-        tops = np.arange(n_levels - 1.0)
-        cells = np.nan_to_num(column, nan=n_levels).astype(np.intp) * (n_classes + 1) + codes
-        size = (n_levels + 1) * (n_classes + 1)
-        tables = (np.bincount(cells, sample, size).astype(float) for sample in copies)
-        return [Bins(tops, table.reshape(n_levels + 1, -1)) for table in tables]
-    absent = np.isnan(column)
-    known, missing = np.flatnonzero(~absent), np.flatnonzero(absent)
-    # Sorting is several times as fast without NaN.
-    order = known[np.argsort(column[known])]
-    values, labels = column[order], codes[order]
-    result = []
-    for sample in copies:
-        runs = _find_runs(values, labels, sample[order], n_classes)
-        tops, table = _split(runs, n_classes, n_log_n)
-        table[-1] = np.bincount(codes[missing], sample[missing], n_classes + 1)
-        result.append(Bins(tops, table))
-    return result
+def _sorted_block(data: Data, columns: NDArray[np.intp]) -> _Block:
+    if not data.is_sparse:
+        values = data.values.T[columns]
+        starts = np.arange(len(columns) + 1) * values.shape[1]
+        return _Block(values.ravel(), starts, argsort_rows(values).ravel(), np.arange(0))
+    part = data.values[:, columns[0] : columns[-1] + 1]
+    starts = part.indptr.astype(np.int64)
+    first = starts[:-1].repeat(np.diff(starts))
+    order = np.lexsort((part.data, first)) - first
+    # One more entry, lest a block without any be taken for a dense one.
+    return _Block(part.data, starts, order, np.append(part.indices, 0).astype(np.int64))
 
 
-@kernel
-def _find_runs(values: Floats, labels: Ints, copies: Ints, n_classes: int) -> _Runs:
-    """Merge neighbours of one class: the best cut never lies between them."""
-    n = len(values)
-    label, size, top = np.empty(n, np.int32), np.empty(n, np.int32), np.empty(n)
-    tally, n_below = np.zeros(n_classes, np.int32), np.zeros(n + 1, np.int32)
-    n_runs, n_tied, n_values, pure_label = 0, 0, 0, -1
-    for i in range(n):
-        if copies[i]:
-            if not tally[labels[i]]:
-                label[n_runs + n_tied] = labels[i]
-                n_tied += 1
-            tally[labels[i]] += copies[i]
-        if n_tied == 0 or (i + 1 < n and values[i + 1] == values[i]):
-            continue
-        if n_tied == 1 and label[n_runs] == pure_label:
-            size[n_runs - 1] += tally[pure_label]
-            tally[pure_label] = 0
-        else:
-            pure_label = label[n_runs] if n_tied == 1 else -1
-            for run in range(n_runs, n_runs + n_tied):
-                size[run], top[run] = tally[label[run]], np.nan
-                tally[label[run]] = 0
-            n_runs += n_tied
-        n_tied, n_values = 0, n_values + 1
-        top[n_runs - 1], n_below[n_runs] = values[i], n_values
-    return _Runs(label[:n_runs], size[:n_runs], top[:n_runs], n_below[: n_runs + 1])
-
-
-@kernel
-def _split(runs: _Runs, n_classes: int, n_log_n: Floats) -> tuple[Floats, Floats]:
-    """Cut the leftmost open interval until it is final, then go on to the next."""
-    n_runs = len(runs.label)
-    is_end = np.zeros(n_runs + 1, np.bool_)
-    is_end[n_runs] = True
-    start, n_bins = np.int64(0), 0  # A bare 0 would compile its callees twice.
-    while start < n_runs:
-        stop = start + 1
-        while not is_end[stop]:
-            stop += 1
-        cut = _best_cut(runs, start, stop, n_classes, n_log_n)
-        if cut > start and _pays(runs, start, cut, stop, n_classes, n_log_n):
-            is_end[cut] = True
-        else:
-            start, n_bins = stop, n_bins + 1
-    tops = np.empty(max(n_bins, 1))
-    table = np.zeros((len(tops) + 1, n_classes + 1))
-    current = 0
-    for run in range(n_runs):
-        table[current, runs.label[run]] += runs.size[run]
-        tops[current] = runs.top[run]
-        current += is_end[run + 1]
-    return tops[:-1], table
+@in_place
+def _tabulate(column: Floats, codes: Ints, weights: Floats, table: Floats) -> None:
+    """Weights by level and class. The last row is for missing values."""
+    for row in range(len(column)):
+        level = np.uint32(len(table) - 1 if np.isnan(column[row]) else column[row])
+        table[level, np.uint32(codes[row])] += weights[row]
 
 
 @kernel
-def _best_cut(runs: _Runs, start: int, stop: int, n_classes: int, n_log_n: Floats) -> int:
-    """The run before which a cut leaves the least entropy, or `start` if none lessens it."""
-    left, right = np.zeros(n_classes, np.int64), _class_counts(runs, start, stop, n_classes)
-    n_left, n_right = 0, right.sum()
-    best, least, change = start, n_log_n[n_right], 0.0
-    for run in range(start, stop - 1):
-        c, size = runs.label[run], runs.size[run]
-        change -= n_log_n[left[c]] + n_log_n[right[c]]
-        left[c], right[c] = left[c] + size, right[c] - size
-        change += n_log_n[left[c]] + n_log_n[right[c]]
-        n_left, n_right = n_left + size, n_right - size
-        bits = n_log_n[n_left] + n_log_n[n_right] - change
-        if bits < least - _TIE and not np.isnan(runs.top[run]):
-            best, least = run + 1, bits
-    return best
-
-
-@kernel
-def _pays(runs: _Runs, start: int, cut: int, stop: int, n_classes: int, n_log_n: Floats) -> bool:
-    """The MDL test: does the cut save more bits than it takes to describe?"""
-    n, k, entropy = _describe(_class_counts(runs, start, stop, n_classes), n_log_n)
-    n1, k1, entropy1 = _describe(_class_counts(runs, start, cut, n_classes), n_log_n)
-    n2, k2, entropy2 = _describe(_class_counts(runs, cut, stop, n_classes), n_log_n)
-    # log2(3^k - 2), in a form that does not overflow with many classes.
-    class_sets = k * np.log2(3.0) + np.log2(1 - 2 * np.exp(-k * np.log(3.0)))
-    delta = class_sets - (k * entropy - k1 * entropy1 - k2 * entropy2)
-    # The paper names the cut among n - 1 places. WEKA's scores show that it counts only the
-    # places between distinct values.
-    n_places = runs.n_below[stop] - runs.n_below[start] - 1.0
-    return n * entropy - n1 * entropy1 - n2 * entropy2 > np.log2(n_places) + delta
-
-
-@kernel
-def _class_counts(runs: _Runs, start: int, stop: int, n_classes: int) -> NDArray[np.int64]:
-    counts = np.zeros(n_classes, np.int64)
-    for run in range(start, stop):
-        counts[runs.label[run]] += runs.size[run]
-    return counts
+def _cut_block(
+    block: _Block,
+    samples: _Samples,
+    column: _Sorted,
+    runs: Runs,
+    measures: Floats,
+    n_cuts: NDArray[np.int64],
+    cuts: Floats,
+) -> None:
+    n_classes, n_written = samples.totals.shape[1], 0
+    for j in range(len(measures)):
+        n, n_known = _line_up(block, j, samples.codes, n_classes, column)
+        for sample in range(len(samples.weights)):
+            _weigh(
+                column,
+                n,
+                samples.weights[sample],
+                samples.totals[sample],
+                len(block.rows) > 0,
+                runs.left,
+            )
+            n_runs = find_runs(runs, column.values, column.labels, column.weights, n_known)
+            n_bins = mark_intervals(runs, n_runs)
+            table, current = np.zeros((n_bins + 1, n_classes + 1)), 0
+            for run in range(n_runs if n_bins > 1 else 0):
+                table[current, runs.label[run]] += runs.size[run]
+                cuts[n_written + current] = runs.top[run]
+                current += runs.is_end[run + 1]
+            for i in range(n_known, n):
+                table[n_bins, column.labels[i]] += column.weights[i]
+            for field, value in enumerate(measure(table)):
+                measures[j, sample, field] = value
+            n_cuts[j, sample] = n_bins - 1 if n_bins else 0
+            n_written += n_cuts[j, sample]
 
 
 @subkernel
-def _describe(counts: NDArray[np.int64], n_log_n: Floats) -> tuple[int, int, float]:
-    """The number of rows, the number of classes among them, and their entropy."""
-    n, k, bits = 0, 0, 0.0
-    for count in counts:
-        n, k, bits = n + count, k + (count > 0), bits + n_log_n[count]
-    return n, k, (n_log_n[n] - bits) / n
+def _line_up(
+    block: _Block, j: int, codes: Ints, n_classes: int, column: _Sorted
+) -> tuple[int, int]:
+    """Put a column in order. Count its entries, and those that are not missing."""
+    start, end, is_sparse = block.starts[j], block.starts[j + 1], len(block.rows) > 0
+    n_zeros, n_negative, n_missing = n_classes * is_sparse, 0, 0
+    for i in range(np.uint64(end - start)):
+        place = np.uint64(block.order[np.uint64(start) + i])
+        value = block.values[np.uint64(start) + place]
+        row = np.uint64(block.rows[np.uint64(start) + place]) if is_sparse else place
+        to = i if value < 0 else i + np.uint64(n_zeros)
+        column.values[to], column.labels[to], column.rows[to] = value, codes[row], row
+        n_negative, n_missing = n_negative + (value < 0), n_missing + np.isnan(value)
+    for label in range(n_zeros):
+        at = n_negative + label
+        column.values[at], column.labels[at], column.rows[at] = 0.0, label, -1
+    return end - start + n_zeros, end - start + n_zeros - n_missing
+
+
+@subkernel
+def _weigh(
+    column: _Sorted, n: int, weights: Floats, totals: Floats, is_sparse: bool, stored: Floats
+) -> None:
+    """Give each entry its weight in one sample. The zeros have what the stored rows lack."""
+    for i in range(n):
+        column.weights[i] = weights[column.rows[i]]
+    if is_sparse:
+        clear(stored)
+        for i in range(n):
+            stored[column.labels[i]] += column.weights[i] * (column.rows[i] >= 0)
+        for i in range(n):
+            if column.rows[i] < 0:
+                total = totals[column.labels[i]]
+                rest = total - stored[column.labels[i]]
+                column.weights[i] = rest if rest > 1e-12 * total else 0.0

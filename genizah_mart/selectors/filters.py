@@ -1,19 +1,26 @@
 """Selectors that score each feature on its own."""
 
-from numbers import Integral
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtrc
 from sklearn.base import BaseEstimator
-from sklearn.utils._param_validation import Interval, StrOptions
 
-from genizah_mart.learning.encoding import encode_labels, encode_training
-from genizah_mart.learning.threads import thread_map
-from genizah_mart.selectors.association import Association, measure
-from genizah_mart.selectors.base import Selector
-from genizah_mart.selectors.discretise import discretise, make_samples
-from genizah_mart.selectors.folds import make_folds
+from genizah_mart.learning.parameters import (
+    FOLDS,
+    NONE,
+    SEED,
+    THREADS,
+    Parameters,
+    check_parameters,
+    one_of,
+    whole,
+)
+from genizah_mart.selectors.base import KEEP, Selector
+from genizah_mart.selectors.data import Data, Floats, encode_data
+from genizah_mart.selectors.discretise import Bins, discretise
+from genizah_mart.selectors.folds import Rows, training_rows
 
 MEASURES = ("chi_squared", "info_gain", "gain_ratio")
 
@@ -50,43 +57,24 @@ def rank_features(
     groups: Any = None,
     random_state: Any = 1,
     n_jobs: int | None = None,
+    sample_weight: Any = None,
 ) -> dict[str, Ranking]:
     """Rank by "chi_squared", "info_gain" and "gain_ratio", from one discretisation per fold."""
-    values, schema = encode_training(BaseEstimator(), X)
-    return _rank(values, schema.n_levels, y, cv, groups, random_state, n_jobs)
+    data = encode_data(BaseEstimator(), X, y, sample_weight)
+    bins = discretise(data, training_rows(cv, data.labels.codes, groups, random_state), n_jobs)
+    return {name: _rank(bins.scores(name)) for name in MEASURES}
 
 
-def _rank(
-    values: NDArray[np.float64],
-    n_levels: NDArray[np.int32],
-    y: Any,
-    cv: Any,
-    groups: Any,
-    random_state: Any,
-    n_jobs: int | None,
-) -> dict[str, Ranking]:
-    codes = encode_labels(y, len(values)).codes
-    folds = [] if cv is None else make_folds(cv, codes, groups, random_state)
-    samples = make_samples(codes, [train for train, _ in folds])
-
-    def score(j: int) -> list[Association]:
-        return [measure(bins.table) for bins in discretise(values[:, j], n_levels[j], samples)]
-
-    scores = np.array(thread_map(score, range(len(n_levels)), n_jobs)).T
+def _rank(scores: Floats) -> Ranking:
+    """From scores on all rows, and then on each fold."""
     ranks = 1 + np.argsort(-scores, kind="stable").argsort()
-    return {
-        name: Ranking(scores[m, 0], ranks[m, 0], scores[m, 1:], ranks[m, 1:])
-        for m, name in enumerate(MEASURES)
-    }
+    return Ranking(scores[0], ranks[0], scores[1:], ranks[1:])
 
 
-class _RankingSelector(Selector):
-    """Keep the `k` features that score highest, with numeric ones discretised by MDL.
-
-    Parameters
-    ----------
-    k : int or "all"
-        How many features to keep. All are kept if there are fewer.
+RANKING_DOCS = """k : int or "all"
+        How many features to keep, with those in `keep`. All are kept if there are fewer.
+    keep : list of names, positions or booleans, or None
+        Features that stay, whatever their rank.
     cv : int, splitter, iterable of (train, test) or None
         Also rank on the training rows of each fold, to show how stable the ranking is.
     random_state : int, RandomState or None
@@ -102,52 +90,88 @@ class _RankingSelector(Selector):
         Their mean and standard deviation over the folds. Only with `cv`.
     """
 
-    _measure: ClassVar[str]
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        "k": [Interval(Integral, 1, None, closed="left"), StrOptions({"all"})],
-        "cv": ["cv_object"],
-        "random_state": ["random_state"],
-        "n_jobs": [Integral, None],
+
+class RankingSelector(Selector):
+    """Keeps the `k` features that score highest."""
+
+    _allowed: ClassVar[Parameters] = {
+        "k": whole(1) | one_of("all"),
+        "keep": KEEP,
+        "cv": FOLDS | NONE,
+        "random_state": SEED,
+        "n_jobs": THREADS,
     }
 
     def __init__(
         self,
         k: int | str = "all",
         *,
+        keep: Any = None,
         cv: Any = None,
         random_state: Any = 1,
         n_jobs: int | None = None,
     ) -> None:
         self.k = k
+        self.keep = keep
         self.cv = cv
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Score the features. Rows of one of `groups` stay in one fold."""
-        self._validate_params()
-        values, schema = encode_training(self, X)
-        ranking = _rank(
-            values, schema.n_levels, y, self.cv, groups, self.random_state, self.n_jobs
-        )[self._measure]
+        check_parameters(self)
+        data = encode_data(self, X, y, sample_weight)
+        most = self.n_features_in_ if isinstance(self.k, str) else self.k
+        self.support_ = self._kept(most)
+        row_sets = training_rows(self.cv, data.labels.codes, groups, self.random_state)
+        ranking = _rank(self._score(data, row_sets))
         self.scores_, self.ranking_ = ranking.scores, ranking.ranks
-        self.support_ = self.ranking_ <= (len(self.ranking_) if isinstance(self.k, str) else self.k)
+        self.support_[np.lexsort((self.ranking_, ~self.support_))[:most]] = True
         if self.cv is not None:
             self.mean_score_, self.std_score_ = ranking.mean_score, ranking.std_score
             self.mean_rank_, self.std_rank_ = ranking.mean_rank, ranking.std_rank
         return self
 
-
-class ChiSquaredSelector(_RankingSelector):
-    __doc__ = f"Pearson's chi-squared of each feature's table.\n\n{_RankingSelector.__doc__}"
-    _measure = "chi_squared"
-
-
-class InfoGainSelector(_RankingSelector):
-    __doc__ = f"The bits that each feature tells of the class.\n\n{_RankingSelector.__doc__}"
-    _measure = "info_gain"
+    def _score(self, data: Data, row_sets: list[Rows]) -> Floats:
+        """Each feature's score on all rows, and then on each of `row_sets`."""
+        raise NotImplementedError
 
 
-class GainRatioSelector(_RankingSelector):
-    __doc__ = f"Information gain over the feature's own entropy.\n\n{_RankingSelector.__doc__}"
-    _measure = "gain_ratio"
+class _TableSelector(RankingSelector):
+    """Scores each feature's table against the class, with numeric features discretised by MDL."""
+
+    def _score(self, data: Data, row_sets: list[Rows]) -> Floats:
+        return self._read(discretise(data, row_sets, self.n_jobs))
+
+    def _read(self, bins: Bins) -> Floats:
+        raise NotImplementedError
+
+
+_PARAMETERS = f"\n\n    Parameters\n    ----------\n    {RANKING_DOCS}"
+
+
+class ChiSquaredSelector(_TableSelector):
+    __doc__ = f"""Pearson's chi-squared of each feature's table.{_PARAMETERS}\
+pvalues_ : ndarray of shape (n_features,)
+        The chance of so high a score without association. Too low for a numeric feature, whose
+        cuts were chosen by the class.
+    """
+
+    def _read(self, bins: Bins) -> Floats:
+        scores = bins.scores("chi_squared")
+        self.pvalues_ = chdtrc(np.maximum(bins.scores("freedom")[0], 1), scores[0])
+        return scores
+
+
+class InfoGainSelector(_TableSelector):
+    __doc__ = f"The bits that each feature tells of the class.{_PARAMETERS}"
+
+    def _read(self, bins: Bins) -> Floats:
+        return bins.scores("info_gain")
+
+
+class GainRatioSelector(_TableSelector):
+    __doc__ = f"Information gain over the feature's own entropy.{_PARAMETERS}"
+
+    def _read(self, bins: Bins) -> Floats:
+        return bins.scores("gain_ratio")

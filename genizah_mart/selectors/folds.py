@@ -41,6 +41,11 @@ def make_folds(
     return folds
 
 
+def training_rows(cv: Any, codes: NDArray[np.int32], groups: Any, random_state: Any) -> list[Rows]:
+    """The training rows of each fold; none if `cv` is None."""
+    return [] if cv is None else [train for train, _ in make_folds(cv, codes, groups, random_state)]
+
+
 def _deal(n_folds: int, codes: NDArray[np.int32], units: Rows, rng: np.random.RandomState) -> Rows:
     """Each row's fold. Groups are dealt like cards, class by class and the largest first.
 

@@ -2,99 +2,23 @@
 
 The function takes a batch of boolean masks, one to a row, and returns a merit for each. It is
 never given the empty subset, nor any subset twice. Of equal merits, the smaller subset wins.
+With `size`, a search finds the best subset of just that many features.
 """
 
 import heapq
-from collections.abc import Callable
-from numbers import Integral, Real
-from typing import Any, NamedTuple
+import itertools
+import math
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval, StrOptions
 
-Masks = NDArray[np.bool_]
-Merits = NDArray[np.float64]
-Score = Callable[[Masks], Any]
+from genizah_mart.selectors.ledger import Ledger, Masks, Merits, Score, SearchResult, standing
 
-SEARCHES = ("greedy", "best_first", "genetic", "exhaustive")
+SEARCHES = ("greedy", "best_first", "floating", "genetic", "exhaustive")
 MAX_EXHAUSTIVE_FEATURES = 24
 
-# For the `_parameter_constraints` of the selectors that search.
-SEARCH_CONSTRAINTS: dict[str, list[Any]] = {
-    "search": [StrOptions(set(SEARCHES))],
-    "direction": [StrOptions({"forward", "backward"})],
-    "stale_limit": [Interval(Integral, 1, None, closed="left")],
-    "population_size": [Interval(Integral, 2, None, closed="left")],
-    "n_generations": [Interval(Integral, 0, None, closed="left")],
-    "crossover": [Interval(Real, 0, 1, closed="both")],
-    "mutation": [Interval(Real, 0, 1, closed="both")],
-    "max_features": [Interval(Integral, 1, None, closed="left"), None],
-    "random_state": ["random_state"],
-}
-
 _BATCH = 16_384  # Trees that grow together share more of their work in larger batches.
-# Merits that agree to this many decimals are equal.
-_DECIMALS = 10
-
-
-class SearchResult(NamedTuple):
-    """The best subset, and every subset in the order in which it was scored."""
-
-    support: Masks
-    merit: float
-    packed: NDArray[np.uint8]  # `subsets`, eight features to a byte.
-    merits: Merits
-    steps: NDArray[np.intp]  # The step, generation or batch that scored each, from 0.
-
-    @property
-    def subsets(self) -> Masks:
-        """One mask to a row."""
-        return np.unpackbits(self.packed, axis=1, count=len(self.support)).view(np.bool_)
-
-
-class _Ledger:
-    """Scores subsets, one step at a time, and remembers them."""
-
-    def __init__(self, score: Score, n_features: int) -> None:
-        self.score = score
-        self.n_features = n_features
-        self.known: dict[bytes, float] = {}
-        self.batches: list[tuple[NDArray[np.uint8], Merits]] = []
-        self.best = np.zeros(n_features, dtype=bool)
-        self.merit = -np.inf
-
-    def record(self, masks: Masks) -> Merits:
-        """Score subsets that are all new."""
-        merits = np.asarray(self.score(masks) if len(masks) else [], dtype=np.float64)
-        if merits.shape != (len(masks),) or not np.isfinite(merits).all():
-            raise ValueError("Each subset's score must be one finite number.")
-        self.batches.append((np.packbits(masks, axis=1), merits))
-        if len(masks):
-            rounded = merits.round(_DECIMALS)
-            tied = np.flatnonzero(rounded == rounded.max())
-            top = tied[masks[tied].sum(axis=1).argmin()]
-            if _standing(merits[top], masks[top].sum()) < _standing(self.merit, self.best.sum()):
-                self.best, self.merit = masks[top].copy(), float(merits[top])
-        return merits
-
-    def look_up(self, masks: Masks) -> tuple[Merits, dict[bytes, int]]:
-        """The merit of each subset, and the packed form and row of those that were new."""
-        keys = [row.tobytes() for row in np.packbits(masks, axis=1)]
-        new = {key: row for row, key in enumerate(keys) if key not in self.known}
-        self.known.update(zip(new, self.record(masks[list(new.values())]).tolist(), strict=True))
-        return np.array([self.known[key] for key in keys]), new
-
-    def result(self) -> SearchResult:
-        packed, merits = zip(*self.batches, strict=True)
-        steps = np.repeat(np.arange(len(merits)), [len(batch) for batch in merits])
-        return SearchResult(self.best, self.merit, np.vstack(packed), np.hstack(merits), steps)
-
-
-def _standing(merit: float, size: int) -> tuple[float, int]:
-    """A key that sorts better subsets first."""
-    return -round(float(merit), _DECIMALS), int(size)
 
 
 def run_search(
@@ -104,46 +28,61 @@ def run_search(
     *,
     direction: str = "forward",
     stale_limit: int = 5,
+    size: int | None = None,
     max_features: int | None = None,
     **breeding: Any,
 ) -> SearchResult:
     """Run one of `SEARCHES` with the options that concern it. `breeding` is for `genetic`."""
     if name == "genetic":
-        return genetic(score, n_features, max_features=max_features, **breeding)
+        return genetic(score, n_features, size=size, max_features=max_features, **breeding)
     if max_features is not None:
         raise ValueError(f"max_features needs search='genetic', not {name!r}.")
     if name == "exhaustive":
-        return exhaustive(score, n_features)
-    limit = {"greedy": 1, "best_first": stale_limit}[name]
-    return best_first(score, n_features, direction=direction, stale_limit=limit)
+        return exhaustive(score, n_features, size=size)
+    if name == "greedy":
+        return greedy(score, n_features, direction=direction, size=size)
+    search = {"best_first": best_first, "floating": floating}[name]
+    return search(score, n_features, direction=direction, stale_limit=stale_limit, size=size)
 
 
-def greedy(score: Score, n_features: int, *, direction: str = "forward") -> SearchResult:
+def greedy(
+    score: Score, n_features: int, *, direction: str = "forward", size: int | None = None
+) -> SearchResult:
     """Add ("forward") or drop ("backward") one feature at a time, while that helps."""
-    return best_first(score, n_features, direction=direction, stale_limit=1)
+    return best_first(score, n_features, direction=direction, stale_limit=1, size=size)
 
 
 def best_first(
-    score: Score, n_features: int, *, direction: str = "forward", stale_limit: int = 5
+    score: Score,
+    n_features: int,
+    *,
+    direction: str = "forward",
+    stale_limit: int = 5,
+    size: int | None = None,
 ) -> SearchResult:
-    """Expand the best subset not yet expanded, until `stale_limit` in a row bring no gain."""
-    ledger = _Ledger(score, n_features)
-    backward = {"forward": False, "backward": True}[direction]
-    parent = np.full(n_features, backward)
-    if backward:
-        ledger.look_up(parent[None])
+    """Expand the best subset not yet expanded, until `stale_limit` in a row bring no gain.
+
+    It first goes straight to `size`, if that is given, and expands no subset of that size.
+    """
+    ledger = Ledger(score, n_features, size)
+    parent, backward = _start(ledger, direction)
     frontier: list[tuple[tuple[float, int], int, int, bytes]] = []
     stale = 0
-    while stale < stale_limit:
-        best = ledger.best
-        size = parent.sum() + (-1 if backward else 1)
-        changes = np.flatnonzero(parent == backward) if size else np.arange(0)
-        children = np.tile(parent, (len(changes), 1))
-        children[np.arange(len(changes)), changes] = not backward
+    while stale < stale_limit and parent.sum() != size:
+        best, children = ledger.best, _neighbours(parent, backward)
         merits, new = ledger.look_up(children)
-        for key, row in new.items():
-            heapq.heappush(frontier, (_standing(merits[row], size), len(ledger.batches), row, key))
-        stale = stale + 1 if ledger.best is best else 0
+        n_chosen = parent.sum() + (-1 if backward else 1)
+        is_on_its_way = size is not None and not best.any() and n_chosen != size
+        if is_on_its_way:
+            parent = children[merits.argmax()]
+        for key, row in new.items() if n_chosen != size else ():
+            if not (is_on_its_way and row == merits.argmax()):
+                entry = standing(merits[row], n_chosen), len(ledger.batches), row, key
+                heapq.heappush(frontier, entry)
+        if is_on_its_way:
+            continue
+        # Reaching the size is no gain, so a greedy search ends there.
+        stale = stale + 1 if ledger.best is best or (size and not best.any()) else 0
         if not frontier:
             break
         packed = np.frombuffer(heapq.heappop(frontier)[-1], dtype=np.uint8)
@@ -151,14 +90,76 @@ def best_first(
     return ledger.result()
 
 
-def exhaustive(score: Score, n_features: int) -> SearchResult:
+def floating(
+    score: Score,
+    n_features: int,
+    *,
+    direction: str = "forward",
+    stale_limit: int = 5,
+    size: int | None = None,
+) -> SearchResult:
+    """Pudil's floating search: after each step, step back while that beats the best of that size.
+
+    It ends at `size` or, without one, after `stale_limit` steps in a row that bring no gain.
+    """
+    ledger = Ledger(score, n_features, size)
+    current, backward = _start(ledger, direction)
+    origin, records = current.sum(), {}
+
+    def step(subset: Masks, dropping: bool) -> Masks | None:
+        """The best neighbour, if it is the best of its size so far."""
+        children = _neighbours(subset, dropping)
+        merits, _ = ledger.look_up(children)
+        child, merit = children[merits.argmax()], standing(merits.max(), 0)
+        if child.sum() in records and records[child.sum()][0] <= merit:
+            return None
+        records[child.sum()] = merit, child
+        return child
+
+    stale, goal = 0, size or (1 if backward else n_features)
+    while current.sum() != goal and (size or stale < stale_limit):
+        best = ledger.best
+        step(current, backward)
+        current = records[current.sum() + (-1 if backward else 1)][1]
+        while abs(current.sum() - origin) > 2 and (back := step(current, not backward)) is not None:
+            current = back
+        stale = stale + 1 if ledger.best is best else 0
+    return ledger.result()
+
+
+def _start(ledger: Ledger, direction: str) -> tuple[Masks, bool]:
+    """The subset from which a search sets out, and whether it drops features."""
+    backward = {"forward": False, "backward": True}[direction]
+    start = np.full(ledger.n_features, backward)
+    if backward:
+        ledger.look_up(start[None])
+    return start, backward
+
+
+def _neighbours(parent: Masks, dropping: bool) -> Masks:
+    """Each subset with one feature fewer or one more, but for the empty one."""
+    changes = np.flatnonzero(parent == dropping)[: 0 if dropping and parent.sum() == 1 else None]
+    children = np.tile(parent, (len(changes), 1))
+    children[np.arange(len(changes)), changes] = not dropping
+    return children
+
+
+def exhaustive(score: Score, n_features: int, *, size: int | None = None) -> SearchResult:
     """Score every subset, in binary counting order with the first feature as the lowest bit."""
-    if n_features > MAX_EXHAUSTIVE_FEATURES:
+    ledger = Ledger(score, n_features, size)
+    if (math.comb(n_features, size) if size else 2**n_features) > 2**MAX_EXHAUSTIVE_FEATURES:
         raise ValueError(
-            f"An exhaustive search takes at most {MAX_EXHAUSTIVE_FEATURES} features, not "
-            f"{n_features}. Use search='best_first' or 'genetic', or rank and drop some first."
+            f"An exhaustive search takes at most {MAX_EXHAUSTIVE_FEATURES} features, or as many "
+            f"subsets of one size, not {n_features}. Use search='best_first' or 'genetic', or "
+            "rank and drop some first."
         )
-    ledger = _Ledger(score, n_features)
+    if size:
+        combinations = itertools.combinations(range(n_features), size)
+        while batch := list(itertools.islice(combinations, _BATCH)):
+            masks = np.zeros((len(batch), n_features), bool)
+            np.put_along_axis(masks, np.array(batch), True, axis=1)
+            ledger.record(masks)
+        return ledger.result()
     for first in range(0, 2**n_features, _BATCH):
         numbers = np.arange(max(first, 1), min(first + _BATCH, 2**n_features), dtype="<u4")
         octets = numbers.view(np.uint8).reshape(-1, 4)
@@ -176,6 +177,7 @@ def genetic(
     crossover: float = 0.6,
     mutation: float = 0.033,
     max_features: int | None = None,
+    size: int | None = None,
     start: Masks | None = None,
     random_state: Any = 1,
 ) -> SearchResult:
@@ -185,19 +187,19 @@ def genetic(
     chromosome with more than `max_features` loses features at random.
     """
     rng = check_random_state(random_state)
-    ledger = _Ledger(score, n_features)
-    cap = min(max_features or n_features, n_features)
+    ledger = Ledger(score, n_features, size)
+    least, cap = size or 1, min(size or max_features or n_features, n_features)
     density = rng.uniform(0, cap / n_features, size=(population_size, 1))
     population = rng.random((population_size, n_features)) < density
     if start is not None:
         given = np.atleast_2d(start).astype(bool)
         population = np.vstack([given, population[len(given) :]])
-    merits, _ = ledger.look_up(_repair(population, cap, rng))
+    merits, _ = ledger.look_up(_repair(population, least, cap, rng))
     for _generation in range(n_generations):
         children = _cross(population, merits, crossover, rng)
         population = children ^ (rng.random(children.shape) < mutation)
         population[0] = ledger.best
-        merits, _ = ledger.look_up(_repair(population, cap, rng))
+        merits, _ = ledger.look_up(_repair(population, least, cap, rng))
     return ledger.result()
 
 
@@ -214,11 +216,14 @@ def _cross(population: Masks, merits: Merits, rate: float, rng: np.random.Random
     return np.vstack([np.where(swap, fathers, mothers), np.where(swap, mothers, fathers)])[:size]
 
 
-def _repair(population: Masks, cap: int, rng: np.random.RandomState) -> Masks:
-    """Bring each chromosome to between one and `cap` features, in place."""
+def _repair(population: Masks, least: int, cap: int, rng: np.random.RandomState) -> Masks:
+    """Bring each chromosome to between `least` and `cap` features, in place."""
     sizes = population.sum(axis=1)
     empty = np.flatnonzero(sizes == 0)
     population[empty, rng.randint(population.shape[1], size=len(empty))] = True
     for row in np.flatnonzero(sizes > cap):
         population[row, rng.permutation(np.flatnonzero(population[row]))[cap:]] = False
+    for row in np.flatnonzero(sizes < least) if least > 1 else ():
+        absent = rng.permutation(np.flatnonzero(~population[row]))
+        population[row, absent[: least - population[row].sum()]] = True
     return population

@@ -1,7 +1,6 @@
 """Wrapper selection (Kohavi and John 1997): a subset is as good as a classifier trained on it."""
 
 from collections.abc import Iterable
-from numbers import Integral
 from typing import Any, ClassVar, Self
 
 import joblib
@@ -9,17 +8,24 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.metrics import get_scorer_names
 from sklearn.utils import Tags, get_tags
-from sklearn.utils._param_validation import HasMethods, StrOptions
 
 from genizah_mart.classifiers import C45Classifier
-from genizah_mart.learning.encoding import check_table, encode_labels
+from genizah_mart.learning.encoding import Labels, check_table, encode_labels, encode_weights
+from genizah_mart.learning.parameters import (
+    FOLDS,
+    NONE,
+    Allowed,
+    Parameters,
+    check_parameters,
+    one_of,
+)
 from genizah_mart.learning.sharing import cluster_client, share
 from genizah_mart.learning.threads import thread_count, thread_map
 from genizah_mart.progress import track
-from genizah_mart.selectors.base import Selector
-from genizah_mart.selectors.folds import make_folds
-from genizah_mart.selectors.search import SEARCH_CONSTRAINTS, Masks, Merits, run_search
-from genizah_mart.selectors.wrapper_folds import Fold, fold_type
+from genizah_mart.selectors.folds import Rows, make_folds
+from genizah_mart.selectors.ledger import Masks, Merits
+from genizah_mart.selectors.searching import SEARCH_DOCS, SEARCH_PARAMETERS, SearchingSelector
+from genizah_mart.selectors.wrapper_folds import Fold, Task, fold_type, settle_kinds
 
 _LONG_BATCH = 200  # So many subsets at once earn a progress bar.
 
@@ -39,11 +45,12 @@ class SubsetScorer:
         *,
         cv: Any = 5,
         groups: Any = None,
+        sample_weight: Any = None,
         scoring: Any = None,
         random_state: Any = 1,
         n_jobs: int | None = None,
     ) -> None:
-        X = check_table(BaseEstimator(), X, reset=True)
+        X = settle_kinds(check_table(BaseEstimator(), X, reset=True, sparse=True))
         labels = encode_labels(y, X.shape[0])
         if not (hasattr(y, "dtype") and len(y.shape) == 1):
             y = labels.classes[labels.codes]
@@ -51,10 +58,12 @@ class SubsetScorer:
             splits = make_folds(3, labels.codes, groups, random_state)[:1]
         else:
             splits = make_folds(cv, labels.codes, groups, random_state)
-        kind = fold_type(estimator, scoring)
+        weights = None if sample_weight is None else encode_weights(sample_weight, X.shape[0])
+        task = Task(estimator, scoring, X, y, weights)
+        kind, self._gap = fold_type(task), _lacking_class(labels, splits)
         self.n_features, self.n_jobs = X.shape[1], n_jobs
         self.known: dict[tuple[int, ...], float] = {}
-        self._folds = thread_map(lambda rows: kind(estimator, scoring, X, y, *rows), splits, n_jobs)
+        self._folds = thread_map(lambda rows: kind(task, *rows), splits, n_jobs)
         self._client, self._shared = None, self._folds
 
     def __call__(self, subsets: Any) -> Merits:
@@ -67,7 +76,15 @@ class SubsetScorer:
         keys = [tuple(np.flatnonzero(subset).tolist()) for subset in subsets]
         rows = {key: row for row, key in enumerate(keys) if key not in self.known}
         if rows:
-            self.known.update(zip(rows, self._score(subsets[list(rows.values())]), strict=True))
+            try:
+                merits = self._score(subsets[list(rows.values())])
+            except (ValueError, IndexError) as error:
+                if self._gap:
+                    raise ValueError(f"{error}\n{self._gap}") from error
+                raise
+            if self._gap and not np.isfinite(merits).all():
+                raise ValueError(f"A score is not a finite number. {self._gap}")
+            self.known.update(zip(rows, merits, strict=True))
         return np.array([self.known[key] for key in keys])
 
     def _score(self, subsets: Masks) -> list[float]:
@@ -93,28 +110,38 @@ class SubsetScorer:
         return scores.mean(axis=1).tolist()
 
 
+def _lacking_class(labels: Labels, splits: list[tuple[Rows, Rows]]) -> str:
+    """Words for the first fold that lacks a class, which some classifiers and scores need."""
+    for number, split in enumerate(splits, 1):
+        for side, rows in zip(("training", "test"), split, strict=True):
+            counts = np.bincount(labels.codes[rows], minlength=len(labels.classes))
+            if not counts.all():
+                code = counts.argmin()
+                label, n_rows = labels.classes.tolist()[code], np.sum(labels.codes == code)
+                return (
+                    f"The {side} rows of fold {number} lack class {label!r} of {labels.name!r}, "
+                    f"which has {n_rows} in all. Use fewer or stratified folds, merge rare "
+                    "classes, or score by accuracy."
+                )
+    return ""
+
+
 def _score_batch(folds: list[Fold], fold: int, subsets: Masks) -> list[float]:
     return folds[fold].score(subsets)
 
 
-class WrapperSelector(Selector):
-    """Choose the features on which a classifier scores best on rows that it was not trained on.
+class WrapperSelector(SearchingSelector):
+    __doc__ = f"""Choose the features on which a classifier scores best on held-out rows.
 
     Parameters
     ----------
     estimator : classifier or None
         Any scikit-learn classifier. None is `C45Classifier()`.
-    search : {"best_first", "greedy", "genetic", "exhaustive"}
+    {SEARCH_DOCS}
     cv : int, "holdout", splitter or iterable of (train, test)
         A number gives stratified folds. "holdout" trains on two thirds and scores on the rest.
     scoring : str, callable or None
         As in scikit-learn's `cross_val_score`. None is accuracy.
-    direction : {"forward", "backward"}
-        Whether a greedy or best-first search starts from no features or from all.
-    stale_limit : int
-        A best-first search ends after this many expansions in a row without gain.
-    population_size, n_generations, crossover, mutation
-        The genetic search's sizes and probabilities.
     random_state : int, RandomState or None
         Seeds the folds and the genetic search.
     n_jobs : int or None
@@ -129,12 +156,11 @@ class WrapperSelector(Selector):
         Every subset that the search scored, in order.
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[Any]]] = {
-        **SEARCH_CONSTRAINTS,
-        "estimator": [HasMethods(["fit"]), None],
-        "cv": ["cv_object", StrOptions({"holdout"})],
-        "scoring": [StrOptions(set(get_scorer_names())), callable, None],
-        "n_jobs": [Integral, None],
+    _allowed: ClassVar[Parameters] = {
+        **SEARCH_PARAMETERS,
+        "estimator": Allowed(lambda x: hasattr(x, "fit"), "a classifier") | NONE,
+        "cv": FOLDS | one_of("holdout") | NONE,
+        "scoring": one_of(*get_scorer_names()) | Allowed(callable, "a function") | NONE,
     }
 
     def __init__(
@@ -142,6 +168,8 @@ class WrapperSelector(Selector):
         estimator: Any = None,
         search: str = "best_first",
         *,
+        n_features_to_select: int | None = None,
+        keep: Any = None,
         cv: Any = 5,
         scoring: Any = None,
         direction: str = "forward",
@@ -155,6 +183,8 @@ class WrapperSelector(Selector):
     ) -> None:
         self.estimator = estimator
         self.search = search
+        self.n_features_to_select = n_features_to_select
+        self.keep = keep
         self.cv = cv
         self.scoring = scoring
         self.direction = direction
@@ -166,31 +196,21 @@ class WrapperSelector(Selector):
         self.random_state = random_state
         self.n_jobs = n_jobs
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Choose the features. Rows of one of `groups` stay on one side of every fold."""
-        self._validate_params()
+        check_parameters(self)
         scorer = SubsetScorer(
             self._classifier(),
-            check_table(self, X, reset=True),
+            check_table(self, X, reset=True, sparse=True),
             y,
             cv=self.cv,
             groups=groups,
+            sample_weight=sample_weight,
             scoring=self.scoring,
             random_state=self.random_state,
             n_jobs=self.n_jobs,
         )
-        self.history_ = run_search(
-            self.search,
-            scorer,
-            self.n_features_in_,
-            direction=self.direction,
-            stale_limit=self.stale_limit,
-            population_size=self.population_size,
-            n_generations=self.n_generations,
-            crossover=self.crossover,
-            mutation=self.mutation,
-            random_state=self.random_state,
-        )
+        self.history_ = self._search(scorer, self.random_state, np.arange(self.n_features_in_))
         self.support_, self.merit_ = self.history_.support, self.history_.merit
         return self
 

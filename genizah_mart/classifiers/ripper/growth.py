@@ -21,7 +21,7 @@ from genizah_mart.classifiers.ripper.table import (
     keep_meeting,
     total_weight,
 )
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.kernels import in_place, subkernel
 
 # Gains that differ by a smaller share than this are tied, and the first wins.
 _TIE = 1e-9
@@ -55,7 +55,7 @@ def make_workspace(n_features: int, n_rows: int) -> Workspace:
     )
 
 
-@kernel
+@in_place
 def grow(
     columns: Columns,
     features: NDArray[np.intp],
@@ -63,11 +63,14 @@ def grow(
     cases: Cases,
     min_weight: float,
     space: Workspace,
-) -> Intervals:
-    """Add conditions until no negatives are left, or the best one gains or covers too little."""
-    positives, negatives = cases.positives.copy(), cases.negatives.copy()
-    rule, size = np.empty((len(negatives), 3), np.int32), 0
-    while len(positives) and len(negatives):
+    rule: Intervals,
+) -> int:
+    """Fill `rule`, until no negatives are left or the best condition gains or covers too little.
+
+    It overwrites `cases`, and returns the number of conditions.
+    """
+    positives, negatives, size = cases.positives, cases.negatives, 0
+    while len(positives) and len(negatives) and size < len(rule):
         best = _best_condition(columns, features, weights, Cases(positives, negatives), space)
         if best.column < 0 or best.positive < min_weight:
             break
@@ -78,7 +81,7 @@ def grow(
             break
         rule[size, 0], rule[size, 1], rule[size, 2] = best.column, best.low, best.high
         size += 1
-    return rule[:size].copy()
+    return size
 
 
 @subkernel
@@ -99,7 +102,7 @@ def _best_condition(
         j, histogram = features[f], space.histograms[f]
         first, last = _promising_buckets(columns, j, histogram, prior, best.gain)
         if first <= last:
-            low, high = columns.first_rank[j, first], columns.first_rank[j, last + 1] - 1
+            low, high = np.int64(columns.first_rank[j, first]), columns.first_rank[j, last + 1] - 1
             _count_ranks(columns.ranks[j], low, high, weights, cases, space)
             best = _best_in_buckets(columns, j, histogram, first, last, prior, best, space)
     return best
@@ -179,7 +182,7 @@ def _promising_buckets(
     """
     first, last = N_BUCKETS, -1
     p_low, n_low = 0.0, 0.0
-    p_all, n_all = _sum_buckets(histogram, 0, columns.n_buckets[j])
+    p_all, n_all = _sum_buckets(histogram, np.int64(0), np.int64(columns.n_buckets[j]))
     for b in range(columns.n_buckets[j]):
         p, n = histogram[0, b], histogram[1, b]
         certain = n if columns.first_rank[j, b + 1] - columns.first_rank[j, b] == 1 else 0.0
@@ -222,8 +225,8 @@ def _best_in_buckets(
     """Try each counted rank in turn, and clear it. The best condition ends on a positive."""
     starts, n_buckets = columns.first_rank[j], columns.n_buckets[j]
     top = np.int64(starts[n_buckets] - 1)
-    p_low, n_low = _sum_buckets(histogram, 0, first)
-    p_high, n_high = _sum_buckets(histogram, first, n_buckets)
+    p_low, n_low = _sum_buckets(histogram, np.int64(0), first)
+    p_high, n_high = _sum_buckets(histogram, first, np.int64(n_buckets))
     for word in range(starts[first] // 64, (starts[last + 1] - 1) // 64 + 1):
         bits, space.occupied[word] = space.occupied[word], 0
         while bits:

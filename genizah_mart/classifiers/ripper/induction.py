@@ -32,6 +32,7 @@ class Settings(NamedTuple):
     n_optimizations: int
     prune: bool
     check_error_rate: bool
+    max_conditions: int
     seed: int
 
 
@@ -166,10 +167,12 @@ class _Learner:
 
     def _grow(self, start: Intervals, cases: Cases) -> Intervals:
         cases = Cases(*(covered(self.ranks, start, rows) for rows in cases))
-        added = grow(
-            self.columns, self.features, self.weights, cases, self.settings.min_weight, self.space
+        added = np.empty(
+            (min(self.settings.max_conditions - len(start), len(cases.negatives)), 3), np.int32
         )
-        return np.concatenate([start, added])
+        min_weight = self.settings.min_weight
+        size = grow(self.columns, self.features, self.weights, cases, min_weight, self.space, added)
+        return np.concatenate([start, added[:size]])
 
     def _prune_for_precision(self, intervals: Intervals, cases: Cases) -> Intervals:
         """The shortest of the most precise prefixes; none if no prefix beats chance."""

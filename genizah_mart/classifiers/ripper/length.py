@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genizah_mart.classifiers.ripper.table import Floats, Rows
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.kernels import in_place, subkernel
 
 
 class Coding(NamedTuple):
@@ -25,7 +25,7 @@ def _subset_bits(size: float, chosen: float, chance: float) -> float:
     return -chosen * np.log2(chance) - (size - chosen) * np.log2(1 - chance)
 
 
-@kernel
+@in_place
 def rule_bits(coding: Coding, size: int) -> float:
     """The bits of a rule's size and conditions, halved because conditions are redundant."""
     if size == 0:
@@ -34,7 +34,7 @@ def rule_bits(coding: Coding, size: int) -> float:
     return (size_bits + _subset_bits(coding.n_conditions, size, size / coding.n_conditions)) / 2
 
 
-@kernel
+@in_place
 def error_bits(coding: Coding, true_positive: float, false_positive: float) -> float:
     """The bits that name the errors among the covered rows and among the others."""
     total, false_negative = coding.positive + coding.negative, coding.positive - true_positive
@@ -54,7 +54,6 @@ def error_bits(coding: Coding, true_positive: float, false_positive: float) -> f
     )
 
 
-@kernel
 def shorten(
     coding: Coding,
     signed_weights: Floats,
@@ -70,7 +69,22 @@ def shorten(
     Returns the length, and which rules stay.
     """
     decided = np.zeros(len(signed_weights), np.bool_)
-    right, wrong = np.zeros(len(sizes)), np.zeros(len(sizes))
+    (right, wrong), kept = np.zeros((2, len(sizes))), np.ones(len(sizes), np.bool_)
+    room = decided, right, wrong, kept
+    return _shorten(coding, signed_weights, rows, n_rows, sizes, n_fixed, room), kept
+
+
+@in_place
+def _shorten(
+    coding: Coding,
+    signed_weights: Floats,
+    rows: Rows,
+    n_rows: NDArray[np.int64],
+    sizes: NDArray[np.int64],
+    n_fixed: int,
+    room: tuple[NDArray[np.bool_], Floats, Floats, NDArray[np.bool_]],
+) -> float:
+    decided, right, wrong, kept = room
     p, n, start = 0.0, 0.0, 0
     for r in range(len(sizes)):
         for row in rows[start : start + n_rows[r]]:
@@ -79,11 +93,11 @@ def shorten(
             wrong[r] += max(-weight, 0.0)
             decided[row] = True
         p, n, start = p + right[r], n + wrong[r], start + n_rows[r]
-    kept, bits = np.ones(len(sizes), np.bool_), 0.0
+    bits = 0.0
     for r in range(len(sizes) - 1, -1, -1):
         cost, without = rule_bits(coding, sizes[r]), error_bits(coding, p - right[r], n - wrong[r])
         if r >= n_fixed and without <= cost + error_bits(coding, p, n):
             kept[r], p, n = False, p - right[r], n - wrong[r]
         else:
             bits += cost
-    return bits + error_bits(coding, p, n), kept
+    return bits + error_bits(coding, p, n)

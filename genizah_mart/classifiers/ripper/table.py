@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.learning.sorting import sort_columns
 
 Floats = NDArray[np.float64]
@@ -20,6 +20,7 @@ Intervals = NDArray[np.int32]
 # The last bucket of each column is for missing values.
 N_BUCKETS = 128
 NO_CONDITIONS = np.empty((0, 3), dtype=np.int32)
+_NO_WEIGHTS = np.empty(0)
 
 
 class Columns(NamedTuple):
@@ -71,7 +72,7 @@ def make_table(values: Floats, n_levels: NDArray[np.int32], n_jobs: int | None =
     return Table(Columns(ranks, buckets, first_rank, n_buckets, n_levels > 0), ascending, n_levels)
 
 
-@kernel
+@in_place
 def _fill_buckets(
     order: NDArray[np.int32],
     values: Floats,
@@ -119,44 +120,63 @@ def total_weight(weights: Floats, rows: Rows) -> float:
     return total
 
 
-@kernel
+# Arrays are made outside the kernels: each way of making one inside has to be compiled.
+
+
 def covered(ranks: NDArray[np.int32], rule: Intervals, rows: Rows) -> Rows:
-    """The rows that meet every condition."""
-    kept = np.empty(len(rows), np.uint32)
-    for c in range(len(rule)):
-        rows = kept[: keep_meeting(ranks[rule[c, 0]], rule[c, 1], rule[c, 2], rows, kept)]
-    return rows.copy()
+    """The rows that meet every condition, in a fresh array."""
+    kept = rows.copy()
+    return kept[: _narrow(ranks, _NO_WEIGHTS, rule, kept, _NO_WEIGHTS)].copy()
 
 
-@kernel
 def prefix_weights(
     ranks: NDArray[np.int32], weights: Floats, rule: Intervals, rows: Rows
 ) -> Floats:
     """The weight of the rows that meet the first one, two, ... conditions."""
-    kept, result = np.empty(len(rows), np.uint32), np.empty(len(rule))
+    totals = np.empty(len(rule))
+    _narrow(ranks, weights, rule, rows.copy(), totals)
+    return totals
+
+
+@in_place
+def _narrow(
+    ranks: NDArray[np.int32], weights: Floats, rule: Intervals, rows: Rows, totals: Floats
+) -> int:
+    """Move the rows that meet the rule to the front, and count them. Weigh them into `totals`."""
     for c in range(len(rule)):
-        rows = kept[: keep_meeting(ranks[rule[c, 0]], rule[c, 1], rule[c, 2], rows, kept)]
-        result[c] = total_weight(weights, rows)
-    return result
+        low, high = np.int64(rule[c, 1]), np.int64(rule[c, 2])
+        rows = rows[: keep_meeting(ranks[rule[c, 0]], low, high, rows, rows)]
+        if len(totals):
+            totals[c] = total_weight(weights, rows)
+    return len(rows)
 
 
-@kernel
 def unmarked(marks: NDArray[np.int32], rows: Rows) -> Rows:
     """The rows whose mark is 0."""
-    kept, n = np.empty(len(rows), np.uint32), np.uint64(0)
+    kept = np.empty_like(rows)
+    return kept[: _keep_unmarked(marks, rows, kept)]
+
+
+@in_place
+def _keep_unmarked(marks: NDArray[np.int32], rows: Rows, kept: Rows) -> np.uint64:
+    n = np.uint64(0)
     for i in range(len(rows)):
         kept[n] = rows[i]
         n += np.uint64(marks[rows[i]] == 0)
-    return kept[:n]
+    return n
 
 
-@kernel
 def hold_out(rows: Rows, n_held: int, draws: NDArray[np.uint32]) -> tuple[Rows, Rows]:
     """The rest, and `n_held` rows at random (Knuth's selection sampling), both in order."""
     rest, held = np.empty(len(rows) + 1, np.uint32), np.empty(n_held + 1, np.uint32)
+    _deal(rows, n_held, draws, rest, held)
+    return rest[: len(rows) - n_held], held[:n_held]
+
+
+@in_place
+def _deal(rows: Rows, n_held: int, draws: NDArray[np.uint32], rest: Rows, held: Rows) -> None:
     n = np.uint64(0)
     for i in range(len(rows)):
         held[n] = rest[np.uint64(i) - n] = rows[i]
         place = (np.uint64(draws[i]) * np.uint64(len(rows) - i)) >> np.uint64(32)
         n += np.uint64(place + n < np.uint64(n_held))
-    return rest[: len(rows) - n_held], held[:n_held]

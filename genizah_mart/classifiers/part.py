@@ -1,0 +1,98 @@
+"""PART (Frank and Witten 1998): each rule is the best leaf of a partial C4.5 tree."""
+
+from statistics import NormalDist
+from typing import Any, ClassVar
+
+import numpy as np
+
+from genizah_mart.classifiers.base import first_best
+from genizah_mart.classifiers.c45 import CONFIDENCE, LEAF_WEIGHT
+from genizah_mart.classifiers.induction import Options, new_workspace, with_room
+from genizah_mart.classifiers.nodes import THRESHOLD, Nodes
+from genizah_mart.classifiers.partial_trees import Coverer, next_rule
+from genizah_mart.classifiers.rule_classifier import RULE_DOCS, RULE_PARAMETERS, RuleClassifier
+from genizah_mart.classifiers.rule_list import Comparison, Floats, RuleList
+from genizah_mart.classifiers.table import Table, sort_table
+from genizah_mart.learning.encoding import Labels
+from genizah_mart.learning.parameters import THREADS, Parameters
+
+
+class PartClassifier(RuleClassifier):
+    __doc__ = f"""Frank and Witten's PART rule learner, with the defaults of WEKA's.
+
+    Text and categorical columns are nominal. A row that lacks a tested value meets the rule in
+    part, as the training weight did, and the rest of it goes on to the later rules.
+
+    Parameters
+    ----------
+    confidence : float in (0, 0.5], default=0.25
+        Lower values prune more (-C).
+    min_samples_leaf : float, default=2
+        The weight that at least two branches of a split must have (-M); under 1, as a share.
+    n_jobs : int or None, default=None
+        Threads for sorting the columns. None is every core.{RULE_DOCS}"""
+
+    _allowed: ClassVar[Parameters] = {
+        "confidence": CONFIDENCE,
+        "min_samples_leaf": LEAF_WEIGHT,
+        "n_jobs": THREADS,
+        **RULE_PARAMETERS,
+    }
+
+    def __init__(
+        self,
+        *,
+        confidence: float = 0.25,
+        min_samples_leaf: float = 2,
+        n_jobs: int | None = None,
+        max_rules: int | None = None,
+        max_conditions: int | None = None,
+        class_weight: Any = None,
+    ) -> None:
+        self.confidence = confidence
+        self.min_samples_leaf = min_samples_leaf
+        self.n_jobs = n_jobs
+        self.max_rules = max_rules
+        self.max_conditions = max_conditions
+        self.class_weight = class_weight
+
+    def _learn(self, values: Floats, labels: Labels, weights: Floats) -> RuleList:
+        table = sort_table(values, self.schema_.n_levels, labels, self.n_jobs)
+        options = Options(float(self.confidence), self.min_samples_leaf, self.max_conditions)
+        conditions, counts = with_room(lambda room: _cover(table, weights, options, room))
+        predictions = labels.order[first_best(counts)].astype(np.intp)
+        return RuleList(conditions, counts[:, np.argsort(labels.order)], predictions, labels.order)
+
+
+def _cover(
+    table: Table, weights: Floats, options: Options, room: int
+) -> tuple[list[list[Comparison]], Floats]:
+    """Rules, and their weights by class, up to a tree that is a single leaf."""
+    every_feature = np.ones((1, len(table.n_levels)), np.bool_)
+    space = new_workspace(table, weights, every_feature, options, room, copies=2)
+    nodes, z = space.nodes, -NormalDist().inv_cdf(options.confidence)
+    parent, free = np.zeros((2, len(nodes.test)), np.int64)
+    coverer = Coverer(options.confidence, z, weights.copy(), parent, free)
+    conditions: list[list[Comparison]] = []
+    counts = []
+    while not conditions or conditions[-1]:
+        leaf = next_rule(table, *space, coverer, not conditions)
+        conditions.append(_path(nodes, parent, leaf))
+        counts.append(nodes.counts[leaf].copy())
+    return conditions, np.array(counts)
+
+
+def _path(nodes: Nodes, parent: np.ndarray, node: int) -> list[Comparison]:
+    """The conditions from the root to a node."""
+    path = []
+    while node:
+        above = parent.item(node)
+        branch = node - nodes.first_child.item(above)
+        if nodes.test.item(above) == THRESHOLD:
+            test = ("<=", ">")[branch], nodes.value.item(above)
+        else:
+            test = "=", branch
+        share = nodes.weight.item(node) / nodes.weight.item(above)
+        path.append(Comparison(nodes.feature.item(above), *test, share))
+        node = above
+    return path[::-1]

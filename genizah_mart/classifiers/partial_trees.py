@@ -1,0 +1,163 @@
+"""PART's kernel: grow as much of a C4.5 tree as it takes to find a subtree that pruning keeps.
+
+The rows that no rule has covered yet fill the start of each lane of the arena, in sorted order.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genizah_mart.classifiers.cuts import Splitter, cost_of
+from genizah_mart.classifiers.growing import (
+    UNDECIDED,
+    Grower,
+    add_children,
+    choose_tests,
+    divide_sorted_lanes,
+    plant,
+    search_features,
+    start_node,
+)
+from genizah_mart.classifiers.nodes import EPSILON, LEAF, Nodes
+from genizah_mart.classifiers.partition import WEIGHTS, Arena
+from genizah_mart.classifiers.pruning import SLACK, expected_errors
+from genizah_mart.classifiers.table import Table
+from genizah_mart.learning.kernels import in_place, subkernel
+
+_NONE = -1
+
+
+class Coverer(NamedTuple):
+    """The settings and the working arrays of covering."""
+
+    confidence: float
+    z: float  # The normal deviate that is exceeded with that probability.
+    left: np.ndarray  # By row: the weight that no rule has covered.
+    parent: np.ndarray  # By node,
+    free: np.ndarray  # and where the arena is free while it is in hand.
+
+
+@in_place
+def next_rule(
+    table: Table,
+    grower: Grower,
+    splitter: Splitter,
+    arena: Arena,
+    nodes: Nodes,
+    coverer: Coverer,
+    is_first: bool,
+) -> int:
+    """Grow a partial tree, take away the rows of its chosen leaf, and return that leaf."""
+    root = np.int64(0)
+    if is_first:
+        plant(table, grower, arena, nodes, splitter.min_leaf)
+    start_node(nodes, root, arena, table.labels, splitter.min_leaf)
+    leaf = _grow_partial_tree(table, grower, splitter, arena, nodes, coverer)
+    _remove_rows(arena, coverer.left, leaf)
+    return leaf
+
+
+@subkernel
+def _grow_partial_tree(
+    table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes, coverer: Coverer
+) -> int:
+    """Expand the purest child first, and its siblings only if it ends as a leaf."""
+    node, n_nodes = np.int64(0), np.int64(1)
+    coverer.free[0] = arena.end[0]
+    while True:
+        if nodes.test[node] == UNDECIDED:
+            search_features(table, grower, splitter, arena, nodes, node)
+            choose_tests(table, grower, arena, nodes, node)
+            if nodes.test[node] != LEAF:
+                # The root's order must last, and a node whose rows are split needs more room.
+                is_copied = node == 0 or not table.complete[nodes.feature[node]]
+                place = coverer.free[node] if is_copied else arena.start[node]
+                first = n_nodes
+                n_nodes = add_children(
+                    table, grower, arena, nodes, node, place, n_nodes, splitter.min_leaf
+                )
+                free = coverer.free[node]
+                for child in range(first, n_nodes):
+                    free = max(free, arena.end[child])
+                for child in range(first, n_nodes):
+                    coverer.parent[child], coverer.free[child] = node, free
+                if _purest_child(splitter, nodes, node) != _NONE:
+                    divide_sorted_lanes(table, grower, arena, nodes, node)
+        if nodes.test[node] != LEAF:
+            child = _purest_child(splitter, nodes, node)
+            if child != _NONE:
+                node = child
+                continue
+            if not _is_pruned(coverer, nodes, node):
+                return _largest_leaf(splitter, nodes, coverer, node)
+            nodes.test[node] = LEAF
+        if node == 0:
+            return node
+        node = coverer.parent[node]
+
+
+@subkernel
+def _purest_child(splitter: Splitter, nodes: Nodes, node: int) -> int:
+    """Of the children that are yet to be expanded, the first with the least entropy."""
+    best, least = _NONE, np.inf
+    for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.n_children[node]):
+        if nodes.test[child] == UNDECIDED:
+            entropy = _entropy(splitter, nodes, child)
+            if entropy < least - EPSILON:
+                best, least = child, entropy
+    return best
+
+
+@subkernel
+def _entropy(splitter: Splitter, nodes: Nodes, node: int) -> float:
+    return cost_of(splitter.x_log_x, nodes.counts[node]) / nodes.weight[node]
+
+
+@subkernel
+def _is_pruned(coverer: Coverer, nodes: Nodes, node: int) -> bool:
+    """Whether a node whose children are all leaves is expected to do as well as a leaf."""
+    as_tree = 0.0
+    for child in range(nodes.first_child[node], nodes.first_child[node] + nodes.n_children[node]):
+        as_tree += expected_errors(nodes.counts[child], coverer.confidence, coverer.z)
+    as_leaf = expected_errors(nodes.counts[node], coverer.confidence, coverer.z)
+    return as_leaf < as_tree + SLACK + EPSILON
+
+
+@subkernel
+def _largest_leaf(splitter: Splitter, nodes: Nodes, coverer: Coverer, node: int) -> int:
+    """The first of the heaviest leaves, among the children of the node and of those above it.
+
+    Above it, only the leaves count whose turn came before that of the subtree that was kept.
+    """
+    best, below = _NONE, _NONE
+    while below != 0:
+        inherited, best, most, first = best, _NONE, 0.0, nodes.first_child[node]
+        for child in range(first, first + nodes.n_children[node]):
+            leaf = inherited if child == below else child
+            if nodes.test[leaf] != LEAF or nodes.weight[leaf] <= most + EPSILON:
+                continue
+            if below != _NONE and child != below:
+                lead = _entropy(splitter, nodes, below) - _entropy(splitter, nodes, child)
+                if lead < (-EPSILON if child < below else EPSILON):
+                    continue
+            best, most = leaf, nodes.weight[leaf]
+        below, node = node, coverer.parent[node]
+    return best
+
+
+@subkernel
+def _remove_rows(arena: Arena, left: np.ndarray, leaf: int) -> None:
+    """Take the leaf's weights from its rows, and close the gaps that they leave in each lane."""
+    for i in range(arena.start[leaf], arena.end[leaf]):
+        row, covered = arena.rows[WEIGHTS, i], arena.values[WEIGHTS, i]
+        left[row] = left[row] - covered if covered < left[row] * (1 - EPSILON) else 0.0
+    size = np.uint64(0)
+    for lane in range(len(arena.rows)):
+        rows, values, size = arena.rows[lane], arena.values[lane], np.uint64(0)
+        for i in range(np.uint64(arena.end[0])):
+            row = rows[i]
+            rows[size], values[size] = row, values[i]
+            size += np.uint64(left[row] > 0)
+    arena.end[0] = size
+    for i in range(arena.end[0]):
+        arena.values[WEIGHTS, i] = left[arena.rows[WEIGHTS, i]]
