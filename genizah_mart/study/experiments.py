@@ -8,17 +8,13 @@ from joblib import Parallel, delayed
 
 from genizah_mart.learning.sharing import share
 from genizah_mart.progress import track
+from genizah_mart.study import stored_models
 from genizah_mart.study.checkpoint import Checkpoint, Record
-from genizah_mart.study.presets import (
-    READABLE_CLASSIFIERS,
-    REFERENCE_CLASSIFIERS,
-    THESIS_CLASSIFIERS,
-    Preset,
-)
+from genizah_mart.study.learners import BASELINE, LEARNERS
+from genizah_mart.study.presets import Preset
 from genizah_mart.study.significance import compare
 from genizah_mart.study.trials import Bench, Trial, run_trial
 
-Subsets = dict[str, tuple[str, ...]]
 Outcomes = dict[tuple[Trial, int], Record]
 
 
@@ -31,32 +27,37 @@ class Entry(NamedTuple):
 
     @property
     def is_readable(self) -> bool:
-        return self.experiment == "comparison" and self.trial.classifier in READABLE_CLASSIFIERS
+        return self.experiment == "comparison" and LEARNERS[self.trial.classifier].form is not None
 
 
-def plan(bench: Bench, main: tuple[str, str], subsets: Subsets, preset: Preset) -> Iterator[Entry]:
-    """Every entry of a study whose own derivation and split are `main`."""
-    for name, features in subsets.items():
-        experiment = "top_n" if name.startswith("top_") else "comparison"
-        for classifier in _classifiers_for(name):
-            yield Entry(experiment, name, Trial(*main, classifier, features))
+def plan(
+    bench: Bench, main: tuple[str, str], subsets: pl.DataFrame, preset: Preset
+) -> Iterator[Entry]:
+    """Every entry of a study whose own derivation and split are `main`, for its `subsets`."""
+    for subset in subsets.iter_rows(named=True):
+        experiment = "top_n" if subset["selector"] == "chi_squared" else "comparison"
+        for classifier in _classifiers_for(subset):
+            trial = Trial(*main, classifier, tuple(subset["features"]))
+            yield Entry(experiment, subset["subset"], trial)
+    every_feature = tuple(bench.pairs[main[0]].features.columns)
     for classifier in preset.probed:
         for weighting in ("none", "balanced", "cost"):
-            yield Entry("weighting", "all", Trial(*main, classifier, subsets["all"], weighting))
+            yield Entry("weighting", "all", Trial(*main, classifier, every_feature, weighting))
         for derivation, split in bench.designs:
             features = tuple(bench.pairs[derivation].features.columns)
             yield Entry("leakage", "all", Trial(derivation, split, classifier, features))
 
 
-def _classifiers_for(subset: str) -> tuple[str, ...]:
-    """As in the thesis, a wrapper's subset is tried on the family that chose it."""
-    family = {
-        "all": THESIS_CLASSIFIERS + REFERENCE_CLASSIFIERS,
-        "top": ("c45",),
-        "c45": ("c45", "bagged", "boosted"),
-        "ripper": ("ripper",),
-    }
-    return family.get(subset.split("_")[0], THESIS_CLASSIFIERS)
+def _classifiers_for(subset: Record) -> list[str]:
+    """The classifiers that a row of `feature_subsets` is tried on."""
+    match subset["selector"]:
+        case "none":
+            return list(LEARNERS)
+        case "chi_squared":
+            return [BASELINE]
+        case "wrapper":
+            return [name for name, each in LEARNERS.items() if each.wrapper == subset["classifier"]]
+    return [name for name, learner in LEARNERS.items() if not learner.is_reference]
 
 
 def run_all(bench: Bench, entries: list[Entry], n_repeats: int, saved: Checkpoint) -> Outcomes:
@@ -78,7 +79,8 @@ def run_all(bench: Bench, entries: list[Entry], n_repeats: int, saved: Checkpoin
 
 def tabulate(entries: list[Entry], outcomes: Outcomes, n_repeats: int) -> dict[str, pl.DataFrame]:
     """Rows for the result tables, by table."""
-    evaluations, curves, rules, models = [], [], [], []
+    evaluations, curves = [], []
+    stored: dict[str, list[Record]] = {name: [] for name in stored_models.TABLES}
     for entry in entries:
         records = [outcomes[entry.trial, repeat] for repeat in range(1, n_repeats + 1)]
         model = {"classifier": entry.trial.classifier, "subset": entry.subset}
@@ -86,8 +88,8 @@ def tabulate(entries: list[Entry], outcomes: Outcomes, n_repeats: int) -> dict[s
         labels |= {"derivation": entry.trial.derivation, "split": entry.trial.split}
         evaluations += [labels | record["measures"] for record in records]
         if entry.is_readable:
-            rules += [model | rule for rule in records[0]["rules"]]
-            models.append(model | records[0]["model"])
+            for name, rows in stored.items():
+                rows += [model | row for row in records[0][name]]
         if (entry.experiment, entry.subset) == ("comparison", "all"):
             classifier = pl.lit(entry.trial.classifier)
             curves += [
@@ -100,6 +102,5 @@ def tabulate(entries: list[Entry], outcomes: Outcomes, n_repeats: int) -> dict[s
         "threshold_curves": pl.concat(curves)
         .group_by("classifier", "threshold", maintain_order=True)
         .sum(),
-        "rules": pl.DataFrame(rules),
-        "models": pl.DataFrame(models),
+        **{name: pl.DataFrame(rows, infer_schema_length=None) for name, rows in stored.items()},
     }

@@ -1,23 +1,45 @@
-"""The classifiers that the study compares. Each uses one core, since trials run side by side."""
+"""The one registry of the study's classifiers. It imports none of them, so pages can read it."""
 
-from sklearn.base import BaseEstimator
-from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
-
-from genizah_mart.classifiers import (
-    BaggedC45Classifier,
-    BoostedC45Classifier,
-    C45Classifier,
-    RipperClassifier,
-)
+from pkgutil import resolve_name
+from typing import Any, Literal, NamedTuple
 
 
-def make_classifier(name: str, seed: int, forest_size: int = 100) -> BaseEstimator:
-    """An unfitted classifier, by its name in `evaluations`."""
-    return {
-        "c45": C45Classifier(n_jobs=1),
-        "bagged": BaggedC45Classifier(random_state=seed, n_jobs=1),
-        "boosted": BoostedC45Classifier(n_jobs=1),
-        "ripper": RipperClassifier(random_state=seed),
-        "random_forest": RandomForestClassifier(forest_size, random_state=seed),
-        "hist_boosting": HistGradientBoostingClassifier(random_state=seed),
-    }[name]
+class Learner(NamedTuple):
+    """A classifier of the study."""
+
+    title: str
+    path: str  # Its class, as `module:name`.
+    # The wrapper whose subsets it is tried on, as in the thesis. Every one is tried on CFS's.
+    wrapper: str | None = None
+    form: Literal["tree", "rules"] | None = None  # If it can be read, and so is stored.
+    is_reference: bool = False  # scikit-learn's: it takes only numbers, and only all features.
+    is_forest: bool = False  # Whether the preset sets its number of trees.
+
+    def make(self, seed: int, forest_size: int = 100) -> Any:
+        """An unfitted classifier. It uses one core, since trials run side by side."""
+        classifier = resolve_name(self.path)()
+        settings = {"random_state": seed, "n_jobs": 1}
+        settings |= {"n_estimators": forest_size} if self.is_forest else {}
+        known = classifier.get_params()
+        return classifier.set_params(**{name: settings[name] for name in settings if name in known})
+
+
+_OURS, _THEIRS = "genizah_mart.classifiers:", "sklearn.ensemble:"
+
+# By their names in the result tables, in the order to show them.
+LEARNERS = {
+    "c45": Learner("C4.5", f"{_OURS}C45Classifier", "c45", "tree"),
+    "bagged": Learner("Bagged C4.5", f"{_OURS}BaggedC45Classifier", "c45"),
+    "boosted": Learner("Boosted C4.5", f"{_OURS}BoostedC45Classifier", "c45"),
+    "ripper": Learner("RIPPER", f"{_OURS}RipperClassifier", "ripper", "rules"),
+    "part": Learner("PART", f"{_OURS}PartClassifier", form="rules"),
+    "random_forest": Learner(
+        "Random forest", f"{_THEIRS}RandomForestClassifier", is_reference=True, is_forest=True
+    ),
+    "hist_boosting": Learner(
+        "Histogram boosting", f"{_THEIRS}HistGradientBoostingClassifier", is_reference=True
+    ),
+}
+
+# The classifier that the others are tested against, and that is tried on the top n features.
+BASELINE = "c45"

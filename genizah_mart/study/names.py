@@ -1,13 +1,8 @@
 """Plain words for the names in the study's result tables, in the order to show them."""
 
-CLASSIFIERS = {
-    "c45": "C4.5",
-    "bagged": "Bagged C4.5",
-    "boosted": "Boosted C4.5",
-    "ripper": "RIPPER",
-    "random_forest": "Random forest",
-    "hist_boosting": "Histogram boosting",
-}
+from genizah_mart.study.learners import LEARNERS
+
+CLASSIFIERS = {name: learner.title for name, learner in LEARNERS.items()}
 
 SUBSETS = {
     "all": "All features",

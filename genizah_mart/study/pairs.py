@@ -1,14 +1,12 @@
 """A mart's labelled pairs, as the study reads them."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
-from genizah_mart.mart.snapshot import open_snapshot, read_info
 from genizah_mart.resources import query_text
 
 Rows = NDArray[np.intp]
@@ -49,12 +47,6 @@ def read_pairs(connection: DuckDBPyConnection, derivation: str) -> Pairs:
         identity=table.select(identity.rank("dense").cast(pl.Int64)).to_series().to_numpy(),
         prevalence=prevalence,
     )
-
-
-def load_pairs(mart: Path) -> Pairs:
-    """The rows of a mart's `pairs`."""
-    with open_snapshot(mart) as connection:
-        return read_pairs(connection, read_info(connection).derivation)
 
 
 def _nominal(column: pl.Series) -> pl.Series:

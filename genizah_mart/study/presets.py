@@ -2,10 +2,6 @@
 
 from typing import NamedTuple
 
-THESIS_CLASSIFIERS = ("c45", "bagged", "boosted", "ripper")
-READABLE_CLASSIFIERS = ("c45", "ripper")
-REFERENCE_CLASSIFIERS = ("random_forest", "hist_boosting")
-
 
 class Preset(NamedTuple):
     n_repeats: int

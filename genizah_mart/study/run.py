@@ -16,6 +16,7 @@ from genizah_mart.resources import query_text
 from genizah_mart.settings import STUDY_SETTINGS, Settings
 from genizah_mart.study import experiments
 from genizah_mart.study.checkpoint import Checkpoint
+from genizah_mart.study.learners import BASELINE
 from genizah_mart.study.pairs import Pairs, read_pairs, summarise
 from genizah_mart.study.presets import PRESETS
 from genizah_mart.study.report import write_report
@@ -58,11 +59,9 @@ def _study(
     preset = PRESETS[settings.preset]
     designs = _designs(pairs, main, preset.n_repeats, settings.seed)
     bench = Bench(pairs, designs, settings.seed, settings.false_positive_cost, preset.forest_size)
-    wrappers = preset.wrappers + (("c45", "exhaustive"),) * settings.exhaustive
+    wrappers = preset.wrappers + ((BASELINE, "exhaustive"),) * settings.exhaustive
     tables = select(pairs[main[0]], designs[main], wrappers, settings.seed, saved)
-    chosen = tables["feature_subsets"].select("subset", "features").iter_rows()
-    subsets = {name: tuple(features) for name, features in chosen}
-    entries = list(experiments.plan(bench, main, subsets, preset))
+    entries = list(experiments.plan(bench, main, tables["feature_subsets"], preset))
     outcomes = experiments.run_all(bench, entries, preset.n_repeats, saved)
     tables |= experiments.tabulate(entries, outcomes, preset.n_repeats)
     tables["feature_summaries"] = summarise(pairs[main[0]].features)

@@ -9,15 +9,24 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.progress import log
-from genizah_mart.selectors import AdaBoostGASelector, CfsSelector, SubsetScorer, rank_features
-from genizah_mart.selectors.search import Masks, Merits, run_search
+from genizah_mart.selectors import (
+    AdaBoostGASelector,
+    CfsSelector,
+    ReliefFSelector,
+    SubsetScorer,
+    rank_features,
+)
+from genizah_mart.selectors.ledger import Masks, Merits
+from genizah_mart.selectors.search import run_search
 from genizah_mart.study.checkpoint import Checkpoint, Record
-from genizah_mart.study.learners import make_classifier
+from genizah_mart.study.learners import LEARNERS
 from genizah_mart.study.pairs import Pairs
 from genizah_mart.study.scoring import Flags
 from genizah_mart.study.splits import Design
 
 MAX_EXHAUSTIVE_FEATURES = 20
+# ReliefF compares this many pairs of each fold with all the others. All would take quadratic time.
+_RELIEF_SAMPLES = 1000
 
 
 def select(
@@ -25,13 +34,15 @@ def select(
 ) -> dict[str, pl.DataFrame]:
     """Rows for the tables of rankings, subsets, votes and search history."""
     features, is_join = pairs.features[design.selection], pairs.is_join[design.selection]
-    if features.width > MAX_EXHAUSTIVE_FEATURES and ("c45", "exhaustive") in wrappers:
+    if features.width > MAX_EXHAUSTIVE_FEATURES and any(
+        search == "exhaustive" for _, search in wrappers
+    ):
         raise GenizahError(
             f"--exhaustive would try all subsets of {features.width} features, and the limit is "
             f"{MAX_EXHAUSTIVE_FEATURES}. Drop the flag, or map fewer extra columns."
         )
     log.info("Ranking and selecting %d features on %s pairs", features.width, f"{len(is_join):,}")
-    rankings = _rank(features, is_join, design)
+    rankings = _rank(features, is_join, design, seed)
     best = rankings.filter(method="chi_squared")["feature"].to_list()
     subsets = [_subset("all", "none", features.columns)]
     for n in range(1, len(best) + 1):
@@ -45,7 +56,7 @@ def select(
     histories = []
     for classifier, search in wrappers:
         if classifier not in scorers:
-            model = make_classifier(classifier, seed)
+            model = LEARNERS[classifier].make(seed)
             scorers[classifier] = SubsetScorer(model, features, is_join, cv=[design.holdout])
         subset, history = _wrap(
             scorers[classifier], features.columns, classifier, search, seed, saved
@@ -66,21 +77,20 @@ def _subset(name: str, selector: str, features: Iterable[str], **details: object
     return row | details
 
 
-def _rank(features: pl.DataFrame, is_join: Flags, design: Design) -> pl.DataFrame:
+def _rank(features: pl.DataFrame, is_join: Flags, design: Design, seed: int) -> pl.DataFrame:
+    columns = ("mean_rank", "std_rank", "mean_score", "std_score")
+    rankings = {
+        method: {name: getattr(ranking, name) for name in columns}
+        for method, ranking in rank_features(features, is_join, cv=design.folds).items()
+    }
+    relief = ReliefFSelector(n_samples=_RELIEF_SAMPLES, cv=design.folds, random_state=seed)
+    relief.fit(features, is_join)
+    rankings["relieff"] = {name: getattr(relief, f"{name}_") for name in columns}
     return pl.concat(
-        pl.DataFrame(
-            {
-                "method": method,
-                "feature": features.columns,
-                "mean_rank": ranking.mean_rank,
-                "std_rank": ranking.std_rank,
-                "mean_score": ranking.mean_score,
-                "std_score": ranking.std_score,
-            }
-        )
+        pl.DataFrame({"method": method, "feature": features.columns} | figures)
         .sort("mean_rank", -pl.col("mean_score"), "feature")
         .with_columns(rank=np.arange(features.width) + 1)
-        for method, ranking in rank_features(features, is_join, cv=design.folds).items()
+        for method, figures in rankings.items()
     )
 
 

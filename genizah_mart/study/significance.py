@@ -7,6 +7,8 @@ import polars as pl
 from numpy.typing import NDArray
 from scipy.special import stdtr
 
+from genizah_mart.study.learners import BASELINE
+
 LEVEL = 0.05
 MEASURES = ("accuracy", "average_precision", "train_seconds", "n_rules")
 
@@ -29,7 +31,7 @@ def compare(evaluations: pl.DataFrame) -> pl.DataFrame:
     rows = []
     for (subset, classifier), trial in sorted(trials.items()):
         test_to_train = float(trial["n_test"].sum()) / float(trial["n_train"].sum())
-        for baseline, key in {"c45": (subset, "c45"), "all": ("all", classifier)}.items():
+        for baseline, key in {BASELINE: (subset, BASELINE), "all": ("all", classifier)}.items():
             if key == (subset, classifier) or key not in trials:
                 continue
             for measure in MEASURES:

@@ -1,18 +1,18 @@
 """Train a classifier on one split and measure it."""
 
 import time
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 from threadpoolctl import ThreadpoolController
 
 from genizah_mart.study.checkpoint import Record
-from genizah_mart.study.learners import make_classifier
+from genizah_mart.study.learners import LEARNERS
 from genizah_mart.study.pairs import Pairs
-from genizah_mart.study.presets import REFERENCE_CLASSIFIERS
 from genizah_mart.study.scoring import Flags, Numbers, score, threshold_curve
 from genizah_mart.study.splits import Design
+from genizah_mart.study.stored_models import model_rows
 
 _THREAD_POOLS = ThreadpoolController()
 
@@ -42,9 +42,10 @@ def run_trial(bench: Bench, trial: Trial, repeat: int, keep_model: bool) -> Reco
     pairs, design = bench.pairs[trial.derivation], bench.designs[trial.derivation, trial.split]
     train, test = design.repeats[repeat - 1]
     features = pl.DataFrame([pairs.features[name] for name in trial.features])
-    if trial.classifier in REFERENCE_CLASSIFIERS:
+    learner = LEARNERS[trial.classifier]
+    if learner.is_reference:
         features = pl.DataFrame([column.to_physical().cast(pl.Float64) for column in features])
-    model = make_classifier(trial.classifier, (bench.seed + repeat) % 2**32, bench.forest_size)
+    model = learner.make((bench.seed + repeat) % 2**32, bench.forest_size)
     rows, labels = features[train], pairs.is_join[train]
     weights = _reweigh(design.weights(labels), labels, trial.weighting, bench.false_positive_cost)
     with _THREAD_POOLS.limit(limits=1, user_api="openmp"):
@@ -62,13 +63,13 @@ def run_trial(bench: Bench, trial: Trial, repeat: int, keep_model: bool) -> Reco
         "n_test_duplicates": np.isin(pairs.identity[test], pairs.identity[train]).sum(),
         "prevalence": pairs.prevalence,
         "train_seconds": seconds,
-        "n_rules": model.n_leaves_
-        if trial.classifier == "c45"
-        else getattr(model, "n_rules_", None),
-        "tree_size": model.n_nodes_ if trial.classifier == "c45" else None,
+        "n_rules": model.n_leaves_ if learner.form == "tree" else getattr(model, "n_rules_", None),
+        "tree_size": model.n_nodes_ if learner.form == "tree" else None,
     }
     curve = threshold_curve(*predictions).to_dict(as_series=False)
-    return {"measures": measures, "curve": curve} | (_describe(model) if keep_model else {})
+    return {"measures": measures, "curve": curve} | (
+        model_rows(learner, model) if keep_model else {}
+    )
 
 
 def _reweigh(weights: Numbers, is_join: Flags, weighting: str, cost: float) -> Numbers:
@@ -78,20 +79,3 @@ def _reweigh(weights: Numbers, is_join: Flags, weighting: str, cost: float) -> N
     balance = weights[is_join].sum() / weights[~is_join].sum()
     weights = np.where(is_join, weights, weights * (cost if weighting == "cost" else balance))
     return weights / weights.mean()
-
-
-def _describe(model: Any) -> Record:
-    rules = [
-        {
-            "rule_number": number,
-            "rule": rule.text,
-            "n_conditions": len(rule.conditions),
-            "predicts_join": bool(rule.prediction),
-            "covered": rule.covered,
-            "wrong": rule.wrong,
-            "condition_sql": rule.sql,
-        }
-        for number, rule in enumerate(model.rules_, 1)
-    ]
-    whole = {"model_text": model.to_text(), "prediction_sql": model.to_sql()}
-    return {"rules": rules, "model": whole}

@@ -1,13 +1,17 @@
 """A study's trees and rules in words, and the pairs that a rule covers."""
 
+from collections import defaultdict
+
 import duckdb
 import polars as pl
 import streamlit as st
 
+from genizah_mart.study.learners import LEARNERS
 from genizah_mart.study.names import CLASSIFIERS, SUBSETS
 from genizah_mart.web import data, frame, graphs, naming, show, words
 
 _LISTED_RULES = 300
+_OPERATORS = {"<=": "≤", ">=": "≥", "=": "is", "!=": "is not"}
 
 
 def explore(run_id: int) -> None:
@@ -16,17 +20,12 @@ def explore(run_id: int) -> None:
         frame.stop("stored model in this study", "study")
     names = [f"{CLASSIFIERS[m['classifier']]}: {SUBSETS[m['subset']]}" for m in models]
     model = models[show.select("Model", dict(enumerate(names)), "model")]
-    rules = data.load(
-        "rules", run_id=run_id, classifier=model["classifier"], subset=model["subset"]
-    )
-    if model["classifier"] == "c45":
-        depth = st.slider("Levels to draw", 1, 6, 3, key="levels", bind="query-params", width=300)
-        st.graphviz_chart(
-            graphs.tree(model["model_text"], depth), alt="The top of the decision tree"
-        )
-        st.caption(
-            "Follow the tests from left to right. In a blue box most training pairs are joins."
-        )
+    key = {"run_id": run_id, "classifier": model["classifier"], "subset": model["subset"]}
+    rules, tests = data.load("rules", **key), defaultdict(list)
+    for test in data.load("rule_conditions", **key).iter_rows(named=True):
+        tests[test["rule_number"]].append(test)
+    if LEARNERS[model["classifier"]].form == "tree":
+        _draw(data.load("tree_nodes", **key))
         order = "Each leaf is a rule. Those that say “join” come first, largest first."
         listed = rules.sort("predicts_join", "covered", descending=True, maintain_order=True)
     else:
@@ -34,8 +33,15 @@ def explore(run_id: int) -> None:
         listed = rules
     listed = listed.head(_LISTED_RULES)
     st.subheader(words.part(listed.height, rules.height, "rule"), anchor=False)
+    if tests:
+        when = [
+            " and ".join(map(_in_words, tests[n])) or "Any other pair"
+            for n in listed["rule_number"]
+        ]
+    else:  # A study may have stored only its text.
+        when = listed["rule"].to_list()
     rule = show.pick_row(
-        naming.in_words(listed).with_columns(words=pl.Series(map(words.rule, listed["rule"]))),
+        naming.in_words(listed).with_columns(words=pl.Series(when)),
         {
             "rule_number": "Rule",
             "predicts_join": "Says",
@@ -47,12 +53,36 @@ def explore(run_id: int) -> None:
         key="rule",
     )
     st.caption(order)
-    _covered(rule)
-    with st.expander("The whole model as WEKA prints it, in inches"):
+    _covered(rule, [test["feature"] for test in tests[rule["rule_number"]]])
+    with st.expander(
+        "The whole model as WEKA prints it, in inches", expanded=not any(tests.values())
+    ):
         st.code(model["model_text"], language=None, height=400)
 
 
-def _covered(rule: data.Row) -> None:
+def _draw(nodes: pl.DataFrame) -> None:
+    if nodes.is_empty():
+        return
+    depth = st.slider("Levels to draw", 1, 6, 3, key="levels", bind="query-params", width=300)
+    top = nodes.filter(pl.col("depth") <= depth)
+    labels = ["All training pairs", *map(_in_words, top[1:].iter_rows(named=True))]
+    drawing = graphs.tree(top.with_columns(words=pl.Series(labels)))
+    st.graphviz_chart(drawing, alt="The top of the decision tree")
+    st.caption("Follow the tests from left to right. In a blue box most training pairs are joins.")
+
+
+def _in_words(test: data.Row) -> str:
+    """A row of `rule_conditions` or `tree_nodes`, in words and centimetres."""
+    about, operator = words.feature(test["feature"]), test["operator"]
+    if test["level"] is not None:
+        return f"{about.label} {_OPERATORS[operator]} {words.level(test['feature'], test['level'])}"
+    if about.is_yes_no:
+        return f"{about.label} is {'yes' if '>' in operator else 'no'}"
+    amount = f"{round(test['threshold'] * about.scale, 3):g} {about.unit}".strip()
+    return f"{about.label} {_OPERATORS.get(operator, operator)} {amount}"
+
+
+def _covered(rule: data.Row, tested: list[str]) -> None:
     st.subheader(f"The pairs that rule {rule['rule_number']} covers", anchor=False)
     st.text(f"{rule['words']}  ⇒  {rule['predicts_join']}")
     try:
@@ -62,7 +92,6 @@ def _covered(rule: data.Row) -> None:
     if pairs.is_empty():
         st.info("No pair in the mart fits this rule.")
         return
-    tested = [test.partition(" ")[0] for test in words.tests(rule["rule"])]
     features = [name for name in dict.fromkeys(tested) if name in pairs]
     show.table(*naming.pair_table(pairs, features))
     st.caption(

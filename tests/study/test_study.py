@@ -45,13 +45,13 @@ def test_measures_equal_scikit_learns():
 
 def test_every_classifier_beats_chance_on_all_features(studied_mart):
     query = "select list(rank order by rank) from feature_rankings group by method"
-    assert rows(studied_mart, query) == [(list(range(1, 15)),)] * 3
+    assert rows(studied_mart, query) == [(list(range(1, 15)),)] * 4
     results = rows(
         studied_mart,
         """select baseline_accuracy, average_precision, real_precision / precision
         from evaluation_summary where experiment = 'comparison' and subset = 'all'""",
     )
-    assert len(results) == 6
+    assert len(results) == 7
     for baseline, average_precision, real_share in results:
         assert baseline == pytest.approx(0.9, abs=0.03)
         assert average_precision > 0.25
@@ -84,7 +84,7 @@ def test_the_leakage_table_counts_what_sas_repeats(studied_mart):
     ]
 
 
-@pytest.mark.parametrize("classifier", ["c45", "ripper"])
+@pytest.mark.parametrize("classifier", ["c45", "ripper", "part"])
 def test_stored_rules_run_on_pairs_and_agree_with_their_model(studied_mart, classifier):
     where = f"where classifier = '{classifier}' and subset = 'all'"
     ((prediction,),) = rows(studied_mart, f"select prediction_sql from models {where}")
@@ -95,6 +95,23 @@ def test_stored_rules_run_on_pairs_and_agree_with_their_model(studied_mart, clas
     )
     ((predicted, disagreeing),) = rows(studied_mart, f"{query} from pairs")
     assert predicted > 100 and disagreeing == 0
+
+
+def test_stored_conditions_and_nodes_are_those_of_the_stored_rules(studied_mart):
+    spelt = """select any_value(rule), list(feature || ' ' || operator order by position)
+        from rules join rule_conditions using (run_id, classifier, subset, rule_number)
+        group by classifier, subset, rule_number"""
+    found = rows(studied_mart, spelt)
+    assert len(found) == len(rows(studied_mart, "from rules where n_conditions > 0")) > 20
+    assert all(re.findall(r"\((\w+ [<>=]+) ", rule) == tests for rule, tests in found)
+    leaves = """select n_pairs, covered, if(predicts_join, n_pairs - n_joins, n_joins), wrong
+        from tree_nodes join rules using (run_id, classifier, subset, rule_number)"""
+    weights = np.array(rows(studied_mart, leaves))
+    assert weights[:, ::2] == pytest.approx(weights[:, 1::2])
+    unbalanced = """from tree_nodes as a join tree_nodes as b
+        on (a.subset, a.node) = (b.subset, b.parent) select a.subset, a.node, a.n_pairs
+        group by all having abs(sum(b.n_pairs) - a.n_pairs) > 1e-6"""
+    assert rows(studied_mart, unbalanced) == []
 
 
 def test_the_thesis_preset_fills_every_table(thesis_mart):

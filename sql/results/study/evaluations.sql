@@ -6,7 +6,7 @@ create table evaluations (
     derivation varchar,        -- corrected or sas.
     split varchar,             -- group or pair.
     subset varchar,            -- The features, as named in feature_subsets.
-    classifier varchar,        -- c45, bagged, boosted, ripper, random_forest or hist_boosting.
+    classifier varchar,        -- c45, bagged, boosted, ripper, part, random_forest or hist_boosting.
     weighting varchar,         -- none, balanced (classes weigh the same) or cost (false positives cost more).
     repeat integer,            -- The random split, from 1. Every trial uses the same splits.
     n_train bigint,            -- Training pairs.
@@ -23,6 +23,6 @@ create table evaluations (
     true_negatives double,     -- Non-joins called non-joins.
     prevalence double,         -- The share of known joins among all possible pairs of images.
     train_seconds double,      -- The processor time of training, on one core.
-    n_rules integer,           -- RIPPER's rules, or C4.5's leaves.
+    n_rules integer,           -- RIPPER's or PART's rules, or C4.5's leaves.
     tree_size integer          -- C4.5's nodes.
 )
