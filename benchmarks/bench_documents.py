@@ -1,12 +1,9 @@
 """Documents
 
-`AdaBoostGASelector` selects pixels for ten classes on MNIST's 60,000 training images. Its peer is
-a genetic wrapper around scikit-learn's 1-NN with as many evaluations. That would take days, so
-its time is extrapolated: the number of evaluations, times the faster of two that each fit on
-48,000 images and predict 12,000. Those two have as many pixels as the selector's rounds kept on
-average, which favours the peer. The descriptors' peers are the usual library calls, timed on 200
-images and extrapolated likewise. The commands are whole processes. The page shows their results,
-and is timed like the rest of the dashboard.
+`AdaBoostGASelector` selects pixels for ten classes on MNIST's 60,000 training images. The
+descriptors' peers are the usual library calls, image by image, on the same 1,000 digits; ours use
+every core. The commands are whole processes. The page shows their results, and is timed like the
+rest of the dashboard.
 """
 
 from collections.abc import Callable, Iterator
@@ -18,7 +15,6 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 from skimage.transform import radon
 from sklearn.cluster import KMeans
-from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.bench_dashboard import slowest_tab
 from benchmarks.dashboard_client import serving
@@ -29,8 +25,7 @@ from genizah_mart.selectors import AdaBoostGASelector
 
 Array = NDArray[Any]
 
-_N_TIMED_SUBSETS = 2
-_N_TIMED_IMAGES = 200
+_N_TIMED_IMAGES = 1000
 
 
 def run() -> Iterator[Row]:
@@ -43,44 +38,28 @@ def run() -> Iterator[Row]:
     for work, arguments in {
         "`documents digits`, MNIST, five descriptors": ["digits", data / "mnist"],
         "`documents dropcaps`, 76 initials": ["dropcaps", data / "dropcaps"],
-        "`documents text`, 38 pages": ["text", data / "pages"],
-        "`documents detect`, 38 pages": ["detect", data / "pages", "--out", SCRATCH / "masks"],
     }.items():
         yield command(work, "documents", *arguments, "--mart", mart)
     with serving(mart) as port:
-        tabs = ["Digits", "Drop caps", "Text"]
+        tabs = ["Digits", "Drop caps"]
         yield slowest_tab("Page documents", mart, port, "documents", tabs)
 
 
 def _selection(X: Array, y: Array) -> Row:
     selector = AdaBoostGASelector().fit(X[:200, 400:410], y[:200])
     seconds = best_of(lambda: selector.fit(X, y), repeats=1)
-    rounds = [done for history in selector.history_ for done in history]
-    size = np.average([len(r.features) for r in rounds], weights=[r.n_evaluations for r in rounds])
-    rng = np.random.default_rng(0)
-
-    def evaluate() -> None:
-        subset = X[:, rng.permutation(X.shape[1])[: int(size)]].astype(np.float32)
-        KNeighborsClassifier(1).fit(subset[:48_000], y[:48_000]).score(subset[48_000:], y[48_000:])
-
-    each = best_of(evaluate, repeats=_N_TIMED_SUBSETS)
-    return Row(
-        "`AdaBoostGASelector`, MNIST, 60,000 x 784, ten classes",
-        seconds,
-        "GA wrapper around 1-NN",
-        each * selector.n_evaluations_,
-        note=f"peer extrapolated: {selector.n_evaluations_:,} subsets of {int(size)} pixels",
-    )
+    note = f"{selector.n_evaluations_:,} subsets scored, {selector.support_.sum()} pixels kept"
+    return Row("`AdaBoostGASelector`, MNIST, 60,000 x 784, ten classes", seconds, note=note)
 
 
 def _descriptor(
     name: str, descriptor: Any, peer: str, describe: Callable[[Array], Array], images: Array
 ) -> Row:
-    descriptor.fit_transform(images[:10])
-    seconds = best_of(lambda: descriptor.transform(images), repeats=1)
-    sample = best_of(lambda: [describe(image) for image in images[:_N_TIMED_IMAGES]], repeats=2)
-    peer_seconds = sample * len(images) / _N_TIMED_IMAGES
-    return Row(f"{name} of 60,000 digits", seconds, peer, peer_seconds, note="peer extrapolated")
+    images = images[:_N_TIMED_IMAGES]
+    descriptor.fit(images)
+    seconds = best_of(lambda: descriptor.transform(images))
+    peer_seconds = best_of(lambda: [describe(image) for image in images], repeats=1)
+    return Row(f"{name} of {len(images):,} digits", seconds, peer, peer_seconds)
 
 
 def _peer_ranks(image: Array) -> Array:

@@ -1,49 +1,22 @@
-"""Filters and CFS
+"""Filters, CFS and ReliefF
 
-WEKA's time is its whole process, since it reports no other for a selection; ours is `fit` on a
-polars frame. A ten-fold run also selects once on all rows, in both programs.
+Timed as C4.5 is. WEKA's time includes its ranking, or its best-first search.
 """
 
 from collections.abc import Iterator
-from typing import Any
 
-import polars as pl
+from benchmarks.harness import Row
+from benchmarks.shapes import make_split
+from benchmarks.twins import Twins, compare
+from genizah_mart.selectors import CfsSelector, InfoGainSelector, ReliefFSelector
 
-from benchmarks.harness import Row, best_of, synthetic_pairs
-from benchmarks.shapes import SHAPES, make_shape
-from benchmarks.weka import Weka
-from genizah_mart.selectors import CfsSelector, ChiSquaredSelector, InfoGainSelector
-
-SEARCH = "weka.attributeSelection."
-TEN_FOLD = {
-    "information gain": (InfoGainSelector(cv=10), "InfoGainAttributeEval"),
-    "chi-squared": (ChiSquaredSelector(cv=10), "ChiSquaredAttributeEval"),
-    "exhaustive CFS": (
-        CfsSelector("exhaustive", cv=10),
-        "CfsSubsetEval",
-        "-s",
-        f"{SEARCH}ExhaustiveSearch",
-    ),
-}
-ONCE = {
-    "Information gain": (InfoGainSelector(), "InfoGainAttributeEval"),
-    "Best-first CFS": (CfsSelector(), "CfsSubsetEval", "-s", f"{SEARCH}BestFirst"),
-}
+GAIN = Twins("Information gain", InfoGainSelector(), "attributeSelection.InfoGainAttributeEval")
+CFS = Twins("Best-first CFS", CfsSelector(), "attributeSelection.CfsSubsetEval")
+RELIEF = Twins("ReliefF", ReliefFSelector(), "attributeSelection.ReliefFAttributeEval")
 
 
 def run() -> Iterator[Row]:
-    X, y = synthetic_pairs()
-    for name, twins in TEN_FOLD.items():
-        yield compare(f"10-fold {name}, {len(X):,} synthetic pairs", X, y, *twins, "-x", 10)
-    for title, X, y in map(make_shape, SHAPES):
-        for name, twins in ONCE.items():
-            yield compare(f"{name}, {title}", X, y, *twins)
-
-
-def compare(
-    work: str, X: pl.DataFrame, y: pl.Series, selector: Any, evaluator: str, *options: object
-) -> Row:
-    weka = Weka()
-    command = (f"attributeSelection.{evaluator}", "-i", weka.write(X, y), *options)
-    ours = best_of(lambda: selector.fit(X, y))
-    return Row(work, ours, f"WEKA {evaluator}", best_of(lambda: weka.run(*command), repeats=1))
+    for name in ("pairs", "wide", "nominal-heavy"):
+        yield from compare(make_split(name), GAIN, CFS)
+    yield from compare(make_split("pairs", 6000), RELIEF)
+    yield from compare(make_split("nominal-heavy", 3000), RELIEF)

@@ -142,7 +142,9 @@ class Weka:
     def _timer(self) -> str:
         """The folder of the compiled WekaTimer."""
         if not shutil.which("javac"):
-            raise MissingInputError("install a Java compiler, such as Debian's default-jdk-headless")
+            raise MissingInputError(
+                "install a Java compiler, such as Debian's default-jdk-headless"
+            )
         folder, source = tempfile.mkdtemp(dir=SCRATCH), Path(__file__).with_name("WekaTimer.java")
         subprocess.run(["javac", "-cp", self.jar, "-d", folder, source], check=True)
         return folder

@@ -12,7 +12,7 @@ from genizah_mart.documents.descriptors import PatternRanks, Pixels, RSignature,
 from genizah_mart.documents.images import as_bytes, encode_picture
 from genizah_mart.documents.labelled import LabelledImages
 from genizah_mart.documents.recognition import (
-    Trial,
+    Recognition,
     choose,
     describe_set,
     split_by_book,
@@ -43,7 +43,7 @@ def study_digits(
         descriptor = DESCRIPTORS[name]()
         features = descriptor.fit_transform(data.images)
         log.info("%s: selecting among %d features", name, features.shape[1])
-        trial = Trial(name, features, data, split)
+        trial = Recognition(name, features, data, split)
         trial.select(budget, seed)
         log.info("%s: scoring the selection and its controls", name)
         parts.append(trial.scores(seed))

@@ -12,7 +12,7 @@ from genizah_mart.documents.images import as_bytes, encode_picture
 from genizah_mart.documents.labelled import LabelledImages
 from genizah_mart.documents.patterns import Counts, rank_counts
 from genizah_mart.documents.recognition import (
-    Trial,
+    Recognition,
     choose,
     describe_set,
     split_by_book,
@@ -36,12 +36,12 @@ def study_dropcaps(data: LabelledImages, budget: int | None, seed: int) -> Table
     splits = [split for split in (split_by_image(data, seed), split_by_book(data, seed)) if split]
     parts = [describe_set(data, splits, _examples(data))]
     for split in track(splits, "Selecting patterns in each fold"):
-        trial = Trial(DESCRIPTOR, ranks, data, split)
+        trial = Recognition(DESCRIPTOR, ranks, data, split)
         trial.select(budget, seed)
         histories = [history for choice in trial.choices for history in choice.selector.history_]
         last = max(n for history in histories for n, done in enumerate(history) if done.accepted)
         parts += [trial.scores(seed, n_rounds) for n_rounds in [*range(1, last), None]]
-        parts.append(Trial("zipf", zipf, data, split).scores(seed))
+        parts.append(Recognition("zipf", zipf, data, split).scores(seed))
     shown = choose(ranks, data, ~data.is_test, budget, seed)
     names = PatternRanks().get_feature_names_out()
     chosen = shown.selector.get_support()

@@ -56,12 +56,12 @@ def split_by_book(data: LabelledImages, seed: int) -> Split | None:
 def choose(
     features: NDArray[Any], data: LabelledImages, rows: Any, budget: int | None, seed: int
 ) -> Choice:
-    """Select on some rows."""
-    selector = AdaBoostGASelector(budget, random_state=seed)
+    """Select on some rows, by the paper's method alone."""
+    selector = AdaBoostGASelector(budget, max_loss=None, random_state=seed)
     return Choice(selector, features[rows], data.codes[rows])
 
 
-class Trial:
+class Recognition:
     """One descriptor under one split. Each fold selects on its own training images."""
 
     def __init__(

@@ -8,13 +8,14 @@ from sklearn.utils import check_consistent_length, check_random_state
 from threadpoolctl import threadpool_limits
 
 from genizah_mart.learning.encoding import encode_groups
-from genizah_mart.learning.parameters import LIMIT, Parameters, check_parameters, number, whole
+from genizah_mart.learning.parameters import LIMIT, NONE, Parameters, check_parameters, number, whole
 from genizah_mart.learning.threads import thread_map
 from genizah_mart.selectors.adaboost_ga_rounds import Plan, Rounds, Sides
 from genizah_mart.selectors.adaboost_ga_stumps import Bins, bin_columns, boost, count_bins
 from genizah_mart.selectors.base import Selector
 from genizah_mart.selectors.data import encode_data
 from genizah_mart.selectors.folds import Rows, make_folds
+from genizah_mart.selectors.restoring import restore
 from genizah_mart.selectors.searching import SEARCH_PARAMETERS
 
 # A class and its rest are each judged on at most this many rows: more only cost time.
@@ -36,6 +37,8 @@ class AdaBoostGASelector(Selector):
     min_features : the fewest that a class keeps, unless the budget demands fewer. A mean of
         votes gains little from correlated features that a stronger classifier can use.
     keep : features that stay in any case, as names, positions or booleans. They use up budget.
+    max_loss : without a budget, features are given back until a nearest-neighbour classifier is
+        expected to lose at most this much accuracy. None gives back none, as in the paper.
     n_stumps : the rounds of boosting for each feature.
     population_size, n_generations, crossover : the settings of each genetic search.
     n_flips : how many bits of a chromosome mutate, on average.
@@ -60,6 +63,7 @@ class AdaBoostGASelector(Selector):
         },
         "max_features": LIMIT,
         "min_features": whole(1),
+        "max_loss": number(0, 1) | NONE,
         "n_stumps": whole(1),
         "n_flips": number(0),
         "penalty": number(0),
@@ -73,6 +77,7 @@ class AdaBoostGASelector(Selector):
         *,
         min_features: int = 1,
         keep: Any = None,
+        max_loss: float | None = 0.005,
         n_stumps: int = 10,
         population_size: int = 50,
         n_generations: int = 40,
@@ -87,6 +92,7 @@ class AdaBoostGASelector(Selector):
         self.max_features = max_features
         self.min_features = min_features
         self.keep = keep
+        self.max_loss = max_loss
         self.n_stumps = n_stumps
         self.population_size = population_size
         self.n_generations = n_generations
@@ -131,6 +137,8 @@ class AdaBoostGASelector(Selector):
         columns = np.arange(len(bins))
         self.class_supports_ = np.array([np.isin(columns, p.features) for p in problems])
         self.support_ = np.logical_or.reduce(self.class_supports_) | kept
+        if self.max_features is None and self.max_loss is not None:
+            self.support_ = restore(data, self.support_, self.max_loss, rng, self.n_jobs)
         return self
 
     def _select(

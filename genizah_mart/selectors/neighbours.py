@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array, diags_array
+from scipy.sparse import csc_array, csr_array, diags_array
 from sklearn.metrics.pairwise import manhattan_distances
 
 from genizah_mart.learning.kernels import in_place, subkernel
-from genizah_mart.selectors.data import Data, Floats
+from genizah_mart.selectors.data import Floats
 from genizah_mart.selectors.folds import Rows
 
 # Distances are found for this many rows at once, from this many others, so that the sums and the
@@ -27,8 +27,8 @@ class Nearest(NamedTuple):
 class DenseSpace:
     """Columns scaled to run from 0 to 1, or as levels."""
 
-    def __init__(self, data: Data, rows: Rows) -> None:
-        self.columns, self.n_levels = data.values.T.take(rows, axis=1), data.n_levels
+    def __init__(self, values: Floats, n_levels: NDArray[np.int32], rows: Rows) -> None:
+        self.columns, self.n_levels = values.T.take(rows, axis=1), n_levels
         low, high = np.fmin.reduce(self.columns, axis=1), np.fmax.reduce(self.columns, axis=1)
         is_scaled = self.n_levels == 0
         self.columns -= np.where(is_scaled, low, 0)[:, None]
@@ -49,10 +49,10 @@ class DenseSpace:
 class SparseSpace:
     """Columns scaled to a range of 1, but not shifted, so that zeros stay unstored."""
 
-    def __init__(self, data: Data, rows: Rows) -> None:
-        if np.isnan(data.values.data).any():
+    def __init__(self, values: csc_array, rows: Rows) -> None:
+        if np.isnan(values.data).any():
             raise ValueError("ReliefF takes NaN only in dense input. Impute it, or use toarray().")
-        values = csr_array(data.values)[rows]
+        values = csr_array(values)[rows]
         spans = (values.max(axis=0) - values.min(axis=0)).toarray()
         self.values = values @ diags_array(1 / np.where(spans > 0, spans, 1))
         self.values.sort_indices()

@@ -13,9 +13,9 @@ from genizah_mart.study.checkpoint import Checkpoint, Record
 from genizah_mart.study.learners import BASELINE, LEARNERS
 from genizah_mart.study.presets import Preset
 from genizah_mart.study.significance import compare
-from genizah_mart.study.trials import Bench, Trial, run_trial
+from genizah_mart.study.trials import Bench, TrialSetup, run_trial
 
-Outcomes = dict[tuple[Trial, int], Record]
+Outcomes = dict[tuple[TrialSetup, int], Record]
 
 
 class Entry(NamedTuple):
@@ -23,7 +23,7 @@ class Entry(NamedTuple):
 
     experiment: str
     subset: str
-    trial: Trial
+    trial: TrialSetup
 
     @property
     def is_readable(self) -> bool:
@@ -37,15 +37,15 @@ def plan(
     for subset in subsets.iter_rows(named=True):
         experiment = "top_n" if subset["selector"] == "chi_squared" else "comparison"
         for classifier in _classifiers_for(subset):
-            trial = Trial(*main, classifier, tuple(subset["features"]))
+            trial = TrialSetup(*main, classifier, tuple(subset["features"]))
             yield Entry(experiment, subset["subset"], trial)
     every_feature = tuple(bench.pairs[main[0]].features.columns)
     for classifier in preset.probed:
         for weighting in ("none", "balanced", "cost"):
-            yield Entry("weighting", "all", Trial(*main, classifier, every_feature, weighting))
+            yield Entry("weighting", "all", TrialSetup(*main, classifier, every_feature, weighting))
         for derivation, split in bench.designs:
             features = tuple(bench.pairs[derivation].features.columns)
-            yield Entry("leakage", "all", Trial(derivation, split, classifier, features))
+            yield Entry("leakage", "all", TrialSetup(derivation, split, classifier, features))
 
 
 def _classifiers_for(subset: Record) -> list[str]:

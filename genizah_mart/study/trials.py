@@ -17,7 +17,7 @@ from genizah_mart.study.stored_models import model_rows
 _THREAD_POOLS = ThreadpoolController()
 
 
-class Trial(NamedTuple):
+class TrialSetup(NamedTuple):
     """One way to train. Experiments that ask for the same trial share its result."""
 
     derivation: str
@@ -37,7 +37,7 @@ class Bench(NamedTuple):
     forest_size: int
 
 
-def run_trial(bench: Bench, trial: Trial, repeat: int, keep_model: bool) -> Record:
+def run_trial(bench: Bench, trial: TrialSetup, repeat: int, keep_model: bool) -> Record:
     """Train and test on the split number `repeat`, from 1."""
     pairs, design = bench.pairs[trial.derivation], bench.designs[trial.derivation, trial.split]
     train, test = design.repeats[repeat - 1]
