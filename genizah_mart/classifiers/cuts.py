@@ -54,13 +54,10 @@ def new_splitter(min_leaf: float, n_classes: int, labels: np.ndarray, n_levels: 
 @inlined
 def term(table: np.ndarray, weight: float) -> float:
     """x log2 x. Most weights are small whole numbers, whose terms are in the table."""
-    if weight < EPSILON:
-        return 0.0
-    if weight < len(table):
-        whole = np.uint32(weight)
-        if whole == weight:
-            return table[whole]
-    return weight * np.log2(weight)
+    whole = np.int64(weight)
+    if (whole == weight) & (np.uint64(whole) < np.uint64(len(table))):
+        return table[np.uint64(whole)]
+    return weight * np.log2(weight) if weight >= EPSILON else 0.0
 
 
 @subkernel

@@ -49,6 +49,7 @@ class Grower(NamedTuple):
     gain: np.ndarray  # and its offer at the node in hand.
     ratio: np.ndarray
     place: np.ndarray
+    root_tallies: np.ndarray  # Nominal features by cells: the root's weights, if they are kept.
 
 
 def new_grower(
@@ -77,6 +78,7 @@ def new_grower(
         gain=np.empty(n_features),
         ratio=np.empty(n_features),
         place=np.empty(n_features, np.int64),
+        root_tallies=np.empty((len(table.cells), 0)),
     )
 
 
@@ -190,8 +192,12 @@ def search_features(
             continue
         n_levels, lane, gap = table.n_levels[feature], table.lane[feature], grower.gap[feature]
         if n_levels:
-            cells = table.cells[lane]
-            split = nominal_split(splitter, rows, weights, cells, n_levels, counts, grower.binary)
+            cells, n_cells = table.cells[lane], (n_levels + 1) * len(counts)
+            is_tallied = node == 0 and n_cells <= min(len(rows), grower.root_tallies.shape[1])
+            tallied = grower.root_tallies[lane, : n_cells * is_tallied]
+            split = nominal_split(
+                splitter, rows, weights, cells, tallied, n_levels, counts, grower.binary
+            )
         else:
             ordered, values = arena.rows[lane, start:end], arena.values[lane, start:end]
             split = numeric_split(splitter, ordered, values, gap, counts, n_present == 2)

@@ -53,7 +53,7 @@ def next_rule(
         plant(table, grower, arena, nodes, splitter.min_leaf)
     start_node(nodes, root, arena, table.labels, splitter.min_leaf)
     leaf = _grow_partial_tree(table, grower, splitter, arena, nodes, coverer)
-    _remove_rows(arena, coverer.left, leaf)
+    _remove_rows(arena, coverer.left, leaf, table.cells, grower.root_tallies)
     return leaf
 
 
@@ -146,11 +146,17 @@ def _largest_leaf(splitter: Splitter, nodes: Nodes, coverer: Coverer, node: int)
 
 
 @subkernel
-def _remove_rows(arena: Arena, left: np.ndarray, leaf: int) -> None:
+def _remove_rows(
+    arena: Arena, left: np.ndarray, leaf: int, cells: np.ndarray, tallies: np.ndarray
+) -> None:
     """Take the leaf's weights from its rows, and close the gaps that they leave in each lane."""
     for i in range(arena.start[leaf], arena.end[leaf]):
         row, covered = arena.rows[WEIGHTS, i], arena.values[WEIGHTS, i]
-        left[row] = left[row] - covered if covered < left[row] * (1 - EPSILON) else 0.0
+        covered = covered if covered < left[row] * (1 - EPSILON) else left[row]
+        left[row] -= covered
+        for lane in range(len(cells)):
+            if cells[lane, row] < tallies.shape[1]:
+                tallies[lane, cells[lane, row]] -= covered
     size = np.uint64(0)
     for lane in range(len(arena.rows)):
         rows, values, size = arena.rows[lane], arena.values[lane], np.uint64(0)

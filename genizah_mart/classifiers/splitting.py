@@ -13,7 +13,7 @@ from genizah_mart.classifiers.cuts import (
     term,
 )
 from genizah_mart.classifiers.nodes import EPSILON
-from genizah_mart.classifiers.partition import total_of
+from genizah_mart.classifiers.partition import copy, total_of
 from genizah_mart.learning.kernels import subkernel
 
 
@@ -41,13 +41,18 @@ def nominal_split(
     rows: np.ndarray,
     weights: np.ndarray,
     cells: np.ndarray,
+    tallied: np.ndarray,
     n_levels: int,
     counts: np.ndarray,
     binary: bool,
 ) -> Split:
-    """A branch for each level or, if `binary`, the best level against the rest."""
+    """A branch for each level or, if `binary`, the best level against the rest.
+
+    `tallied` has the weight of the rows in each cell, or is empty if they are yet to be counted.
+    """
     logs, table, known_counts = splitter.x_log_x, splitter.table, splitter.by_class[0]
-    for i in range(len(rows)):
+    copy(tallied, table)
+    for i in range(0 if len(tallied) else len(rows)):
         table[cells[rows[i]]] += weights[i]
     k, total, known, base = np.uint64(len(counts)), 0.0, 0.0, 0.0
     for label in range(k):

@@ -15,19 +15,21 @@ class Nominal(NamedTuple):
     levels: tuple[Any, ...]  # In declared order, unused ones included; otherwise sorted.
 
 
-def read_column(column: Any, name: str) -> Nominal | NDArray[np.float64]:
-    """Read a series or a one-dimensional array. Numbers come back with NaN for missing."""
+def read_column(column: Any, name: str, dtype: Any = None) -> Nominal | NDArray[np.float64]:
+    """Read a series or a one-dimensional array. Numbers come back with NaN for missing.
+
+    Pass its `dtype` if that is at hand: polars takes longer to give an Enum's than its values.
+    """
     if is_polars_series(column):
-        return _from_polars(column, name)
+        return _from_polars(column, name, column.dtype if dtype is None else dtype)
     if is_pandas_series(column):
         return _from_pandas(column, name)
     return _from_numpy(column, name)
 
 
-def _from_polars(column: Any, name: str) -> Nominal | NDArray[np.float64]:
+def _from_polars(column: Any, name: str, dtype: Any) -> Nominal | NDArray[np.float64]:
     pl = get_polars()
-    dtype = column.dtype
-    if dtype.is_numeric() or dtype == pl.Null:
+    if dtype.is_numeric() or isinstance(dtype, pl.Null):
         return (column if dtype == pl.Float64 else column.cast(pl.Float64)).to_numpy()
     if isinstance(dtype, pl.Enum):
         codes = column.to_physical().to_numpy()  # With nulls, these are floats with NaN.
@@ -38,8 +40,8 @@ def _from_polars(column: Any, name: str) -> Nominal | NDArray[np.float64]:
     if dtype in (pl.Object, pl.Binary):
         return _from_objects(column.to_list(), name)
     if dtype in (pl.String, pl.Categorical):
-        levels = sorted(set(column.unique().to_list()) - {None})
-        return _from_polars(column.cast(pl.Enum(levels)), name)
+        levels = pl.Enum(sorted(set(column.unique().to_list()) - {None}))
+        return _from_polars(column.cast(levels), name, levels)
     raise _unsupported(name, dtype)
 
 

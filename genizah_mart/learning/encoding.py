@@ -71,16 +71,16 @@ def encode_training(estimator: BaseEstimator, X: Any) -> tuple[NDArray[np.float6
     so its transpose is what kernels take.
     """
     X = check_table(estimator, X, reset=True)
-    names = column_names(estimator, X.shape[1])
+    names, dtypes = column_names(estimator, X.shape[1]), _dtypes(X)
     levels: list[tuple[Any, ...] | None] = [None] * len(names)
     if _is_numeric_array(X):
         values = np.array(X, dtype=np.float64, order="F")
-    elif is_polars_dataframe(X) and set(map(type, X.dtypes)) == {pl.Float64}:
+    elif is_polars_dataframe(X) and set(map(type, dtypes)) == {pl.Float64}:
         values = X.to_numpy(order="fortran", writable=True)  # In one call, as it may be wide.
     else:
         values = np.empty(X.shape, order="F")
         for j, source in enumerate(_columns(X)):
-            column = read_column(source, names[j])
+            column = read_column(source, names[j], dtypes[j])
             if isinstance(column, Nominal):
                 levels[j] = column.levels
                 values[:, j] = column.codes
@@ -90,7 +90,7 @@ def encode_training(estimator: BaseEstimator, X: Any) -> tuple[NDArray[np.float6
                 values[:, j] = column
     refuse_infinity(np.isinf(values).any(axis=0), names)
     is_misnamed = is_pandas_dataframe(X) and not hasattr(estimator, "feature_names_in_")
-    estimator.schema_ = Schema(names, tuple(levels), _float_types(X), is_misnamed)
+    estimator.schema_ = Schema(names, tuple(levels), _float_types(dtypes), is_misnamed)
     return values, estimator.schema_
 
 
@@ -115,14 +115,15 @@ def encode_query(
     check_is_fitted(estimator)
     X = check_table(estimator, X, reset=False)
     schema: Schema = estimator.schema_
+    dtypes = _dtypes(X)
     if _is_numeric_array(X) and all(levels is None for levels in schema.levels):
         values = np.array(X, dtype=np.float64, order="F")
     else:
         values = np.empty(X.shape, order="F")
         for j, source in enumerate(_columns(X)):
             name = schema.names[j]
-            values[:, j] = conform(read_column(source, name), name, schema.levels[j])
-    for j, (then, now) in enumerate(zip(schema.float_types, _float_types(X), strict=True)):
+            values[:, j] = conform(read_column(source, name, dtypes[j]), name, schema.levels[j])
+    for j, (then, now) in enumerate(zip(schema.float_types, _float_types(dtypes), strict=True)):
         if then is not now and schema.levels[j] is None:
             _match_precision(values[:, j], then, now, thresholds(j) if thresholds else [])
     return values
@@ -139,18 +140,16 @@ def _match_precision(column: NDArray[np.float64], then: Any, now: Any, threshold
             np.copyto(column, exact[nearest], where=rounded[nearest] == column)
 
 
-def _float_types(X: Any) -> tuple[type, ...]:
-    if is_polars_dataframe(X):
+def _dtypes(X: Any) -> list[Any]:
+    return [X.dtype] * X.shape[1] if isinstance(X, np.ndarray) else list(X.dtypes)
+
+
+def _float_types(dtypes: list[Any]) -> tuple[type, ...]:
+    if isinstance(dtypes[0], pl.DataType):
         narrow = {pl.Float32: np.float32, pl.Float16: np.float16}
-        return tuple(narrow.get(type(dtype), np.float64) for dtype in X.dtypes)
-
-    def float_type(dtype: Any) -> type:
-        size = getattr(dtype, "itemsize", 8) if dtype.kind == "f" else 8
-        return {2: np.float16, 4: np.float32}.get(size, np.float64)
-
-    if is_pandas_dataframe(X):
-        return tuple(map(float_type, X.dtypes))
-    return (float_type(X.dtype),) * X.shape[1]
+        return tuple([narrow.get(type(dtype), np.float64) for dtype in dtypes])
+    sizes = [getattr(dtype, "itemsize", 8) if dtype.kind == "f" else 8 for dtype in dtypes]
+    return tuple([{2: np.float16, 4: np.float32}.get(size, np.float64) for size in sizes])
 
 
 def encode_labels(y: Any, n_rows: int) -> Labels:

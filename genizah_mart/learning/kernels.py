@@ -12,7 +12,7 @@ from typing import Any
 import numba
 from numba.core import event
 
-from genizah_mart.learning.linking import KernelPipeline, StepPipeline
+from genizah_mart.learning.linking import LightPipeline, StepPipeline
 from genizah_mart.progress import log
 
 
@@ -54,13 +54,16 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 
     Division by zero gives inf or NaN, as in numpy.
     """
-    decorate = _compile(cache=True, pipeline_class=KernelPipeline, **options)
+    decorate = _compile(cache=True, **options)
     return decorate if function is None else decorate(function)
 
 
 def in_place(function: Callable[..., Any]) -> Any:
-    """A `kernel` that neither creates nor returns an array, and so counts no references."""
-    return kernel(function, _nrt=False)
+    """A `kernel` that neither creates nor returns an array, and so counts no references.
+
+    It is optimised lightly, which compiles far sooner and suits loops that branch or gather.
+    """
+    return kernel(function, _nrt=False, pipeline_class=LightPipeline)
 
 
 def subkernel(function: Callable[..., Any]) -> Any:
@@ -70,11 +73,6 @@ def subkernel(function: Callable[..., Any]) -> Any:
     compiles quickly, and handing it named tuples of arrays costs little.
     """
     return _compile_step(function)
-
-
-def allocating(function: Callable[..., Any]) -> Any:
-    """A `subkernel` that may create and return arrays."""
-    return _compile_step(function, _nrt=True)
 
 
 def inlined(function: Callable[..., Any]) -> Any:

@@ -1,17 +1,25 @@
 """numba pipelines that optimise a kernel once, with all its steps linked in.
 
 By default each step is optimised and turned into machine code on its own, and again as a part of
-every function above it. These override methods of numba's code library. If a later numba renames
-those, kernels compile in its own, slower way.
+every function above it. These override private methods of numba's code library, which
+`.ci/check-newest` tries on its newest release.
 """
 
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler import Compiler
+from numba.core.compiler import Compiler, Flags
 
 
 class _StepLibrary(JITCodeLibrary):
     """Code that is only ever linked into its callers."""
+
+    def _optimize_functions(self, module: llvm.ModuleRef) -> None:
+        """Just enough that it is small when it is linked."""
+        module.data_layout = self._codegen._data_layout
+        for function in module.functions:
+            if not function.is_declaration:
+                passes, builder = self._codegen._function_pass_manager(opt=1)
+                passes.run(function, builder)
 
     def _optimize_final_module(self) -> None:
         """The kernel that calls it does that."""
@@ -32,20 +40,32 @@ class _StepLibrary(JITCodeLibrary):
         """A step touches no Python object."""
 
 
-class _KernelLibrary(JITCodeLibrary):
-    """Code that is optimised without unrolling, which costs a third of LLVM's time for no gain."""
+class _LightLibrary(JITCodeLibrary):
+    """Code that is inlined and vectorised, but not unrolled or otherwise polished."""
 
     def _optimize_final_module(self) -> None:
-        options = llvm.create_pipeline_tuning_options(speed_level=2)
+        options = llvm.create_pipeline_tuning_options(speed_level=1)
         options.loop_unrolling = options.loop_interleaving = False
         builder = llvm.create_pass_builder(self._codegen._tm, options)
-        passes = builder.getModulePassManager()
-        passes.add_refprune_pass()
-        passes.run(self._final_module, builder)
+        builder.getModulePassManager().run(self._final_module, builder)
+
+
+_DEFAULT_FLAGS = Flags().values()
+
+
+class _Flags(Flags):
+    """Flags that are quick to compare, as type inference does a hundred thousand times."""
+
+    def values(self) -> dict[str, object]:
+        return _DEFAULT_FLAGS | self._values
 
 
 class _Pipeline(Compiler):
     library_type: type[JITCodeLibrary]
+
+    def __init__(self, *arguments: object) -> None:
+        super().__init__(*arguments)
+        self.state.flags = _Flags(self.state.flags)
 
     def define_pipelines(self) -> list[object]:
         state = self.state
@@ -60,7 +80,7 @@ class StepPipeline(_Pipeline):
     library_type = _StepLibrary
 
 
-class KernelPipeline(_Pipeline):
-    """For functions that Python calls."""
+class LightPipeline(_Pipeline):
+    """For functions that Python calls, and that count no references."""
 
-    library_type = _KernelLibrary
+    library_type = _LightLibrary

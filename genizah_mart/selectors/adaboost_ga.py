@@ -8,7 +8,14 @@ from sklearn.utils import check_consistent_length, check_random_state
 from threadpoolctl import threadpool_limits
 
 from genizah_mart.learning.encoding import encode_groups
-from genizah_mart.learning.parameters import LIMIT, NONE, Parameters, check_parameters, number, whole
+from genizah_mart.learning.parameters import (
+    LIMIT,
+    NONE,
+    Parameters,
+    check_parameters,
+    number,
+    whole,
+)
 from genizah_mart.learning.threads import thread_map
 from genizah_mart.selectors.adaboost_ga_rounds import Plan, Rounds, Sides
 from genizah_mart.selectors.adaboost_ga_stumps import Bins, bin_columns, boost, count_bins

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.selectors.adaboost_ga_stumps import Bins
 from genizah_mart.selectors.folds import Rows
+from genizah_mart.selectors.genetic import genetic
 from genizah_mart.selectors.ledger import Masks
-from genizah_mart.selectors.search import genetic
 
 Votes = NDArray[np.float32]
 

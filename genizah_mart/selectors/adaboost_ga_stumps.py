@@ -7,7 +7,7 @@ and never the rows. The fitted decision function is a table with one vote for ea
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.learning.threads import thread_map
 from genizah_mart.selectors.data import Data
 
@@ -46,14 +46,18 @@ def _bin_levels(column: NDArray[np.float64]) -> NDArray[np.intp]:
     return np.minimum(np.argsort(np.argsort(-counts, kind="stable")), MISSING - 1)[levels]
 
 
-@kernel
 def count_bins(bins: Bins, rows: NDArray[np.intp], weights: Weights) -> Weights:
     """Each feature's histogram over the given rows."""
     counts = np.zeros((len(bins), N_BINS))
+    _count(bins, rows, weights, counts)
+    return counts
+
+
+@in_place
+def _count(bins: Bins, rows: NDArray[np.intp], weights: Weights, counts: Weights) -> None:
     for feature in range(len(bins)):
         for row in rows:
             counts[feature, bins[feature, row]] += weights[row]
-    return counts
 
 
 def boost(
@@ -63,12 +67,20 @@ def boost(
     n_positive, n_negative = positive[0].sum(), negative[0].sum()
     votes = np.zeros_like(positive)
     half_a_row = 0.5 / (n_positive + n_negative)
-    _boost(positive / n_positive, negative / n_negative, nominal, n_stumps, half_a_row, votes)
+    _boost(
+        positive / n_positive,
+        negative / n_negative,
+        nominal,
+        n_stumps,
+        half_a_row,
+        votes,
+        np.empty(N_BINS),
+    )
     # Sums of multiples of 1/256 are exact, so every machine and thread count breaks ties alike.
     return (np.round(votes * 256) / 256).astype(np.float32)
 
 
-@kernel
+@in_place
 def _boost(
     positive: Weights,
     negative: Weights,
@@ -76,9 +88,9 @@ def _boost(
     n_stumps: int,
     least_error: float,
     votes: Weights,
+    stump: Weights,
 ) -> None:
     """Discrete AdaBoost on each feature. It reweights the histograms in place."""
-    stump = np.empty(N_BINS)
     for feature in range(len(votes)):
         yes, no = positive[feature], negative[feature]
         for _ in range(n_stumps):

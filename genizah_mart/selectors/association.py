@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import allocating, kernel, subkernel
+from genizah_mart.classifiers.partition import clear
+from genizah_mart.learning.kernels import subkernel
 
 Floats = NDArray[np.float64]
 
@@ -23,11 +24,33 @@ class Association(NamedTuple):
     freedom: float  # The degrees of freedom of chi-squared.
 
 
-@kernel
-def measure(table: Floats) -> Association:
+class Contingency(NamedTuple):
+    """Room for a table. Only the corner that is in use is touched."""
+
+    counts: Floats
+    row_sums: Floats
+    column_sums: Floats
+
+
+def empty_contingency(n_rows: int, n_columns: int) -> Contingency:
+    """Room for up to this many known values of each kind."""
+    counts = np.empty((n_rows + 1, n_columns + 1))
+    return Contingency(counts, np.empty(n_rows), np.empty(n_columns))
+
+
+@subkernel
+def clear_counts(table: Contingency, n_rows: int, n_columns: int) -> None:
+    """Start a table of this many known values of each kind."""
+    for i in range(n_rows + 1):
+        clear(table.counts[i, : n_columns + 1])
+
+
+@subkernel
+def measure(table: Contingency, n_rows: int, n_columns: int) -> Association:
     """The measures, after missing values have been shared out among the known ones."""
-    counts = _share_missing(table)
-    rows, columns, total = _margins(counts, len(counts), counts.shape[1])
+    counts, rows, columns = table.counts, table.row_sums[:n_rows], table.column_sums[:n_columns]
+    _share_missing(counts, rows, columns)
+    total = _add_up(counts, rows, columns)
     chi_squared, gain = 0.0, 0.0
     for i in range(len(rows)):
         for j in range(len(columns)):
@@ -38,33 +61,33 @@ def measure(table: Floats) -> Association:
                     gain += counts[i, j] / total * np.log2(counts[i, j] / expected)
     if gain < _NOTHING:
         return Association(0.0, 0.0, 0.0, 0.0, 0.0)
-    (split, n_rows), (outcome, n_columns) = _entropy(rows, total), _entropy(columns, total)
-    freedom = (n_rows - 1.0) * (n_columns - 1.0)
+    (split, used_rows), (outcome, used_columns) = _entropy(rows, total), _entropy(columns, total)
+    freedom = (used_rows - 1.0) * (used_columns - 1.0)
     return Association(chi_squared, gain, gain / split, 2 * gain / (split + outcome), freedom)
 
 
-@allocating
-def _share_missing(table: Floats) -> Floats:
+@subkernel
+def _share_missing(counts: Floats, rows: Floats, columns: Floats) -> None:
     """Spread each missing count over the known values by their frequency (Hall, 1999)."""
-    rows, columns, total = _margins(table, len(table) - 1, table.shape[1] - 1)
-    known = np.empty((len(rows), len(columns)))
-    for i in range(len(rows)):
+    total, no_row, no_column = _add_up(counts, rows, columns), len(rows), len(columns)
+    for i in range(len(rows) if total else 0):
         for j in range(len(columns)):
-            shared = rows[i] * table[-1, j] + columns[j] * table[i, -1]
-            shared += table[i, j] * table[-1, -1]
-            known[i, j] = table[i, j] + shared / total if total else 0.0
-    return known
+            shared = rows[i] * counts[no_row, j] + columns[j] * counts[i, no_column]
+            counts[i, j] += (shared + counts[i, j] * counts[no_row, no_column]) / total
 
 
-@allocating
-def _margins(counts: Floats, n_rows: int, n_columns: int) -> tuple[Floats, Floats, float]:
-    rows, columns, total = np.zeros(n_rows), np.zeros(n_columns), 0.0
+@subkernel
+def _add_up(counts: Floats, rows: Floats, columns: Floats) -> float:
+    """Fill in the margins of the known values, and return their total."""
+    clear(rows)
+    clear(columns)
+    total = 0.0
     for i in range(len(rows)):
         for j in range(len(columns)):
             rows[i] += counts[i, j]
             columns[j] += counts[i, j]
         total += rows[i]
-    return rows, columns, total
+    return total
 
 
 @subkernel

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import allocating, in_place, kernel
-from genizah_mart.selectors.association import measure
+from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.selectors.association import Contingency, clear_counts, empty_contingency, measure
 from genizah_mart.selectors.data import Data, Floats
 from genizah_mart.selectors.discretise import Bins
 
@@ -26,6 +26,7 @@ class Correlations(NamedTuple):
     weights: Floats  # By row.
     with_class: Floats
     between: Floats  # Features by features; NaN until it is needed.
+    table: Contingency  # Room for any two features, with the one that has more bins down the side.
 
 
 def correlate(
@@ -39,9 +40,15 @@ def correlate(
         is_nominal, column = data.n_levels[j] > 0, data.column(j)
         tops = np.empty(0) if is_nominal else binning.tops(j, sample)
         _assign(column[rows] if sample else column, tops, is_nominal, n_bins[i], bins[i])
+    table = empty_contingency(n_bins.max(), np.sort(n_bins)[-2:][0])
     between = np.full((len(columns), len(columns)), np.nan)
     return Correlations(
-        bins, n_bins, data.weights[rows], class_correlations(binning, sample)[columns], between
+        bins,
+        n_bins,
+        data.weights[rows],
+        class_correlations(binning, sample)[columns],
+        between,
+        table,
     )
 
 
@@ -60,25 +67,37 @@ def _assign(column: Floats, tops: Floats, nominal: bool, n_bins: int, bins: np.n
             bins[i] += column[i] > top
 
 
-@allocating
+@subkernel
 def _compute(correlations: Correlations, a: int, b: int) -> None:
-    bins, n_bins, weights, _, between = correlations
+    bins, n_bins, weights, _, between, table = correlations
+    a, b = (a, b) if n_bins[a] >= n_bins[b] else (b, a)
     uncertainty = 0.0
-    if n_bins[a] > 1 and n_bins[b] > 1:
-        table, first, second = np.zeros((n_bins[a] + 1, n_bins[b] + 1)), bins[a], bins[b]
+    if n_bins[b] > 1:
+        clear_counts(table, n_bins[a], n_bins[b])
+        first, second = bins[a], bins[b]
         for row in range(len(first)):
-            table[first[row], second[row]] += weights[row]
-        uncertainty = np.rint(measure(table).symmetrical_uncertainty / _GRAIN) * _GRAIN
+            table.counts[first[row], second[row]] += weights[row]
+        uncertainty = measure(table, n_bins[a], n_bins[b]).symmetrical_uncertainty
+        uncertainty = np.rint(uncertainty / _GRAIN) * _GRAIN
     between[a, b] = between[b, a] = uncertainty if uncertainty >= _UNRELATED else 1.0
 
 
-@kernel
 def merits(correlations: Correlations, masks: NDArray[np.bool_]) -> Floats:
     """Hall's merit of each mask, reached from the one before by dropping and adding features."""
-    with_class, between = correlations.with_class, correlations.between
-    n_features = len(with_class)
-    result = np.empty(len(masks))
-    held, members = np.zeros(n_features, np.bool_), np.empty(n_features, np.int64)
+    result, n_features = np.empty(len(masks)), masks.shape[1]
+    _merits(correlations, masks, np.zeros(n_features, bool), np.empty(n_features, np.int64), result)
+    return result
+
+
+@in_place
+def _merits(
+    correlations: Correlations,
+    masks: NDArray[np.bool_],
+    held: NDArray[np.bool_],
+    members: NDArray[np.int64],
+    result: Floats,
+) -> None:
+    with_class, between, n_features = correlations.with_class, correlations.between, len(held)
     size, relevance, redundancy = 0, 0.0, 0.0
     for m in range(len(masks)):
         for position in range(size - 1, -1, -1):
@@ -99,7 +118,6 @@ def merits(correlations: Correlations, masks: NDArray[np.bool_]) -> Floats:
                 size += 1
                 relevance += with_class[j]
         result[m] = relevance / np.sqrt(size + 2 * redundancy)
-    return result
 
 
 def add_locally_predictive(
@@ -113,7 +131,7 @@ def add_locally_predictive(
     return support
 
 
-@kernel
+@in_place
 def _add_unless_redundant(
     correlations: Correlations, order: NDArray[np.intp], support: NDArray[np.bool_]
 ) -> None:

@@ -10,10 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genizah_mart.classifiers.partition import clear
-from genizah_mart.learning.kernels import in_place, kernel, subkernel
+from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.learning.sorting import argsort_rows
 from genizah_mart.learning.threads import thread_map
-from genizah_mart.selectors.association import Association, measure
+from genizah_mart.selectors.association import (
+    Association,
+    Contingency,
+    clear_counts,
+    empty_contingency,
+    measure,
+)
 from genizah_mart.selectors.data import Data, Floats
 from genizah_mart.selectors.intervals import Ints, Runs, empty_runs, find_runs, mark_intervals
 
@@ -71,7 +77,7 @@ def discretise(data: Data, row_sets: Sequence[NDArray[np.intp]], n_jobs: int | N
         [data.weights, *(np.bincount(rows, minlength=n_rows) * data.weights for rows in row_sets)]
     )
     samples = _Samples(codes, weights, np.array([np.bincount(codes, each) for each in weights]))
-    most = samples.totals.sum(axis=1).max()
+    most, n_classes = samples.totals.sum(axis=1).max(), samples.totals.shape[1]
     is_tabulated = most < _MOST_TABULATED and (data.weights == data.weights.round()).all()
     counts = np.arange(most + 1 if is_tabulated else 0.0)
     n_log_n = counts * np.log2(np.maximum(counts, 1))
@@ -79,13 +85,20 @@ def discretise(data: Data, row_sets: Sequence[NDArray[np.intp]], n_jobs: int | N
     measures, n_cuts = np.empty((*shape, len(Association._fields))), np.zeros(shape, np.int64)
 
     def cut(columns: NDArray[np.intp]) -> Floats:
-        block, n_classes = _sorted_block(data, columns), samples.totals.shape[1]
+        block = _sorted_block(data, columns)
         room = np.diff(block.starts).max() + n_classes
         column = _Sorted(
             np.empty(room), np.empty(room, np.int32), np.empty(room, np.int64), np.empty(room)
         )
         found = measures[columns], n_cuts[columns], np.empty((len(block.values) + 1) * len(weights))
-        _cut_block(block, samples, column, empty_runs(room, n_classes, n_log_n), *found)
+        _cut_block(
+            block,
+            samples,
+            column,
+            empty_runs(room, n_classes, n_log_n),
+            empty_contingency(room, n_classes),
+            *found,
+        )
         measures[columns], n_cuts[columns] = found[:2]
         return found[2][: found[1].sum()].copy()
 
@@ -97,10 +110,9 @@ def discretise(data: Data, row_sets: Sequence[NDArray[np.intp]], n_jobs: int | N
     first_cut = n_cuts.cumsum().reshape(shape) - n_cuts
     for j in np.flatnonzero(data.n_levels):
         n_cuts[j] = data.n_levels[j] - 1
+        table = empty_contingency(data.n_levels[j], n_classes)
         for sample, each in enumerate(weights):
-            table = np.zeros((data.n_levels[j] + 1, samples.totals.shape[1] + 1))
-            _tabulate(data.values[:, j], codes, each, table)
-            measures[j, sample] = measure(table)
+            measures[j, sample] = _measure_levels(data.values[:, j], codes, each, table)
     return Bins(measures, n_cuts, first_cut, np.hstack([[], *cuts]))
 
 
@@ -118,19 +130,24 @@ def _sorted_block(data: Data, columns: NDArray[np.intp]) -> _Block:
 
 
 @in_place
-def _tabulate(column: Floats, codes: Ints, weights: Floats, table: Floats) -> None:
-    """Weights by level and class. The last row is for missing values."""
+def _measure_levels(
+    column: Floats, codes: Ints, weights: Floats, table: Contingency
+) -> tuple[float, ...]:
+    n_levels, n_classes = len(table.row_sums), len(table.column_sums)
+    clear_counts(table, n_levels, n_classes)
     for row in range(len(column)):
-        level = np.uint32(len(table) - 1 if np.isnan(column[row]) else column[row])
-        table[level, np.uint32(codes[row])] += weights[row]
+        level = np.uint32(n_levels if np.isnan(column[row]) else column[row])
+        table.counts[level, np.uint32(codes[row])] += weights[row]
+    return measure(table, n_levels, n_classes)[:]
 
 
-@kernel
+@in_place
 def _cut_block(
     block: _Block,
     samples: _Samples,
     column: _Sorted,
     runs: Runs,
+    table: Contingency,
     measures: Floats,
     n_cuts: NDArray[np.int64],
     cuts: Floats,
@@ -149,14 +166,15 @@ def _cut_block(
             )
             n_runs = find_runs(runs, column.values, column.labels, column.weights, n_known)
             n_bins = mark_intervals(runs, n_runs)
-            table, current = np.zeros((n_bins + 1, n_classes + 1)), 0
+            clear_counts(table, n_bins, n_classes)
+            current = 0
             for run in range(n_runs if n_bins > 1 else 0):
-                table[current, runs.label[run]] += runs.size[run]
+                table.counts[current, runs.label[run]] += runs.size[run]
                 cuts[n_written + current] = runs.top[run]
                 current += runs.is_end[run + 1]
             for i in range(n_known, n):
-                table[n_bins, column.labels[i]] += column.weights[i]
-            for field, value in enumerate(measure(table)):
+                table.counts[n_bins, column.labels[i]] += column.weights[i]
+            for field, value in enumerate(measure(table, n_bins, n_classes)):
                 measures[j, sample, field] = value
             n_cuts[j, sample] = n_bins - 1 if n_bins else 0
             n_written += n_cuts[j, sample]
@@ -168,18 +186,20 @@ def _line_up(
 ) -> tuple[int, int]:
     """Put a column in order. Count its entries, and those that are not missing."""
     start, end, is_sparse = block.starts[j], block.starts[j + 1], len(block.rows) > 0
-    n_zeros, n_negative, n_missing = n_classes * is_sparse, 0, 0
-    for i in range(np.uint64(end - start)):
-        place = np.uint64(block.order[np.uint64(start) + i])
-        value = block.values[np.uint64(start) + place]
-        row = np.uint64(block.rows[np.uint64(start) + place]) if is_sparse else place
-        to = i if value < 0 else i + np.uint64(n_zeros)
-        column.values[to], column.labels[to], column.rows[to] = value, codes[row], row
-        n_negative, n_missing = n_negative + (value < 0), n_missing + np.isnan(value)
+    values, order, rows = block.values[start:end], block.order[start:end], block.rows[start:end]
+    n_zeros, n_negative, n_known = n_classes * is_sparse, 0, len(order)
+    while n_known and np.isnan(values[order[n_known - 1]]):
+        n_known -= 1
+    while is_sparse and n_negative < n_known and values[order[n_negative]] < 0:
+        n_negative += 1
+    for i in range(len(order)):
+        place, to = np.uint64(order[i]), np.uint64(i if i < n_negative else i + n_zeros)
+        row = np.uint64(rows[place]) if is_sparse else place
+        column.values[to], column.labels[to], column.rows[to] = values[place], codes[row], row
     for label in range(n_zeros):
         at = n_negative + label
         column.values[at], column.labels[at], column.rows[at] = 0.0, label, -1
-    return end - start + n_zeros, end - start + n_zeros - n_missing
+    return len(order) + n_zeros, n_known + n_zeros
 
 
 @subkernel

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.classifiers.partition import clear
+from genizah_mart.classifiers.partition import clear, copy
 from genizah_mart.learning.kernels import subkernel
 
 Floats = NDArray[np.float64]
@@ -23,7 +23,8 @@ class Runs(NamedTuple):
     top: Floats  # The run's highest value; NaN if the next run shares it, so that no cut fits.
     n_below: Ints  # The number of distinct values before the run; one more entry for the end.
     is_end: NDArray[np.bool_]  # Whether an interval ends before the run.
-    left: Floats  # By class, for working.
+    total: Floats  # By class, for working.
+    left: Floats
     right: Floats
     n_log_n: Floats  # n log2 n for each weight that can occur; empty unless those are whole.
 
@@ -32,8 +33,18 @@ def empty_runs(n_rows: int, n_classes: int, n_log_n: Floats) -> Runs:
     """Room for a column of `n_rows`."""
     label, n_below = np.zeros((2, n_rows + 1), np.int32)
     size, top = np.empty((2, n_rows + 1))
-    left, right = np.empty((2, n_classes))
-    return Runs(label, size, top, n_below, np.empty(n_rows + 1, bool), left, right, n_log_n)
+    by_class = np.empty((3, n_classes))
+    return Runs(
+        label,
+        size,
+        top,
+        n_below,
+        np.empty(n_rows + 1, bool),
+        by_class[0],
+        by_class[1],
+        by_class[2],
+        n_log_n,
+    )
 
 
 @subkernel
@@ -42,6 +53,7 @@ def find_runs(runs: Runs, values: Floats, labels: Ints, weights: Floats, n: int)
     label, size, top, tally = runs.label, runs.size, runs.top, runs.left
     clear(tally)
     one, n_runs, n_tied, n_values, pure_label = np.uint64(1), np.uint64(0), np.uint64(0), 0, -1
+    last_size = 0.0
     for i in range(n):
         is_last = i + 1 == n or values[i + 1] != values[i]
         if is_last and not n_tied and weights[i]:
@@ -49,7 +61,7 @@ def find_runs(runs: Runs, values: Floats, labels: Ints, weights: Floats, n: int)
             # cannot be predicted, so that is arithmetic and not an `if`.
             is_new = labels[i] != pure_label
             n_runs += np.uint64(is_new)
-            size[n_runs - one] = (0.0 if is_new else size[n_runs - one]) + weights[i]
+            last_size = size[n_runs - one] = last_size * (not is_new) + weights[i]
             pure_label = label[n_runs - one] = labels[i]
         else:
             if weights[i]:
@@ -67,6 +79,7 @@ def find_runs(runs: Runs, values: Floats, labels: Ints, weights: Floats, n: int)
                     size[run], top[run] = tally[label[run]], np.nan
                     tally[label[run]] = 0
                 n_runs += n_tied
+            last_size = size[n_runs - one]
         n_tied, n_values = np.uint64(0), n_values + 1
         top[n_runs - one], runs.n_below[n_runs] = values[i], n_values
     return np.int64(n_runs)  # type: ignore[return-value]
@@ -101,10 +114,14 @@ def _term(n_log_n: Floats, weight: float) -> float:
 def _best_cut(runs: Runs, start: int, stop: int) -> int:
     """The run before which a cut leaves the least entropy, or `start` if none lessens it."""
     left, right, logs = runs.left, runs.right, runs.n_log_n
+    _count(runs, start, stop, runs.total)
+    if len(left) == 2:
+        return _best_two_class_cut(runs, start, stop)
     clear(left)
-    n_left, n_right = 0.0, _describe(runs, start, stop)[0]
+    copy(runs.total, right)
+    n_left, n_right = 0.0, _describe(logs, right)[0]
     best, least, change = start, _term(logs, n_right), 0.0
-    for run in range(np.uint64(start), np.uint64(stop - 1)):
+    for run in range(start, stop - 1):
         c, size = np.uint32(runs.label[run]), runs.size[run]
         before = _term(logs, left[c]) + _term(logs, right[c])
         left[c], right[c] = left[c] + size, right[c] - size
@@ -112,16 +129,34 @@ def _best_cut(runs: Runs, start: int, stop: int) -> int:
         n_left, n_right = n_left + size, n_right - size
         bits = _term(logs, n_left) + _term(logs, n_right) - change
         if bits < least - _TIE and not np.isnan(runs.top[run]):
-            best, least = np.int64(run) + 1, bits  # type: ignore[assignment]
+            best, least = run + 1, bits
+    return best
+
+
+@subkernel
+def _best_two_class_cut(runs: Runs, start: int, stop: int) -> int:
+    """The same with the counts in registers, which is three times as fast."""
+    logs, all_a, all_b, a, b = runs.n_log_n, runs.total[0], runs.total[1], 0.0, 0.0
+    labels, sizes = runs.label[start:stop], runs.size[start:stop]
+    best, least = start, _term(logs, all_a + all_b) - _term(logs, all_a) - _term(logs, all_b)
+    for i in range(len(labels) - 1):
+        a, b = a + sizes[i] * (1 - labels[i]), b + sizes[i] * labels[i]
+        c, d = all_a - a, all_b - b
+        bits = _term(logs, a + b) - _term(logs, a) - _term(logs, b)
+        bits += _term(logs, c + d) - _term(logs, c) - _term(logs, d)
+        if bits < least - _TIE and not np.isnan(runs.top[start + i]):
+            best, least = start + i + 1, bits
     return best
 
 
 @subkernel
 def _pays(runs: Runs, start: int, cut: int, stop: int) -> bool:
-    """The MDL test: does the cut save more bits than it takes to describe?"""
-    n, k, entropy = _describe(runs, start, stop)
-    n1, k1, entropy1 = _describe(runs, start, cut)
-    n2, k2, entropy2 = _describe(runs, cut, stop)
+    """The MDL test of `_best_cut`'s cut: does it save more bits than it takes to describe?"""
+    _count(runs, start, cut, runs.left)
+    _count(runs, cut, stop, runs.right)
+    n, k, entropy = _describe(runs.n_log_n, runs.total)
+    n1, k1, entropy1 = _describe(runs.n_log_n, runs.left)
+    n2, k2, entropy2 = _describe(runs.n_log_n, runs.right)
     # log2(3^k - 2), in a form that does not overflow with many classes.
     class_sets = k * np.log2(3.0) + np.log2(1 - 2 * np.exp(-k * np.log(3.0)))
     delta = class_sets - (k * entropy - k1 * entropy1 - k2 * entropy2)
@@ -132,13 +167,18 @@ def _pays(runs: Runs, start: int, cut: int, stop: int) -> bool:
 
 
 @subkernel
-def _describe(runs: Runs, start: int, stop: int) -> tuple[float, int, float]:
-    """Some runs' weight, number of classes and entropy. Their counts are left in `right`."""
-    counts = runs.right
+def _count(runs: Runs, start: int, stop: int, counts: Floats) -> None:
+    """The weight of each class in some runs."""
+    labels, sizes = runs.label[start:stop], runs.size[start:stop]
     clear(counts)
-    for run in range(np.uint64(start), np.uint64(stop)):
-        counts[np.uint32(runs.label[run])] += runs.size[run]
+    for i in range(len(labels)):
+        counts[np.uint32(labels[i])] += sizes[i]
+
+
+@subkernel
+def _describe(n_log_n: Floats, counts: Floats) -> tuple[float, int, float]:
+    """The total weight, the number of classes that have some, and their entropy."""
     n, k, bits = 0.0, 0, 0.0
     for c in range(len(counts)):
-        n, k, bits = n + counts[c], k + (counts[c] > 0), bits + _term(runs.n_log_n, counts[c])
-    return n, k, (_term(runs.n_log_n, n) - bits) / n
+        n, k, bits = n + counts[c], k + (counts[c] > 0), bits + _term(n_log_n, counts[c])
+    return n, k, (_term(n_log_n, n) - bits) / n

@@ -11,7 +11,7 @@ Merits = NDArray[np.float64]
 Score = Callable[[Masks], Any]
 
 # Merits that agree to this many decimals are equal.
-_DECIMALS = 10
+DECIMALS = 10
 
 
 class SearchResult(NamedTuple):
@@ -73,7 +73,7 @@ class Ledger:
         if merits.shape != (len(masks),) or not np.isfinite(merits).all():
             raise ValueError("Each subset's score must be one finite number.")
         self.batches.append((np.packbits(masks, axis=1), merits))
-        rounded = merits.round(_DECIMALS)
+        rounded = merits.round(DECIMALS)
         if self.size is not None:
             rounded[masks.sum(axis=1) != self.size] = -np.inf
         if rounded.max(initial=-np.inf) > -np.inf:
@@ -101,4 +101,4 @@ class Ledger:
 
 def standing(merit: float, size: int) -> tuple[float, int]:
     """A key that sorts better subsets first."""
-    return -round(float(merit), _DECIMALS), int(size)
+    return -round(float(merit), DECIMALS), int(size)

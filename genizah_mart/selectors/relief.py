@@ -66,7 +66,11 @@ class ReliefFSelector(RankingSelector):
             data.weights[rows],
         )
         starts, priors = np.append(0, np.bincount(codes).cumsum()), np.bincount(codes, weights)
-        space = SparseSpace(data.values, rows) if data.is_sparse else DenseSpace(data.values, data.n_levels, rows)
+        space = (
+            SparseSpace(data.values, rows)
+            if data.is_sparse
+            else DenseSpace(data.values, data.n_levels, rows)
+        )
         queries = np.sort(rng.permutation(len(rows))[: self.n_samples])
         # Hits count against a feature, and misses for it, each class by its share of the others.
         others = priors.sum() - priors

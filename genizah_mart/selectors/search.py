@@ -8,12 +8,21 @@ With `size`, a search finds the best subset of just that many features.
 import heapq
 import itertools
 import math
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from sklearn.utils import check_random_state
 
-from genizah_mart.selectors.ledger import Ledger, Masks, Merits, Score, SearchResult, standing
+from genizah_mart.selectors.genetic import genetic
+from genizah_mart.selectors.ledger import (
+    DECIMALS,
+    Ledger,
+    Masks,
+    Merits,
+    Score,
+    SearchResult,
+    standing,
+)
 
 SEARCHES = ("greedy", "best_first", "floating", "genetic", "exhaustive")
 MAX_EXHAUSTIVE_FEATURES = 24
@@ -66,28 +75,51 @@ def best_first(
     """
     ledger = Ledger(score, n_features, size)
     parent, backward = _start(ledger, direction)
-    frontier: list[tuple[tuple[float, int], int, int, bytes]] = []
-    stale = 0
+    frontier, stale = _Frontier(), 0
     while stale < stale_limit and parent.sum() != size:
         best, children = ledger.best, _neighbours(parent, backward)
         merits, new = ledger.look_up(children)
         n_chosen = parent.sum() + (-1 if backward else 1)
-        is_on_its_way = size is not None and not best.any() and n_chosen != size
-        if is_on_its_way:
+        if size is not None and not best.any() and n_chosen != size:
             parent = children[merits.argmax()]
-        for key, row in new.items() if n_chosen != size else ():
-            if not (is_on_its_way and row == merits.argmax()):
-                entry = standing(merits[row], n_chosen), len(ledger.batches), row, key
-                heapq.heappush(frontier, entry)
-        if is_on_its_way:
+            others = {key: row for key, row in new.items() if row != merits.argmax()}
+            frontier.add(merits, others, n_chosen)
             continue
+        if n_chosen != size:
+            frontier.add(merits, new, n_chosen)
         # Reaching the size is no gain, so a greedy search ends there.
         stale = stale + 1 if ledger.best is best or (size and not best.any()) else 0
-        if not frontier:
+        if not frontier.heap:
             break
-        packed = np.frombuffer(heapq.heappop(frontier)[-1], dtype=np.uint8)
+        packed = np.frombuffer(frontier.pop(), dtype=np.uint8)
         parent = np.unpackbits(packed, count=n_features).view(np.bool_)
     return ledger.result()
+
+
+class _Frontier:
+    """Subsets that wait to be expanded. Only the best of each batch is on the heap."""
+
+    def __init__(self) -> None:
+        self.heap: list[tuple[float, int, int, bytes]] = []
+        self.batches: list[Iterator[tuple[float, int, int, bytes]]] = []
+
+    def add(self, merits: Merits, rows: dict[bytes, int], size: int) -> None:
+        costs, keys, turn = (
+            -merits[list(rows.values())].round(DECIMALS),
+            list(rows),
+            len(self.batches),
+        )
+        self.batches.append((costs[i], size, turn, keys[i]) for i in costs.argsort(kind="stable"))
+        self._advance(turn)
+
+    def pop(self) -> bytes:
+        *_, turn, key = heapq.heappop(self.heap)
+        self._advance(turn)
+        return key
+
+    def _advance(self, turn: int) -> None:
+        if entry := next(self.batches[turn], None):
+            heapq.heappush(self.heap, entry)
 
 
 def floating(
@@ -166,64 +198,3 @@ def exhaustive(score: Score, n_features: int, *, size: int | None = None) -> Sea
         bits = np.unpackbits(octets, axis=1, count=n_features, bitorder="little")
         ledger.record(bits.view(np.bool_))
     return ledger.result()
-
-
-def genetic(
-    score: Score,
-    n_features: int,
-    *,
-    population_size: int = 20,
-    n_generations: int = 20,
-    crossover: float = 0.6,
-    mutation: float = 0.033,
-    max_features: int | None = None,
-    size: int | None = None,
-    start: Masks | None = None,
-    random_state: Any = 1,
-) -> SearchResult:
-    """Goldberg's simple genetic algorithm, in which the best subset always survives.
-
-    The first population holds the masks in `start`, and random subsets of every size. A
-    chromosome with more than `max_features` loses features at random.
-    """
-    rng = check_random_state(random_state)
-    ledger = Ledger(score, n_features, size)
-    least, cap = size or 1, min(size or max_features or n_features, n_features)
-    density = rng.uniform(0, cap / n_features, size=(population_size, 1))
-    population = rng.random((population_size, n_features)) < density
-    if start is not None:
-        given = np.atleast_2d(start).astype(bool)
-        population = np.vstack([given, population[len(given) :]])
-    merits, _ = ledger.look_up(_repair(population, least, cap, rng))
-    for _generation in range(n_generations):
-        children = _cross(population, merits, crossover, rng)
-        population = children ^ (rng.random(children.shape) < mutation)
-        population[0] = ledger.best
-        merits, _ = ledger.look_up(_repair(population, least, cap, rng))
-    return ledger.result()
-
-
-def _cross(population: Masks, merits: Merits, rate: float, rng: np.random.RandomState) -> Masks:
-    """Draw couples by roulette, and swap their tails at one point."""
-    size, n_features = population.shape
-    # Accuracies differ by little, so chances follow the lead over the worst, not the merit.
-    lead = merits - merits.min()
-    chances = lead / lead.sum() if lead.any() else None
-    n_couples = (size + 1) // 2
-    mothers, fathers = population[rng.choice(size, size=(2, n_couples), p=chances)]
-    points = rng.randint(1, max(n_features, 2), size=(n_couples, 1))
-    swap = (np.arange(n_features) >= points) & (rng.random((n_couples, 1)) < rate)
-    return np.vstack([np.where(swap, fathers, mothers), np.where(swap, mothers, fathers)])[:size]
-
-
-def _repair(population: Masks, least: int, cap: int, rng: np.random.RandomState) -> Masks:
-    """Bring each chromosome to between `least` and `cap` features, in place."""
-    sizes = population.sum(axis=1)
-    empty = np.flatnonzero(sizes == 0)
-    population[empty, rng.randint(population.shape[1], size=len(empty))] = True
-    for row in np.flatnonzero(sizes > cap):
-        population[row, rng.permutation(np.flatnonzero(population[row]))[cap:]] = False
-    for row in np.flatnonzero(sizes < least) if least > 1 else ():
-        absent = rng.permutation(np.flatnonzero(~population[row]))
-        population[row, absent[: least - population[row].sum()]] = True
-    return population

@@ -21,7 +21,7 @@ from genizah_mart.classifiers.ripper.table import (
     keep_meeting,
     total_weight,
 )
-from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.learning.kernels import kernel, subkernel
 
 # Gains that differ by a smaller share than this are tied, and the first wins.
 _TIE = 1e-9
@@ -55,7 +55,7 @@ def make_workspace(n_features: int, n_rows: int) -> Workspace:
     )
 
 
-@in_place
+@kernel(_nrt=False)
 def grow(
     columns: Columns,
     features: NDArray[np.intp],

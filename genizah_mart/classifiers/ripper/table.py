@@ -125,8 +125,10 @@ def total_weight(weights: Floats, rows: Rows) -> float:
 
 def covered(ranks: NDArray[np.int32], rule: Intervals, rows: Rows) -> Rows:
     """The rows that meet every condition, in a fresh array."""
-    kept = rows.copy()
-    return kept[: _narrow(ranks, _NO_WEIGHTS, rule, kept, _NO_WEIGHTS)].copy()
+    if not len(rule):
+        return rows.copy()
+    kept = np.empty_like(rows)
+    return kept[: _narrow(ranks, _NO_WEIGHTS, rule, rows, kept, _NO_WEIGHTS)].copy()
 
 
 def prefix_weights(
@@ -134,18 +136,23 @@ def prefix_weights(
 ) -> Floats:
     """The weight of the rows that meet the first one, two, ... conditions."""
     totals = np.empty(len(rule))
-    _narrow(ranks, weights, rule, rows.copy(), totals)
+    _narrow(ranks, weights, rule, rows, np.empty_like(rows), totals)
     return totals
 
 
 @in_place
 def _narrow(
-    ranks: NDArray[np.int32], weights: Floats, rule: Intervals, rows: Rows, totals: Floats
+    ranks: NDArray[np.int32],
+    weights: Floats,
+    rule: Intervals,
+    rows: Rows,
+    kept: Rows,
+    totals: Floats,
 ) -> int:
-    """Move the rows that meet the rule to the front, and count them. Weigh them into `totals`."""
+    """Put the rows that meet the rule in `kept`, and count them. Weigh them into `totals`."""
     for c in range(len(rule)):
         low, high = np.int64(rule[c, 1]), np.int64(rule[c, 2])
-        rows = rows[: keep_meeting(ranks[rule[c, 0]], low, high, rows, rows)]
+        rows = kept[: keep_meeting(ranks[rule[c, 0]], low, high, rows, kept)]
         if len(totals):
             totals[c] = total_weight(weights, rows)
     return len(rows)
