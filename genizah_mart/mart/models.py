@@ -1,19 +1,23 @@
 """The SQL files as a graph: what each one makes, what it says of itself, and what it reads."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
+from itertools import pairwise
 from pathlib import Path
 
 import sqlglot
-from sqlglot import exp
+from sqlglot import TokenType, exp
 
 from genizah_mart.resources import SQL_FOLDER
 
-BUILD_LAYERS = ("raw", "staging", "derivation")
-PUBLISHED_LAYERS = ("store", "marts", "results")
+# Each reads only itself and those before it.
+LAYERS = ("store", "raw", "staging", "core", "derivation", "marts", "results")
+_PUBLISHED_LAYERS = ("store", "core", "marts", "results")
 
 VIEW = "View."
+NOT_PUBLISHED = "Not published."
 BLOCKS = "Blocks."
 BLOCKS_UNLESS_SAS = "Blocks, but warns under sas."
 WARNS = "Warns."
@@ -30,18 +34,30 @@ class Model:
     tree: exp.Expr
     description: str
     marker: str | None
+    is_published: bool
 
     @property
     def is_declaration(self) -> bool:
         return isinstance(self.tree, exp.Create)
 
     @property
-    def is_published(self) -> bool:
-        return self.layer in PUBLISHED_LAYERS
-
-    @property
     def kind(self) -> str:
         return "view" if self.marker == VIEW else "table"
+
+    def creation(self, shadowed: Collection[str] = ()) -> str:
+        """The statement that makes it: in the mart, or for the length of the build.
+
+        A view looks for its functions among the mart's macros first, so those that are
+        `shadowed` get their full names.
+        """
+        name = f"mart.main.{self.name}" if self.is_published else self.name
+        create = f"create {'' if self.is_published else 'temp'} {self.kind} {name}"
+        if self.is_declaration:
+            columns = (
+                column.sql("duckdb", comments=False) for column in self.tree.this.expressions
+            )
+            return f"{create} ({', '.join(columns)})"
+        return f"{create} as\n{_qualified(self.sql, shadowed) if shadowed else self.sql}"
 
     @property
     def reads(self) -> set[str]:
@@ -65,6 +81,13 @@ class Model:
         return comments
 
 
+def _qualified(sql: str, functions: Collection[str]) -> str:
+    for token, following in reversed(list(pairwise(sqlglot.tokenize(sql, read="duckdb")))):
+        if token.text.lower() in functions and following.token_type == TokenType.L_PAREN:
+            sql = f"{sql[: token.start]}system.main.{sql[token.start :]}"
+    return sql
+
+
 def _expand_star(star: exp.Expr) -> list[str]:
     """The columns of `model.* exclude (...)` that every mart has, whatever its extra columns."""
     source = load_models().get(star.text("table"))
@@ -85,9 +108,10 @@ def read_model(path: Path, layer: str) -> Model:
             break
         header.append(line.removeprefix("--").strip())
     marker = next((h for h in header if h in (VIEW, BLOCKS, BLOCKS_UNLESS_SAS, WARNS)), None)
-    description = " ".join(line for line in header if line != marker)
+    description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED))
     tree = sqlglot.parse_one(sql, read="duckdb")
-    return Model(path.stem, layer, path, sql, tree, description, marker)
+    is_published = layer in _PUBLISHED_LAYERS and NOT_PUBLISHED not in header
+    return Model(path.stem, layer, path, sql, tree, description, marker, is_published)
 
 
 def _read_layers(*layers: str) -> list[Model]:
@@ -101,9 +125,16 @@ def _read_layers(*layers: str) -> list[Model]:
 @cache
 def load_models() -> dict[str, Model]:
     """Every table and view by name, each after those that it reads."""
-    models = {model.name: model for model in _read_layers(*BUILD_LAYERS, *PUBLISHED_LAYERS)}
+    models = {model.name: model for model in _read_layers(*LAYERS)}
     graph = {name: sorted(model.reads & models.keys()) for name, model in models.items()}
     return {name: models[name] for name in TopologicalSorter(graph).static_order()}
+
+
+@cache
+def macros() -> str:
+    """The statements that define what several models share, for the length of a build."""
+    files = sorted((SQL_FOLDER / "macros").glob("*.sql"))
+    return "\n;".join(file.read_text(encoding="utf-8") for file in files)
 
 
 @cache

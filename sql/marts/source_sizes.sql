@@ -1,16 +1,51 @@
 -- How much the sources gave, so that the next refresh can notice a cut-off file. One row per part.
-with parts as (
-    select 'images' as part from measured_images where derivation = 'corrected'
-    union all
-    select 'members of joins' as part from stg_fgp_joins
+with measured as (
+    select
+        unnest([
+            'images', 'measured heights', 'measured widths', 'measured line counts',
+            'measured line heights', 'measured line spacings', 'measured margins',
+            'measured written sizes', 'measured completeness'
+        ]) as part,
+        unnest([
+            count(*), count(height_in), count(width_in), count(n_lines),
+            count(avg_line_height_in), count(avg_line_spac_in),
+            count(left_mrgn_in) + count(right_mrgn_in) + count(top_mrgn_in) + count(bottom_mrgn_in),
+            count(height_written_in) + count(width_written_in), count(completeness)
+        ]) as n_rows
+    from measured_images
+    where derivation = 'corrected'
+),
+
+stated as (
+    select 'members of joins' as part from stg_joins
     union all
     select if(source = 'pgp', 'links from PGP', 'links from the catalogue') as part
-    from stg_catalogue_links
+    from citations
+    union all
+    select 'records' as part from records
+    union all
+    select 'descriptions' as part from records where description is not null
+    union all
+    select 'transcriptions' as part from transcriptions
+    union all
+    select 'manifests' as part from manifests
+),
+
+parts as (
+    select part, n_rows from measured where n_rows > 0
+    union all
+    select part, count(*) as n_rows from stated group by part
+    union all
+    select 'values of ' || extras.name as part, count(cells.line) as n_rows
+    from extra_columns as extras
+    left join raw_extra_values as cells on extras.name = cells.name
+    group by extras.name
+    union all
+    select 'rows of ' || name as part, rows_used as n_rows from sources where (select count(*) from sources) > 1
 )
 
 select
-    part,               -- Images, members of joins, or links.
-    count(*) as n_rows  -- How many could be used.
+    part,   -- What is counted, such as images, one kind of measurement, links, or one source's rows.
+    n_rows  -- How many could be used.
 from parts
-group by part
 order by part

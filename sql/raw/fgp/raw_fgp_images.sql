@@ -1,5 +1,6 @@
 -- The fields of FGP's IMAGES.TXT that the derivations use. One row per line that could be split.
 create table raw_fgp_images (
+    source_name varchar,   -- The source.
     file varchar,          -- The file's name.
     line bigint,           -- The line in that file, from 1.
     inv_id varchar,        -- The classmark.
@@ -21,6 +22,5 @@ create table raw_fgp_images (
     right_mrgn double,     -- The right margin, in pixels.
     top_mrgn double,       -- The top margin, in pixels.
     bottom_mrgn double,    -- The bottom margin, in pixels.
-    completeness double,   -- How much of the leaf is left; 1 is intact.
-    bad_number varchar     -- Which field was not a finite number, and so is NULL here.
+    completeness double    -- How much of the leaf is left; 1 is intact.
 )
