@@ -9,13 +9,14 @@ import arff
 import polars as pl
 from charset_normalizer import from_bytes
 
-_ATTRIBUTE = r"""(?im)^([ \t]*@attribute[ \t]+(?:'[^'\n]*'|"[^"\n]*"|[^\s{]+))[ \t]*"""
-# Declarations that WEKA reads and liac-arff does not, with what to tell it instead.
-_RESPELLINGS = {
-    r"(?<=[ \t])date\b.*": r"\1 string",
-    r"(?<=[ \t])(?:integer|real|numeric)\b.*": r"\1 numeric",  # It would cut an integer's fraction.
-    r"(\{.*\})[ \t]*(?:%.*)?$": r"\1 \2",
-}
+_ATTRIBUTE = re.compile(
+    r"""^[ \t]*@attribute[ \t]+(?:(['"])(?P<quoted>(?:\\.|(?!\1).)*)\1|(?P<bare>[^\s{]+))"""
+    r"[ \t]*(?P<kind>\{.*\}|\w+).*",
+    re.IGNORECASE | re.MULTILINE,
+)
+# liac-arff knows no dates, and would cut the fraction from an integer, which WEKA keeps.
+_READ_AS = {"date": "string", "integer": "numeric"}
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 
 def read_arff(path: str | PathLike[str]) -> pl.DataFrame:
@@ -26,14 +27,20 @@ def read_arff(path: str | PathLike[str]) -> pl.DataFrame:
     text = from_bytes(Path(path).read_bytes()).best()
     if text is None:
         raise ValueError(f"{path} is not text. Unpack it, or save it as UTF-8.")
-    content = re.sub(r"\r\n?", "\n", str(text))
-    for declaration, respelt in _RESPELLINGS.items():
-        content = re.sub(_ATTRIBUTE + declaration, respelt, content)
+    names: dict[str, int] = {}
+
+    def simplify(found: re.Match[str]) -> str:
+        """A declaration without the escapes in its name or a comment, which liac-arff misreads."""
+        quoted = re.sub(r"\\(.)", lambda m: _CONTROLS.get(m[1], m[1]), found["quoted"] or "")
+        number = names.setdefault(found["bare"] or quoted, len(names))
+        kind = _READ_AS.get(found["kind"].lower(), found["kind"])
+        return f"@attribute a{number} {kind}"
+
     try:
-        table = arff.loads(content)
+        table = arff.loads(_ATTRIBUTE.sub(simplify, re.sub(r"\r\n?", "\n", str(text))))
     except arff.ArffException as error:
         raise ValueError(f"{path} is not valid ARFF. {error} Mend that line.") from error
-    schema = {name: _type(kind) for name, kind in table["attributes"]}
+    schema = dict(zip(names, (_type(kind) for _, kind in table["attributes"]), strict=True))
     return pl.DataFrame(table["data"], schema=schema, orient="row")
 
 

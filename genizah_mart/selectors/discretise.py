@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtrc
 
 from genizah_mart.classifiers.partition import clear
 from genizah_mart.learning.kernels import in_place, subkernel
@@ -38,6 +39,10 @@ class Bins(NamedTuple):
     def scores(self, name: str) -> Floats:
         """One measure, samples by columns."""
         return self.measures[:, :, Association._fields.index(name)].T
+
+    def p_values(self) -> Floats:
+        """Those of chi-squared, on all rows."""
+        return chdtrc(np.maximum(self.scores("freedom")[0], 1), self.scores("chi_squared")[0])
 
     def tops(self, column: int, sample: int) -> Floats:
         """The cuts of a numeric column."""

@@ -4,7 +4,6 @@ from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import chdtrc
 from sklearn.base import BaseEstimator
 
 from genizah_mart.learning.parameters import (
@@ -158,9 +157,8 @@ pvalues_ : ndarray of shape (n_features,)
     """
 
     def _read(self, bins: Bins) -> Floats:
-        scores = bins.scores("chi_squared")
-        self.pvalues_ = chdtrc(np.maximum(bins.scores("freedom")[0], 1), scores[0])
-        return scores
+        self.pvalues_ = bins.p_values()
+        return bins.scores("chi_squared")
 
 
 class InfoGainSelector(_TableSelector):

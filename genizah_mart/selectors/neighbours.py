@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csc_array, csr_array, diags_array
+from scipy.sparse import csc_array, csr_array, diags_array, safely_cast_index_arrays
 from sklearn.metrics.pairwise import manhattan_distances
 
 from genizah_mart.learning.kernels import in_place, subkernel
@@ -56,6 +56,7 @@ class SparseSpace:
         spans = (values.max(axis=0) - values.min(axis=0)).toarray()
         self.values = values @ diags_array(1 / np.where(spans > 0, spans, 1))
         self.values.sort_indices()
+        self.values.indices, self.values.indptr = safely_cast_index_arrays(self.values)
 
     def find(self, queries: Rows, nearest: Nearest) -> None:
         _offer_all(manhattan_distances(self.values[queries], self.values), queries, nearest)

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from genizah_mart.learning.threads import thread_map
 from genizah_mart.selectors.data import Data
+from genizah_mart.selectors.discretise import discretise
 from genizah_mart.selectors.folds import Rows
 from genizah_mart.selectors.ledger import Masks
 from genizah_mart.selectors.neighbours import DenseSpace, Nearest
@@ -13,6 +14,7 @@ _MOST_ROWS = 3000  # Time grows with their square,
 _MOST_VALUES = 3_000_000  # and with the columns.
 _N_STEPS = 8
 _STANDARD_ERRORS = 2
+_SIGNIFICANCE = 0.01
 
 
 def restore(
@@ -21,9 +23,11 @@ def restore(
     """`support`, with as many more features as it takes to lose at most `max_loss` of accuracy.
 
     Each row of a sample is classed by its nearest other row. The loss against all features must
-    be under the limit by two standard errors. The features that vary most come back first.
+    be under the limit by two standard errors. Only features that tell something of
+    the class come back, and first those that vary most.
     """
-    if support.all():
+    dropped = np.flatnonzero(~support & (discretise(data, [], n_jobs).p_values() < _SIGNIFICANCE))
+    if not len(dropped):
         return support
     n_rows = min(_MOST_ROWS, max(100, _MOST_VALUES // len(support)))
     rows = np.sort(rng.permutation(np.flatnonzero(data.weights))[:n_rows])
@@ -38,9 +42,8 @@ def restore(
 
     whole = space_of(np.ones_like(support))
     with_all, spread = is_right(whole), np.nan_to_num(whole.columns).std(axis=1)
-    dropped = np.flatnonzero(~support & (spread > 0))
-    support = support.copy()
-    for returning in np.array_split(dropped[np.argsort(-spread[dropped], kind="stable")], _N_STEPS):
+    support, dropped = support.copy(), dropped[np.argsort(-spread[dropped], kind="stable")]
+    for returning in np.array_split(dropped, min(_N_STEPS, len(dropped))):
         losses = weights * (1.0 * with_all - is_right(space_of(support)))
         if losses.sum() + _STANDARD_ERRORS * np.linalg.norm(losses) <= max_loss:
             break

@@ -4,6 +4,18 @@ import numpy as np
 import polars as pl
 
 
+def with_declared_levels(X, y):
+    """The nominal columns as Enums, so that every slice has the same ARFF header."""
+
+    def declared(column):
+        if column.dtype.is_numeric():
+            return column
+        text = column.cast(pl.String)
+        return text.cast(pl.Enum(text.drop_nulls().unique().sort()))
+
+    return pl.DataFrame([declared(column) for column in X]), declared(y)
+
+
 def mixed_table(n_rows, n_classes=2, missing=0.0, seed=0):
     rng = np.random.default_rng(seed)
     numbers = rng.normal(size=(4, n_rows))

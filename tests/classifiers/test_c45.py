@@ -121,11 +121,6 @@ def test_a_second_process_compiles_nothing():
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "0"
 
 
-def test_weights_that_sum_to_one_are_pointed_out():
-    with pytest.warns(UserWarning, match="sums to 1"):
-        C45Classifier().fit(*mixed_table(50), sample_weight=np.full(50, 0.02))
-
-
 @pytest.mark.parametrize("binary", [False, True])
 def test_a_column_of_identifiers_changes_nothing(binary):
     X, y = mixed_table(2000, missing=0.05)

@@ -5,12 +5,11 @@ import re
 import numpy as np
 import pytest
 
-from benchmarks.bench_trees import with_declared_levels
 from benchmarks.harness import THESIS_TRAINING_ROWS
 from benchmarks.shapes import synthetic_pairs
 from benchmarks.weka import EXAMPLE_SETS
 from genizah_mart.classifiers import C45Classifier
-from tests.classifiers.tables import mixed_table
+from tests.classifiers.tables import mixed_table, with_declared_levels
 
 
 def printed_tree(text):

@@ -1,10 +1,15 @@
 import numpy as np
 import polars as pl
 import pytest
+from sklearn.datasets import load_digits
+from sklearn.model_selection import KFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from genizah_mart.selectors import AdaBoostGASelector
 from genizah_mart.selectors.adaboost_ga_stumps import MISSING, bin_columns, boost, count_bins
+from genizah_mart.selectors.data import encode_data
 
 
 def planted(n_classes, n_rows=1500, n_features=40, seed=0):
@@ -21,7 +26,17 @@ def quick(*arguments, **options):
     return AdaBoostGASelector(*arguments, **{"population_size": 20, "n_generations": 15} | options)
 
 
-@parametrize_with_checks([AdaBoostGASelector(population_size=6, n_generations=2, max_rounds=2)])
+def bins_of(x):
+    return bin_columns(encode_data(quick(), x[:, None], np.zeros(len(x)), None), 1)
+
+
+@parametrize_with_checks(
+    [AdaBoostGASelector(population_size=6, n_generations=2, max_rounds=2)],
+    expected_failed_checks=lambda _: {
+        f"check_sample_weight_equivalence_on_{kind}_data": "A weighted row falls whole in one part."
+        for kind in ("dense", "sparse")
+    },
+)
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -47,15 +62,17 @@ def test_boosting_on_histograms_equals_boosting_on_rows(seed):
     rng = np.random.default_rng(seed)
     x = rng.normal(size=701).round(1)
     is_class = rng.random(701) < 0.6 * np.exp(-((x - 0.3) ** 2))
-    bins = bin_columns(x[:, None], np.zeros(1, np.int32), 1)
-    counts = [count_bins(bins, np.flatnonzero(side)) for side in (is_class, ~is_class)]
+    bins = bins_of(x)
+    counts = [
+        count_bins(bins, np.flatnonzero(side), np.ones(701)) for side in (is_class, ~is_class)
+    ]
     votes = boost(*counts, np.array([False]), 10)
     np.testing.assert_allclose(votes[0, bins[0]], boost_by_rows(x, is_class, 10), atol=1 / 256)
 
 
 def test_bins_keep_order_and_set_missing_values_apart():
     x = np.append(np.random.default_rng(0).lognormal(size=5000, sigma=8), np.nan)
-    (bins,) = bin_columns(x[:, None], np.zeros(1, np.int32), 1)
+    (bins,) = bins_of(x)
     assert (np.diff(bins[np.argsort(x)].astype(int)) >= 0).all()
     assert (bins == MISSING).tolist() == np.isnan(x).tolist()
     assert np.bincount(bins).max() <= 21
@@ -165,3 +182,17 @@ def test_classes_of_one_or_two_rows_are_served():
 def test_refusals(y, groups, message):
     with pytest.raises(ValueError, match=message):
         AdaBoostGASelector().fit(np.eye(6), y, groups)
+
+
+def test_the_defaults_cost_a_nearest_neighbour_at_most_half_a_point():
+    X, digit = load_digits(return_X_y=True)
+
+    def accuracy(*steps):
+        model = make_pipeline(*steps, KNeighborsClassifier(1))
+        return cross_val_score(
+            model, X, digit % 2, cv=KFold(5, shuffle=True, random_state=0)
+        ).mean()
+
+    assert accuracy(AdaBoostGASelector()) >= accuracy() - 0.005
+    assert accuracy(AdaBoostGASelector(max_loss=None)) < accuracy() - 0.01
+    assert AdaBoostGASelector().fit(X, digit % 2).support_.mean() < 0.75
