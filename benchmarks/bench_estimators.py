@@ -1,7 +1,7 @@
 """Estimators beside Python's others
 
-Each peer is the nearest thing in a well-known library, and all but skrebate's are other
-algorithms, so accuracy stands beside time. Both sides get the 13 numeric features of the synthetic
+Each peer is the nearest thing in a well-known library. None is quite the same algorithm, so
+accuracy stands beside time. Both sides get the 13 numeric features of the synthetic
 pairs, and every core where they can use them; wittgenstein and scikit-learn's tree use one.
 LightGBM grows one tree, with as many leaves as ours has and a learning rate of 1. Selectors choose
 five features, which are judged by C4.5 on other rows. mlxtend wraps scikit-learn's tree, pruned to

@@ -28,7 +28,7 @@ class Split(NamedTuple):
 
 
 def make_split(name: str, n_train: int | None = None) -> Split:
-    """The pairs, or one of `SHAPES`. By default the thesis's number of pairs train, or two thirds."""
+    """The pairs, or a shape. By default as many train as in the thesis, or two thirds."""
     if name == "pairs":
         X, y = synthetic_pairs()
         n_train = n_train or THESIS_TRAINING_ROWS

@@ -110,7 +110,7 @@ def find_leaves(
             node = child
         reached[done] = node
         done += 1
-    return n_reached
+    return n_reached  # type: ignore[return-value]
 
 
 @inlined

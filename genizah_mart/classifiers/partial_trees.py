@@ -92,7 +92,7 @@ def _grow_partial_tree(
                 return _largest_leaf(splitter, nodes, coverer, node)
             nodes.test[node] = LEAF
         if node == 0:
-            return node
+            return 0
         node = coverer.parent[node]
 
 

@@ -118,9 +118,7 @@ class _Tests:
         for side, chosen in enumerate((rows[own[rows] > 0], rows)):
             cells, weights = self.cells[chosen].ravel(), self.weights[chosen]
             sums[side, 1:] = np.bincount(cells, minlength=self.n_cells)
-            sums[side + 2, 1:] = np.bincount(
-                cells, weights.repeat(self.cells.shape[1]), self.n_cells
-            )
+            sums[side + 2, 1:] = np.bincount(cells, weights.repeat(len(self.cells.T)), self.n_cells)
         sums = sums.cumsum(axis=1)
         return sums[:, self.ends] - sums[:, self.starts]
 

@@ -77,12 +77,15 @@ class RuleClassifier(Classifier):
     def rules_(self) -> list[Rule]:
         conditions = self._conditions()
         tests = [unless_misnamed(_sql_test(rule), self.schema_, rule) for rule in conditions]
-        labels, rules = self.classes_.tolist(), []
+        listed, labels, rules = (
+            tuple(zip(conditions, tests, strict=True)),
+            self.classes_.tolist(),
+            [],
+        )
         for i, code in enumerate(self.model_.predictions):
             counts = self.model_.counts[i]
             outcome = labels[code], float(counts.sum()), float(counts.sum() - counts[code])
-            earlier = tuple(zip(conditions[:i], tests[:i], strict=True))
-            rules.append(Rule(conditions[i], *outcome, tests[i], self._target, earlier))
+            rules.append(Rule(conditions[i], *outcome, tests[i], self._target, i, listed))
         return rules
 
     def to_text(self) -> str:

@@ -46,8 +46,10 @@ class Rule:
     wrong: float  # and the part of it that is of another class.
     test: str  # SQL that is true for the rows that meet the conditions.
     target: str = "class"
-    # In a list, the conditions and the test of each rule before it.
-    earlier: tuple[tuple[tuple[Condition, ...], str], ...] = field(default=(), repr=False)
+    position: int = 0  # In a list, how many rules come before it,
+    listed: tuple[tuple[tuple[Condition, ...], str], ...] = field(  # and all conditions and tests.
+        default=(), repr=False, compare=False
+    )
 
     @property
     def sql(self) -> str:
@@ -55,7 +57,7 @@ class Rule:
         own = {condition.feature: condition for condition in self.conditions}
         rivals = [
             test
-            for conditions, test in self.earlier
+            for conditions, test in self.listed[: self.position]
             if not any(
                 each.feature in own and own[each.feature].excludes(each) for each in conditions
             )

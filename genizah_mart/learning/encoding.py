@@ -47,7 +47,7 @@ class Schema:
     def lookalikes(self) -> dict[str, str]:
         """For each name that differs from another only in the case of A to Z, that other."""
         first: dict[bytes, int] = {}
-        alike = {}
+        alike: dict[str, str] = {}
         for j, name in enumerate(self.names):
             if (earlier := first.setdefault(name.encode().lower(), j)) != j:
                 alike |= {name: self.names[earlier], self.names[earlier]: name}
@@ -94,11 +94,11 @@ def encode_training(estimator: BaseEstimator, X: Any) -> tuple[NDArray[np.float6
     return values, estimator.schema_
 
 
-def refuse_infinity(infinite: NDArray[np.bool_], names: Sequence[str]) -> None:
+def refuse_infinity(infinite: Any, names: Sequence[str]) -> None:
     """Name the first column that is marked as holding infinity."""
     if infinite.any():
         raise ValueError(
-            f"Column {names[infinite.argmax()]!r} contains infinity. "
+            f"Column {names[int(infinite.argmax())]!r} contains infinity. "
             "Replace it with a finite number, or with NaN for missing."
         )
 

@@ -130,7 +130,7 @@ class AdaBoostGASelector(Selector):
                 bins, nominal, _take_sides(parts, labels.codes == code), weights, seed
             )
 
-        targets = present if n_classes > 2 else [1]
+        targets = present.tolist() if n_classes > 2 else [1]
         tasks = zip(targets, rng.randint(2**31 - 1, size=len(targets)), strict=True)
         # The classes run side by side, so their matrix products take one thread each.
         with threadpool_limits(1, user_api="blas"):

@@ -134,7 +134,8 @@ class CfsSelector(SearchingSelector):
 
 def _is_original(data: Data, columns: NDArray[np.intp]) -> NDArray[np.bool_]:
     """False for each of `columns` that is an exact copy of an earlier one."""
-    original, first = np.ones(len(data.n_levels), bool), {}
+    original = np.ones(len(data.n_levels), bool)
+    first: dict[tuple[bytes, bytes], int] = {}
     for j in columns:
         rows, values = data.stored(j)
         key = values.tobytes(), rows.tobytes() if data.is_sparse else b""

@@ -136,7 +136,8 @@ def floating(
     """
     ledger = Ledger(score, n_features, size)
     current, backward = _start(ledger, direction)
-    origin, records = current.sum(), {}
+    origin = current.sum()
+    records: dict[int, tuple[tuple[float, int], Masks]] = {}  # The best of each size.
 
     def step(subset: Masks, dropping: bool) -> Masks | None:
         """The best neighbour, if it is the best of its size so far."""

@@ -43,3 +43,6 @@ LEARNERS = {
 
 # The classifier that the others are tested against, and that is tried on the top n features.
 BASELINE = "c45"
+
+# The SQL of a rule in a list repeats the rules before it, so only this many are stored with theirs.
+RULES_WITH_SQL = 300

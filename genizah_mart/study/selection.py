@@ -49,7 +49,8 @@ def select(
         subsets.append(_subset(f"top_{n}", "chi_squared", best[:n]))
     cfs, votes = _cfs(features, is_join, design)
     groups = pairs.blocks[design.selection, 0] if design.split == "group" else None
-    boosted = AdaBoostGASelector(max_loss=None, random_state=seed).fit(features, is_join, groups=groups)
+    boosted = AdaBoostGASelector(max_loss=None, random_state=seed)
+    boosted.fit(features, is_join, groups=groups)
     subsets += [cfs, _subset("adaboost_ga", "adaboost_ga", boosted.get_feature_names_out())]
 
     scorers: dict[str, SubsetScorer] = {}

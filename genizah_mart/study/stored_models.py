@@ -4,7 +4,7 @@ from typing import Any
 
 from genizah_mart.classifiers.rules import Condition
 from genizah_mart.study.checkpoint import Record
-from genizah_mart.study.learners import Learner
+from genizah_mart.study.learners import RULES_WITH_SQL, Learner
 
 TABLES = ("models", "rules", "rule_conditions", "tree_nodes")
 
@@ -22,7 +22,7 @@ def model_rows(learner: Learner, model: Any) -> dict[str, list[Record]]:
                 "predicts_join": bool(rule.prediction),
                 "covered": rule.covered,
                 "wrong": rule.wrong,
-                "condition_sql": rule.sql,
+                "condition_sql": rule.sql if rule.position < RULES_WITH_SQL else None,
             }
             for number, rule in rules
         ],
@@ -37,7 +37,8 @@ def model_rows(learner: Learner, model: Any) -> dict[str, list[Record]]:
 
 def _nodes(tree: Any) -> list[Record]:
     rows: list[Record] = []
-    numbers, n_leaves = {None: None}, 0
+    numbers: dict[int | None, int | None] = {None: None}
+    n_leaves = 0
     for number, node in enumerate(tree.nodes_, 1):
         numbers[node.number], n_leaves = number, n_leaves + node.is_leaf
         row = {

@@ -6,11 +6,10 @@ import duckdb
 import polars as pl
 import streamlit as st
 
-from genizah_mart.study.learners import LEARNERS
+from genizah_mart.study.learners import LEARNERS, RULES_WITH_SQL
 from genizah_mart.study.names import CLASSIFIERS, SUBSETS
 from genizah_mart.web import data, frame, graphs, naming, show, words
 
-_LISTED_RULES = 300
 _OPERATORS = {"<=": "≤", ">=": "≥", "=": "is", "!=": "is not"}
 
 
@@ -31,7 +30,7 @@ def explore(run_id: int) -> None:
     else:
         order = "The first rule that fits a pair decides it."
         listed = rules
-    listed = listed.head(_LISTED_RULES)
+    listed = listed.head(RULES_WITH_SQL)
     st.subheader(words.part(listed.height, rules.height, "rule"), anchor=False)
     if tests:
         when = [

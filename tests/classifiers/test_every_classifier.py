@@ -51,6 +51,7 @@ def test_sql_equals_predict_with_missing_values_and_unseen_levels(kind, n_classe
     X, _ = mixed_table(200, n_classes, missing=0.25, seed=1)
     X = X.with_columns(pl.col('the "ink"').cast(pl.String).replace("red", "gold"))
     predicted = model.predict(X)
+    X = X.with_columns(p=0, i=0, own=0, later=0, code=9, choice=9)  # As the SQL names its own.
     assert len(set(predicted)) > 1
     assert in_sql(model, X) == predicted.tolist()
 

@@ -22,7 +22,9 @@ def expected_failures(estimator):
     return {"check_class_weight_classifiers": reason} if is_prism else {}
 
 
-@parametrize_with_checks([PartClassifier(), PrismClassifier()], expected_failed_checks=expected_failures)
+@parametrize_with_checks(
+    [PartClassifier(), PrismClassifier()], expected_failed_checks=expected_failures
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

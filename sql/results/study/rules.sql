@@ -9,5 +9,5 @@ create table rules (
     predicts_join boolean,  -- Whether it says "join".
     covered double,         -- The training pairs that it covers.
     wrong double,           -- Those of them that it gets wrong.
-    condition_sql varchar   -- A condition on pairs that picks the rows it covers.
+    condition_sql varchar   -- A condition on pairs that picks the rows it covers. NULL after a list's first 300.
 )
