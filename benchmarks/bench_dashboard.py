@@ -8,11 +8,10 @@ queries in the console; each must get the answer that they get alone. The marts 
 of the commands' section, after `study` and `find`.
 """
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.dashboard_client import serving, visit, visit_together
+from benchmarks.dashboard_client import empty_caches, serving, visit, visit_together
 from benchmarks.harness import SIZES, Row, command, synthetic_mart
 from genizah_mart.mart.reading import connect
 
@@ -42,11 +41,11 @@ def run() -> Iterator[Row]:
         yield from measure(mart, f"{size} synthetic")
 
 
-def slowest_tab(work: str, mart: Path, port: int, page: str, tabs: list[str], **url: str) -> Row:
+def slowest_tab(work: str, port: int, page: str, tabs: list[str], **url: str) -> Row:
     times = {}
     for tab in tabs:
         visit(port, page, tab=tab, **url)
-        os.utime(mart)
+        empty_caches(port)
         times[tab] = visit(port, page, tab=tab, **url).seconds
     slowest = max(times, key=times.__getitem__)
     return Row(work, times[slowest], note=slowest)
@@ -63,12 +62,12 @@ def measure(mart: Path, size: str) -> Iterator[Row]:
             url = {"find": {"classmark": classmarks[0].lower()}, "sql": {"query": QUERY}}.get(
                 page, {}
             )
-            yield slowest_tab(f"Page {page}, {size}", mart, port, page, tabs, **url)
+            yield slowest_tab(f"Page {page}, {size}", port, page, tabs, **url)
         crowds = {
             "find": [{"classmark": classmark} for classmark in classmarks],
             "sql": [{"query": f"from fragments where classmark = '{c}'"} for c in classmarks],
         }
         for page, urls in crowds.items():
-            os.utime(mart)
+            empty_caches(port)
             seconds = visit_together(port, page, urls)
             yield Row(f"Ten users at once on {page}, {size}", seconds, note="until all are served")

@@ -42,7 +42,7 @@ def run() -> Iterator[Row]:
         yield command(work, "documents", *arguments, "--mart", mart)
     with serving(mart) as port:
         tabs = ["Digits", "Drop caps"]
-        yield slowest_tab("Page documents", mart, port, "documents", tabs)
+        yield slowest_tab("Page documents", port, "documents", tabs)
 
 
 def _selection(X: Array, y: Array) -> Row:

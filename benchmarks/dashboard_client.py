@@ -1,5 +1,7 @@
 """Start the dashboard, and visit it as a browser does but without drawing."""
 
+import os
+import secrets
 import socket
 import subprocess
 import sys
@@ -13,8 +15,9 @@ from urllib.parse import urlencode
 
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.sync.client import connect
+from websockets.sync.client import ClientConnection, connect
 
+TOKEN = secrets.token_hex()
 _PATIENCE_SECONDS = 120
 
 
@@ -26,7 +29,7 @@ class Visit(NamedTuple):
 
 
 @contextmanager
-def serving(mart: Path, folder: Path | None = None) -> Iterator[int]:
+def serving(mart: Path, folder: Path | None = None, token: str = TOKEN) -> Iterator[int]:
     """Run `genizah-mart dashboard` from `folder`, and yield its port."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
@@ -40,7 +43,10 @@ def serving(mart: Path, folder: Path | None = None) -> Iterator[int]:
         "--port",
         str(port),
     ]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL) as server:
+    environment = os.environ | {"GENIZAH_DASHBOARD_TOKEN": token}
+    with subprocess.Popen(
+        command, cwd=folder, env=environment, stdout=subprocess.DEVNULL
+    ) as server:
         try:
             deadline = time.monotonic() + _PATIENCE_SECONDS
             while not _is_listening(port):
@@ -57,14 +63,26 @@ def _is_listening(port: int) -> bool:
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
+def _session(port: int) -> ClientConnection:
+    return connect(f"ws://127.0.0.1:{port}/_stcore/stream?token={TOKEN}", max_size=None, proxy=None)
+
+
+def empty_caches(port: int) -> None:
+    """Make the server forget every result, as a refresh does."""
+    with _session(port) as session:
+        session.send(BackMsg(clear_cache=True).SerializeToString())
+        session.send(BackMsg(app_heartbeat=True).SerializeToString())
+        while not ForwardMsg.FromString(session.recv(_PATIENCE_SECONDS, False)).heartbeat_ack:
+            pass
+
+
 def visit(port: int, page: str, **url: str) -> Visit:
     """Open a page in a new session, and wait for its last element. It must not raise."""
     request = BackMsg()
     request.rerun_script.page_name = "" if page == "overview" else page
     request.rerun_script.query_string = urlencode(url)
-    address = f"ws://127.0.0.1:{port}/_stcore/stream"
     start = time.perf_counter()
-    with connect(address, max_size=None, proxy=None) as session:
+    with _session(port) as session:
         session.send(request.SerializeToString())
         content = []
         while True:

@@ -1,6 +1,7 @@
 """Feature selection on images: digits, drop caps and the text on pages."""
 
-from genizah_mart.web import document_tabs, frame, show
+from genizah_mart.web import frame, show
+from genizah_mart.web.analysis import document_tabs
 
 TABS = {
     "Digits": document_tabs.digits,

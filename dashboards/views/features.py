@@ -3,7 +3,8 @@
 import streamlit as st
 
 from genizah_mart.study.names import SUBSETS
-from genizah_mart.web import data, feature_charts, frame, naming, show, words
+from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web.analysis import feature_charts
 
 
 def rankings() -> None:

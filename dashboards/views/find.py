@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from genizah_mart.web import comparison, data, decisions, frame, lookup, naming, show, words
+from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web.desk import comparison, decisions, lookup
 
 info = frame.start("Find joins", "Name a fragment, and see which others may belong with it.")
 frame.need_fragments(info)
@@ -17,13 +18,13 @@ with where:
 decisions.last()
 
 if not typed:
-    example = data.load_row("example")["classmark"]
+    example = data.load_row("desk/example")["classmark"]
     st.text(f"Case, spaces and punctuation do not matter. One classmark here is {example}.")
     st.button("Try that one", on_click=lookup.fill, args=("classmark", example))
     st.stop()
 
 fragment_id = lookup.fragment_id("classmark")
-candidates = data.load_live("candidates", fragment_id=fragment_id, scope=scope)
+candidates = data.load_live("desk/candidates", fragment_id=fragment_id, scope=scope)
 finder = data.load_row("runs", kind="find")
 
 if typed_other and (other_id := lookup.fragment_id("with")) != fragment_id:
@@ -54,9 +55,9 @@ else:
     else:
         frame.missing("list of candidates", "find")
     with st.container(width=760):
-        comparison.describe(data.load("fragments", ids=[fragment_id], images=[]).to_dicts())
+        comparison.describe(data.load("desk/fragments", ids=[fragment_id], images=[]).to_dicts())
 
-verdicts = data.load_live("verdicts", fragment_id=fragment_id)
+verdicts = data.load_live("desk/verdicts", fragment_id=fragment_id)
 if verdicts.height:
     st.subheader("Verdicts on this fragment", anchor=False)
     show.table(naming.in_words(verdicts), decisions.COLUMNS)

@@ -4,7 +4,8 @@ import polars as pl
 import streamlit as st
 
 from genizah_mart.study.names import CLASSIFIERS
-from genizah_mart.web import data, frame, model_charts, naming, rules, show, words
+from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web.analysis import model_charts, rules
 
 _MEASURES = {name: measure.label for name, measure in words.MEASURES.items()}
 _BASELINES = {"c45": "C4.5 on the same features", "all": "The same classifier on all features"}

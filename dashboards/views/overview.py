@@ -5,7 +5,8 @@ from itertools import compress
 import streamlit as st
 
 from genizah_mart.sources.downloads import SOURCES
-from genizah_mart.web import data, frame, mart_charts, naming, show, words
+from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web.holdings import mart_charts
 
 info = frame.start("Overview", "Fragments of the Cairo Genizah, and which of them belong together.")
 frame.need_fragments(info)

@@ -3,7 +3,9 @@
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import data, frame, lookup, mart_charts, naming, outlines, show, words
+from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web.desk import lookup, outlines
+from genizah_mart.web.holdings import mart_charts
 
 _DRAWN_MEMBERS = 8
 
@@ -97,7 +99,7 @@ def known_joins() -> None:
     st.caption(f"{listed}, largest first. Select one to see it.")
     members = data.load("members", join_id=group["join_id"])
     drawn = members["fragment_id"].head(_DRAWN_MEMBERS).to_list()
-    outlines.draw(data.load("fragments", ids=drawn, images=[]).to_dicts(), width=1100)
+    outlines.draw(data.load("desk/fragments", ids=drawn, images=[]).to_dicts(), width=1100)
     show.table(
         naming.in_words(members),
         {

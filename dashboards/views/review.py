@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from genizah_mart.web import comparison, data, decisions, downloads, frame, naming, show, words
+from genizah_mart.web import data, downloads, frame, naming, show, words
+from genizah_mart.web.desk import comparison, decisions
 
 
 def queue() -> None:
@@ -16,7 +17,7 @@ def queue() -> None:
             "Hide copied descriptions", key="hide_copied", bind="query-params"
         )
     pairs = data.load_live(
-        "queue", scope=scope, collection=collection, subject=subject, hide_copied=hide_copied
+        "desk/queue", scope=scope, collection=collection, subject=subject, hide_copied=hide_copied
     )
     if pairs.is_empty():
         st.info("No unreviewed pair passes these filters. Widen them, or run `genizah-mart find`.")
@@ -44,7 +45,7 @@ def queue() -> None:
 
 
 def decided() -> None:
-    verdicts = data.load_live("verdicts", fragment_id=None)
+    verdicts = data.load_live("desk/verdicts", fragment_id=None)
     if verdicts.is_empty():
         st.info("There is no verdict yet. Give one in the queue, or on the Find joins page.")
         return

@@ -1,4 +1,4 @@
-"""Cached queries on the mart. The cache is keyed on its files, so it never outlives a change."""
+"""Cached queries on the mart. The cache is keyed on its contents, so it outlives no change."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -8,19 +8,28 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import duckdb
 import polars as pl
 import streamlit as st
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart import lookup
 from genizah_mart.mart.console import lock_down, run_query
 from genizah_mart.mart.layout import beside
 from genizah_mart.mart.reading import connect
 from genizah_mart.resources import query_text
-from genizah_mart.sources.classmarks import nearest, resolve
+from genizah_mart.sources.classmarks import nearest
 
 Row = dict[str, Any]
 Stamp = tuple[object, ...]
+
+
+class Version(NamedTuple):
+    """`published` changes with each refresh or run, and `stored` with each verdict or log entry."""
+
+    published: Stamp
+    stored: Stamp
 
 
 def mart_path() -> Path:
@@ -28,7 +37,7 @@ def mart_path() -> Path:
     return Path(os.environ["GENIZAH_MART"])
 
 
-def stamp(path: Path) -> Stamp:
+def _stamp(path: Path) -> Stamp:
     """Something that changes whenever a file is replaced or written to."""
     if not path.exists():
         return (str(path),)
@@ -42,11 +51,6 @@ class _Visit(ExitStack):
     A connection that stayed open would keep users from opening the mart for writing.
     """
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.published = stamp(mart_path())
-        self.stored = stamp(beside(mart_path(), "sqlite"))
-
     @cached_property
     def connection(self) -> DuckDBPyConnection:
         connection = self.enter_context(connect(mart_path()))
@@ -54,26 +58,54 @@ class _Visit(ExitStack):
         lock_down(connection)
         return connection
 
+    @cached_property
+    def version(self) -> Version:
+        # Both stamps are taken before the snapshot, so that no old rows get a new key.
+        file, stored = _stamp(mart_path().resolve()), _stamp(beside(mart_path(), "sqlite"))
+        try:
+            return Version(_published(file), stored)
+        except (GenizahError, OSError, duckdb.Error):  # The page's first query will say why.
+            return Version(file, stored)
+
 
 _VISIT: ContextVar[_Visit] = ContextVar("visit")
 
 
+@st.cache_resource(max_entries=20, show_spinner=False)
+def _published(file: Stamp) -> Stamp:
+    return file[0], *_VISIT.get().connection.execute(query_text("dashboard/version")).fetchall()
+
+
 @contextmanager
 def visit() -> Iterator[None]:
-    """Let `load` be called, on one snapshot of the mart."""
+    """Let `load` be called, on one snapshot of the mart. Callbacks and fragments need their own."""
     with _Visit() as opened:
-        _VISIT.set(opened)
-        yield
+        outer = _VISIT.set(opened)
+        try:
+            yield
+        finally:
+            _VISIT.reset(outer)
+
+
+def version() -> Version:
+    """The state of the mart that this visit shows, as a key for a cache."""
+    return _VISIT.get().version
+
+
+def connection() -> DuckDBPyConnection:
+    """This visit's snapshot, for a function that is cached on `version`."""
+    _ = version()
+    return _VISIT.get().connection
 
 
 def load(name: str, **parameters: object) -> pl.DataFrame:
     """The rows of sql/queries/dashboard/<name>.sql, which must read no verdicts or refreshes."""
-    return _query(name, parameters, _VISIT.get().published)
+    return _query(name, parameters, version().published)
 
 
 def load_live(name: str, **parameters: object) -> pl.DataFrame:
     """The same for a query that reads verdicts or refreshes, which change between publications."""
-    return _query(name, parameters, _VISIT.get().published + _VISIT.get().stored)
+    return _query(name, parameters, tuple(version()))
 
 
 def load_row(name: str, **parameters: object) -> Row:
@@ -82,8 +114,8 @@ def load_row(name: str, **parameters: object) -> Row:
 
 
 @st.cache_data(max_entries=500, show_spinner=False)
-def _query(name: str, parameters: dict[str, object], version: Stamp) -> pl.DataFrame:
-    return _VISIT.get().connection.sql(query_text(f"dashboard/{name}"), params=parameters).pl()
+def _query(name: str, parameters: dict[str, object], key: Stamp) -> pl.DataFrame:
+    return connection().sql(query_text(f"dashboard/{name}"), params=parameters).pl()
 
 
 def ask(query: str) -> tuple[pl.DataFrame, bool]:
@@ -101,18 +133,14 @@ class Match(NamedTuple):
 
 
 def match(text: str) -> Match:
-    return _match(text, _VISIT.get().published)
+    return _match(text, version().published)
 
 
 @st.cache_data(max_entries=500, show_spinner=False)
-def _match(text: str, version: Stamp) -> Match:
-    classmarks = _classmarks(version)
+def _match(text: str, key: Stamp) -> Match:
+    mart = connection()
     try:
-        return Match(resolve(text, classmarks))
+        return Match(lookup.fragment_id(mart, text))
     except GenizahError as error:
-        return Match(None, str(error), nearest(text, classmarks.values()))
-
-
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _classmarks(version: Stamp) -> dict[str, str]:
-    return dict(_VISIT.get().connection.execute(query_text("dashboard/classmarks")).fetchall())
+        every = mart.execute(query_text("mart/classmarks"), {"judged_too": False}).fetchall()
+        return Match(None, str(error), nearest(text, (classmark for _, classmark in every)))

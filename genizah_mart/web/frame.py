@@ -1,19 +1,20 @@
 """What every page has: navigation, a heading, the mark of synthetic data, and empty states."""
 
 import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from subprocess import list2cmdline
 from typing import NoReturn
 
 import duckdb
 import streamlit as st
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.settings import Settings
 from genizah_mart.web import data, show, words
 
 _ASSETS = Path(__file__).with_name("assets")
-_POLL_SECONDS = 5
+_POLL_SECONDS = 2
 
 
 def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
@@ -22,15 +23,16 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
         page_icon=str(_ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=235
     )
     st.logo(str(_ASSETS / "logo.svg"), icon_image=str(_ASSETS / "icon.svg"), size="large")
-    st.html(_ASSETS / "style.css")
+    sheets = sorted(_ASSETS.parent.glob("*/style.css"))
+    st.html(f"<style>{''.join(sheet.read_text('utf-8') for sheet in sheets)}</style>")
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · Genizah Mart")
-    with st.sidebar:
-        _follow_publications(data.stamp(data.mart_path()))
     with data.visit():
+        with st.sidebar:
+            _follow_changes(data.version())
         try:
             page.run()
-        except GenizahError as error:
+        except (GenizahError, PermissionError) as error:
             show.problem(str(error))
         except (duckdb.CatalogException, duckdb.BinderException):
             show.problem(
@@ -40,18 +42,24 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
 
 
 @st.fragment(run_every=_POLL_SECONDS)
-def _follow_publications(shown: data.Stamp) -> None:
-    if data.stamp(data.mart_path()) != shown:
-        st.rerun()
+def _follow_changes(shown: data.Version) -> None:
+    """The one way in which an open page follows a refresh, a run or anyone's verdict."""
+    with data.visit():
+        if data.version() != shown:
+            st.rerun()
+
+
+def heading(title: str, purpose: str) -> None:
+    st.title(title, anchor=False)
+    st.caption(purpose)
 
 
 def start(title: str, purpose: str) -> data.Row:
     """Head a page, and return the row of `mart_info`. Without a mart, say how to build one."""
-    st.title(title, anchor=False)
-    st.caption(purpose)
+    heading(title, purpose)
     if not data.mart_path().exists():
         st.info("There is no mart here yet. Build one from the public Cambridge catalogue:")
-        command("fetch")
+        st.code("genizah-mart fetch", language=None)
         command("refresh --tei data/cambridge/genizah-tei.tar.lz --pgp data/pgp/documents.csv")
         st.markdown("Or try it on synthetic data:")
         st.code("genizah-mart demo\ngenizah-mart dashboard --mart data/demo.duckdb", language=None)
@@ -69,10 +77,10 @@ def start(title: str, purpose: str) -> data.Row:
 
 
 def command(arguments: str) -> None:
-    """Show a command to copy, aimed at this mart."""
+    """Show a command to copy, aimed at this mart from any folder."""
     mart = data.mart_path()
-    flag = "" if mart == Settings().mart.absolute() else f" --mart {shlex.quote(str(mart))}"
-    st.code(f"genizah-mart {arguments}{flag}", language=None, wrap_lines=True)
+    quoted = list2cmdline([mart]) if sys.platform == "win32" else shlex.quote(str(mart))
+    st.code(f"genizah-mart {arguments} --mart {quoted}", language=None, wrap_lines=True)
 
 
 def missing(what: str, arguments: str) -> None:
@@ -107,9 +115,10 @@ def note_stale(run: data.Row, arguments: str) -> None:
     if run["is_stale"]:
         st.info(
             f"These results are from refresh {run['refresh_id']}, and the mart has been refreshed "
-            f"since. `genizah-mart {arguments}` brings them up to date.",
+            "since. This brings them up to date:",
             icon=":material/history:",
         )
+        command(arguments)
 
 
 def choose_study() -> data.Row:

@@ -1,19 +1,19 @@
-"""Serve the dashboard to this machine alone."""
+"""Serve the dashboard on this machine, to those who have its token."""
 
 import os
 import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
+from urllib.parse import urlencode
 
 import streamlit as st
-from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
-from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.resources import DASHBOARD_FOLDER
-from genizah_mart.web import palette
+from genizah_mart.web import door, palette
 
 _ADDRESS = "127.0.0.1"
 _HOSTS = [_ADDRESS, "localhost"]
@@ -31,6 +31,7 @@ _OPTIONS = {
     "server.headless": True,
     "server.fileWatcherType": "none",
     "browser.gatherUsageStats": False,
+    "logger.hideWelcomeMessage": True,  # Its address has no token.
     "client.showErrorDetails": "none",
     "client.showErrorLinks": False,
     "client.toolbarMode": "minimal",
@@ -64,34 +65,31 @@ _THEME = {
 }
 
 
-def same_origin_only(app: ASGIApp) -> ASGIApp:
-    """Refuse requests from other sites' pages.
-
-    Streamlit would first ask an outside service whether that site is this machine.
-    """
-
-    async def guarded(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "lifespan":
-            headers = Headers(scope=scope)
-            origin = headers.get("origin")
-            if origin is not None and origin.partition("://")[2] != headers.get("host"):
-                return await PlainTextResponse("Foreign origin", 403)(scope, receive, send)
-        return await app(scope, receive, send)
-
-    return guarded
-
-
 def serve(mart: Path, port: int) -> None:
-    """Run until interrupted."""
+    """Print the address to open, and run until interrupted."""
     try:
         socket.create_server((_ADDRESS, port)).close()
     except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
         raise GenizahError(
-            f"Port {port} cannot be used ({os.strerror(error.errno or 0)}). "
-            "Choose another with --port."
+            f"Port {port} cannot be used ({cause}). Choose another with --port."
         ) from error
+    secret = door.token()
+
+    @asynccontextmanager
+    async def announce(_: st.App) -> AsyncIterator[None]:
+        address = f"http://{_ADDRESS}:{port}/?{urlencode({'token': secret})}"
+        print(
+            f"Open this address. Ctrl+C stops the dashboard.\n\n    {address}\n", flush=True
+        )
+        yield
+
     os.environ["GENIZAH_MART"] = str(mart.absolute())
-    guards = [Middleware(TrustedHostMiddleware, _HOSTS), Middleware(same_origin_only)]
+    guards = [
+        Middleware(TrustedHostMiddleware, _HOSTS),
+        Middleware(door.same_origin_only),
+        Middleware(door.token_required, secret),
+    ]
     theme = {f"theme.{name}": value for name, value in _THEME.items()}
-    app = st.App(DASHBOARD_FOLDER / "app.py", middleware=guards)
+    app = st.App(DASHBOARD_FOLDER / "app.py", lifespan=announce, middleware=guards)
     app.run(config=_OPTIONS | theme | {"server.port": port})

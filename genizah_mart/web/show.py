@@ -4,7 +4,8 @@ Streamlit reads labels, captions and alerts as Markdown, so only our own words g
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import altair as alt
@@ -26,7 +27,7 @@ _FORMATS = {
     "3": "%.3f",
     "4": "%.4f",
     "share": "%.1f%%",
-    "rare": "%.4f%%",
+    "rare": "%.2g%%",
 }
 _WIDEST = {"narrow": 200, "wide": 900}  # Pixels, of which a letter takes about seven.
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
@@ -44,7 +45,7 @@ def directed(text: str) -> Markup:
 
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("genizah_mart.web"),
+    loader=jinja2.FileSystemLoader(sorted(Path(__file__).parent.glob("*/templates"))),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,
@@ -54,7 +55,7 @@ _TEMPLATES.filters.update(directed=directed, chance=words.chance)
 
 
 def render(template: str, **values: object) -> str:
-    """A file of templates/, with every value escaped."""
+    """A file of any subject's templates/, with every value escaped."""
     return _TEMPLATES.get_template(template).render(values)
 
 
@@ -80,45 +81,85 @@ def table(
 def pick_row(
     rows: pl.DataFrame, columns: Columns, id_column: str, key: str, n_visible: int = 7
 ) -> dict[str, Any]:
-    """A table in which one row is selected. Its `id_column` is kept in the URL, under `key`.
+    """A table in which one row is selected: the first, until another is chosen.
 
-    Return that row, with the id of the next one as `following`.
+    A chosen row's `id_column` is kept in the URL, under `key`. Return the row, with the id of the
+    next one as `following`.
     """
     ids = rows[id_column].cast(pl.String).to_list()
-    # The table remembers a position, so other rows make it another table.
-    table_key = f"{key}-{hash(tuple(ids))}"
-
-    def remember() -> None:
-        # Streamlit also calls this when the browser merely echoes the selection set below.
-        if (selected := _selected(table_key)) and selected != [position]:
-            st.query_params[key] = ids[selected[0]]
-
-    wanted = st.query_params.get(key)
-    if wanted and wanted not in ids and f"{key}-was-shown" not in st.session_state:
-        st.info("What this link had selected is no longer in the list, so the first row is shown.")
-    st.session_state[f"{key}-was-shown"] = True
-    position = ids.index(wanted) if wanted in ids else 0
-    if table_key not in st.session_state or _selected(table_key) != [position]:
-        st.session_state[table_key] = {"selection": {"rows": [position]}}
-    st.dataframe(
-        **_arrange(rows, columns),
-        height=38 + 35 * min(len(ids), n_visible),
-        key=table_key,
-        on_select=remember,
-        selection_mode="single-row-required",
+    position = ids.index(_wanted(key, {each: each for each in ids}))
+    pick(
+        rows,
+        columns,
+        id_column,
+        key,
+        ids[position],
+        lambda row: st.query_params.update({key: str(row[id_column])}),
+        n_visible,
     )
     return rows.row(position, named=True) | {"following": ids[(position + 1) % len(ids)]}
 
 
-def _selected(table_key: str) -> list[int]:
-    return st.session_state[table_key]["selection"]["rows"]
+def pick(
+    rows: pl.DataFrame,
+    columns: Columns,
+    id_column: str,
+    key: str,
+    selected: str | None,
+    on_pick: Callable[[dict[str, Any]], object],
+    n_visible: int = 7,
+) -> None:
+    """A table that marks the row whose id is `selected`, if any. The caller keeps that id.
+
+    A click anywhere in another row calls `on_pick` with the row, before the page runs again.
+    """
+    ids = rows[id_column].cast(pl.String).to_list()
+    marked = [ids.index(selected)] if selected in ids else []
+    # The browser reports a position, so other rows make it another table.
+    table_key = f"{key}-{hash(tuple(ids))}"
+
+    def report() -> None:
+        # Streamlit also calls this when the browser merely echoes the selection set below.
+        selection = st.session_state[table_key]["selection"]
+        clicked = [row for row, _ in selection.get("cells", ())] or selection["rows"]
+        if clicked and clicked != marked:
+            on_pick(rows.row(clicked[0], named=True))
+
+    shown = st.session_state.get(table_key, {}).get("selection", {})
+    if shown.get("rows") != marked or shown.get("cells"):
+        st.session_state[table_key] = {"selection": {"rows": marked, "cells": []}}
+    st.dataframe(
+        **_arrange(rows, columns),
+        height=38 + 35 * min(len(ids), n_visible),
+        key=table_key,
+        on_select=report,
+        selection_mode=["single-row", "single-cell"],
+    )
+
+
+def _wanted(key: str, options: Mapping[str, Key]) -> Key:
+    """The option that the URL names, or else the first.
+
+    One that is gone is said to be gone, unless the user's own change of a control removed it.
+    """
+    url = st.query_params.to_dict()
+    wanted = url.pop(key, None)
+    before = st.session_state.get(f"{key}-context", url)
+    st.session_state[f"{key}-context"] = url
+    if wanted in options:
+        return options[wanted]
+    if wanted and before == url:
+        st.info("What was selected is no longer in this list, so the first is shown.")
+    elif wanted:
+        del st.query_params[key]
+    return next(iter(options.values()))
 
 
 def _arrange(rows: pl.DataFrame, columns: Columns) -> dict[str, Any]:
     shown = [name for name in columns if rows.is_empty() or rows[name].count()]
     kinds = {name: c if isinstance(c := columns[name], tuple) else (c, "") for name in shown}
     # A bar is a probability, which must not be rounded to certainty.
-    most = {"share": None, "rare": None, "bar": 99.9}
+    most = {"share": None, "rare": None, "bar": 99}
     shares = [(pl.col(n) * 100).clip(None, most[k]) for n, (_, k) in kinds.items() if k in most]
     return {
         "data": rows.select(shown).with_columns(shares),
@@ -132,10 +173,10 @@ def _column(values: pl.Series, heading: str, kind: str) -> Any:
     config = st.column_config
     if kind == "bar":
         return config.ProgressColumn(
-            heading, format="%.1f%%", min_value=0, max_value=100, width=130
+            heading, format="%.2g%%", min_value=0, max_value=100, width=130
         )
     if kind == "time":
-        return config.DatetimeColumn(heading, format="D MMM YYYY, HH:mm")
+        return config.DatetimeColumn(f"{heading} (UTC)", format="D MMM YYYY, HH:mm", timezone="UTC")
     if kind in _WIDEST:
         longest = max(map(len, [heading, *values.drop_nulls()]))
         return config.Column(heading, width=min(20 + 7 * longest, _WIDEST[kind]))
@@ -161,16 +202,23 @@ def choice(label: str, options: Mapping[str, str], key: str) -> str:
     )
 
 
-def select(label: str, options: Mapping[Key, str], key: str) -> Key:
-    """A drop-down list, kept in the URL. It shows its options as plain text."""
-    return st.selectbox(
+def select(label: str, options: Mapping[Key, str], key: str, width: int = 380) -> Key:
+    """A drop-down list of labels by id, as plain text. The chosen id is kept in the URL.
+
+    The URL decides, so the choice holds when the options or their labels change.
+    """
+    by_id = {str(option): option for option in options}
+    by_label = {text: option for option, text in options.items()}
+    st.session_state[key] = chosen = _wanted(key, by_label | by_id)
+    st.selectbox(
         label,
         list(options),
         format_func=options.__getitem__,
         key=key,
-        bind="query-params",
-        width=380,
+        on_change=lambda: st.query_params.update({key: str(st.session_state[key])}),
+        width=width,
     )
+    return chosen
 
 
 def narrow(label: str, options: Sequence[str], key: str, anything: str = "Any") -> str | None:

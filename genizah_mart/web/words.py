@@ -101,8 +101,6 @@ _FEATURES = {
     "bifolio": Feature("Same format (leaf or bifolium)", is_nominal=True, is_yes_no=True),
     "qty_conc": Feature("Image qualities", is_nominal=True),
 }
-_CONDITION = re.compile(r"(\w+) (<=|>=|<|>|!=|=) (.*)", re.S)
-_OPERATORS = {"<=": "≤", ">=": "≥", "=": "is", "!=": "is not"}
 
 
 def feature(name: str) -> Feature:
@@ -132,31 +130,6 @@ def level(name: str, value: str) -> str:
     return " and ".join(part or "unrated" for part in value.split("-"))
 
 
-def tests(stored: str) -> list[str]:
-    """The tests of a rule as the study stores it: `(height_diff <= 1) and (...) => ...`."""
-    text = stored.rpartition("=>")[0].strip().removeprefix("(").removesuffix(")")
-    return text.split(") and (") if text else []
-
-
-def rule(text: str) -> str:
-    """A stored rule's conditions in words."""
-    return " and ".join(map(condition, tests(text))) or "Any other pair"
-
-
-def condition(test: str) -> str:
-    """One test, in words and centimetres."""
-    if not (found := _CONDITION.fullmatch(test)):
-        return test
-    name, operator, value = found.groups()
-    about = feature(name)
-    if operator in ("=", "!="):
-        return f"{about.label} {_OPERATORS[operator]} {level(name, value)}"
-    if about.is_yes_no:
-        return f"{about.label} is {'yes' if '>' in operator else 'no'}"
-    amount = f"{round(float(value) * about.scale, 3):g} {about.unit}".strip()
-    return f"{about.label} {_OPERATORS.get(operator, operator)} {amount}"
-
-
 def chance(probability: float) -> str:
     """A probability in per cent, never rounded to certainty."""
     if probability < 0.001:
@@ -174,8 +147,13 @@ def ago(moment: datetime) -> str:
     return "just now"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def moment(when: datetime) -> str:
+    when = when.astimezone(UTC)
+    return f"{when.day} {when:%B %Y, %H:%M} UTC"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 def part(shown: int, total: int, noun: str) -> str:

@@ -39,7 +39,7 @@ class _Decision(NamedTuple):
 
 
 def _opinions(pair: tuple[str, str]) -> list[_Given]:
-    rows = data.load_live("opinions", first=pair[0], second=pair[1]).rows()
+    rows = data.load_live("desk/opinions", first=pair[0], second=pair[1]).rows()
     return [_Given(*row) for row in rows]
 
 

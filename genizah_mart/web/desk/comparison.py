@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from genizah_mart.web import data, decisions, outlines, show, words
+from genizah_mart.web import data, show, words
 from genizah_mart.web.data import Row
+from genizah_mart.web.desk import decisions, outlines
 
 
 def compare(first: str, second: str, found: Row, afterwards: Mapping[str, str]) -> None:
@@ -14,7 +15,7 @@ def compare(first: str, second: str, found: Row, afterwards: Mapping[str, str]) 
     `afterwards` is what a verdict changes in the URL.
     """
     images = [found.get("image_id"), found.get("candidate_image_id")]
-    fragments = data.load("fragments", ids=[first, second], images=images).to_dicts()
+    fragments = data.load("desk/fragments", ids=[first, second], images=images).to_dicts()
     left, right = st.columns([5, 3], gap="large")
     with right:
         with st.container(border=True):
@@ -91,6 +92,6 @@ def _evidence(found: Row) -> None:
 
 
 def _statements(first: str, second: str) -> None:
-    for source, sentence in data.load("statements", first=first, second=second).rows():
+    for source, sentence in data.load("desk/statements", first=first, second=second).rows():
         said = show.directed(f"{words.STATED_IN[source]}: “{sentence}”")
         st.html(f'<div class="gm-aside">{said}</div>')

@@ -6,7 +6,8 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import data, document_charts, frame, show
+from genizah_mart.web import data, frame, show
+from genizah_mart.web.analysis import document_charts
 
 _DESCRIPTORS = {
     "pixels": "Pixels",

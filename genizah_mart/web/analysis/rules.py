@@ -17,8 +17,9 @@ def explore(run_id: int) -> None:
     models = data.load("models", run_id=run_id).to_dicts()
     if not models:
         frame.stop("stored model in this study", "study")
-    names = [f"{CLASSIFIERS[m['classifier']]}: {SUBSETS[m['subset']]}" for m in models]
-    model = models[show.select("Model", dict(enumerate(names)), "model")]
+    by_id = {f"{m['classifier']}.{m['subset']}": m for m in models}
+    names = {i: f"{CLASSIFIERS[m['classifier']]}: {SUBSETS[m['subset']]}" for i, m in by_id.items()}
+    model = by_id[show.select("Model", names, "model")]
     key = {"run_id": run_id, "classifier": model["classifier"], "subset": model["subset"]}
     rules, tests = data.load("rules", **key), defaultdict(list)
     for test in data.load("rule_conditions", **key).iter_rows(named=True):

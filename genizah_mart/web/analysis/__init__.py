@@ -1,0 +1,1 @@
+"""What the Features, Models and Documents pages are made of."""

@@ -1,0 +1,1 @@
+"""The scholar's desk: looking up fragments, comparing them and giving verdicts."""

@@ -1,0 +1,1 @@
+"""What the pages on the mart itself are made of: Overview, Pairs, SQL and Refreshes."""
