@@ -4,7 +4,7 @@ import streamlit as st
 
 from genizah_mart.study.names import SUBSETS
 from genizah_mart.web import data, frame, naming, show, words
-from genizah_mart.web.analysis import feature_charts
+from genizah_mart.web.analysis import feature_charts, runs
 
 
 def rankings() -> None:
@@ -101,6 +101,6 @@ def searches() -> None:
 
 
 frame.start("Features", "Which measurements tell a join from a random pair.")
-run_id = frame.choose_study()["run_id"]
+run_id = runs.choose_study()
 views = {"Rankings": rankings, "Best n": best_n, "Selectors": selectors, "Searches": searches}
 views[show.tabs(*views)]()

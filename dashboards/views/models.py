@@ -5,7 +5,7 @@ import streamlit as st
 
 from genizah_mart.study.names import CLASSIFIERS
 from genizah_mart.web import data, frame, naming, show, words
-from genizah_mart.web.analysis import model_charts, rules
+from genizah_mart.web.analysis import model_charts, rules, runs
 
 _MEASURES = {name: measure.label for name, measure in words.MEASURES.items()}
 _BASELINES = {"c45": "C4.5 on the same features", "all": "The same classifier on all features"}
@@ -112,31 +112,35 @@ def leakage() -> None:
 
 
 def two_runs() -> None:
-    runs = {run["run_id"]: words.run(run) for run in data.load("runs", kind="study").to_dicts()}
-    name = runs.pop(run_id)
-    if not runs:
+    studies = runs.studies()
+    names = runs.study_names(list(studies.values()))
+    name = names.pop(run_id)
+    if not names:
         frame.stop("second study", "study --split pair")
     with st.container(horizontal=True):
         measure = show.choice("Measure", _MEASURES, "measure")
-        other = show.select("Beside", runs, "beside")
+        other = show.select("Beside", names, "beside", 520)
+    if studies[other]["is_synthetic"] != studies[run_id]["is_synthetic"]:
+        st.warning("**Synthetic data.** One of these two studies is of made-up fragments.")
     rows = data.load("two_runs", first=run_id, second=other, measure=measure)
     kind = "share" if words.MEASURES[measure].format.endswith("%") else "2"
+    st.text(f"{name}\n{names[other]}")
     headings = {
-        "first": (name, kind),
-        "second": (runs[other], kind),
-        "change": ("Difference", kind),
+        "first": (f"Run {run_id}", kind),
+        "second": (f"Run {other}", kind),
+        "change": (f"Run {other} less run {run_id}", kind),
     }
     show.table(
         naming.in_order(rows), {"subset": "Features", "classifier": "Classifier", **headings}
     )
     show.chart(
-        model_charts.two_runs(rows, words.MEASURES[measure], [name, runs[other]]),
+        model_charts.two_runs(rows, words.MEASURES[measure], [name, names[other]]),
         "Each row is one trial. The further apart its rings, the more the two studies disagree.",
     )
 
 
 frame.start("Models", "How well classifiers tell a join from a random pair, and how they do it.")
-run_id = frame.choose_study()["run_id"]
+run_id = runs.choose_study()
 views = {
     "Comparison": comparison,
     "Thresholds": thresholds,

@@ -1,86 +1,114 @@
-"""What the mart holds, how fresh it is, the headline results and the data's credits."""
+"""What the mart holds, where that came from, how fresh it is, and the headline results."""
 
-from itertools import compress
-
+import polars as pl
 import streamlit as st
 
-from genizah_mart.sources.downloads import SOURCES
 from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web.analysis import runs
 from genizah_mart.web.holdings import mart_charts
 
-info = frame.start("Overview", "Fragments of the Cairo Genizah, and which of them belong together.")
-frame.need_fragments(info)
-held = data.load_live("contents").row(0, named=True)
 
-with st.container(horizontal=True):
-    st.metric("Fragments", f"{held['n_fragments']:,}", border=True)
-    st.metric("Known joins", f"{held['n_joins']:,}", border=True)
-    st.metric("Labelled pairs", f"{held['n_pairs']:,}", border=True)
-    st.metric("Verdicts", f"{held['n_verdicts']:,}", border=True)
-    st.metric("Refreshed", words.ago(info["refreshed_at"]), border=True)
-st.text(
-    f"{words.SOURCES[info['source_kind']]}, as of {info['refreshed_at']:%-d %B %Y, %H:%M %Z}. "
-    f"Of its fragments, {held['n_joined']:,} are in a known join."
-    + (
-        f" It measures {held['n_images']:,} images."
-        if held["n_images"] > held["n_fragments"]
-        else ""
+def totals() -> None:
+    held, standing = data.load_row("contents"), data.load_live("standing").row(0, named=True)
+    counts = {
+        "Fragments": held["n_fragments"],
+        "Known joins": held["n_joins"],
+        "Labelled pairs": held["n_pairs"],
+        "Pairs with a verdict": standing["n_verdicts"],
+        "Disputed pairs": standing["n_disputed"],
+    }
+    with st.container(horizontal=True):
+        for label, count in counts.items():
+            st.metric(label, f"{count:,}", border=True)
+    st.caption(
+        f"As of {words.moment(info['refreshed_at'])}, {words.ago(info['refreshed_at'])}."
     )
-)
-if held["last_status"] in ("failed", "interrupted"):
-    st.error("The latest refresh did not finish, so this is an earlier one. See Refreshes.")
+    if standing["last_status"] in ("failed", "interrupted"):
+        st.error("The latest refresh did not finish, so this is an earlier one. See Refreshes.")
 
-finder, study = st.columns(2, gap="large")
-with finder:
+
+def libraries() -> None:
+    st.subheader("What the sources cover", anchor=False)
+    rows = data.load("coverage")
+    unnamed = "All fragments" if rows.height == 1 else "Library unknown"
+    counted = {
+        "n_fragments": "Fragments",
+        "n_described": "Described",
+        "n_measured": "Measured",
+        "n_transcribed": "Transcribed",
+        "n_photographed": "With photographs",
+        "n_joined": "In a known join",
+    }
+    show.table(
+        rows.with_columns(pl.col("library").fill_null(unnamed)),
+        {"library": "Library"} | {name: (heading, "count") for name, heading in counted.items()},
+    )
+
+
+def sources() -> None:
+    st.subheader("Sources and credits", anchor=False)
+    st.html(show.render("sources.html", sources=data.load("sources").to_dicts()))
+    st.caption("The pair features and the study are after Rima Laidani's 2011 thesis.")
+
+
+def finder() -> None:
     st.subheader("Finding a fragment's partners", anchor=False)
-    if evaluation := data.load_row("runs", kind="find_evaluation"):
-        hits = data.load("finder_headline", run_id=evaluation["run_id"])
-        hard = " Hard cases lie in other folders and are described in other words."
-        show.chart(
-            mart_charts.finder_headline(hits),
-            "Each bar is the share of fragments, from joins held out of training, that had a true "
-            "partner among their first ten candidates. Lines are 95% intervals."
-            + (hard if "hard" in hits["scope"] else ""),
-        )
-        frame.note_stale(evaluation, "find --evaluate")
-    else:
+    evaluation = data.load_row("runs", kind="find_evaluation")
+    if not evaluation:
         frame.missing("evaluation of the finder", "find --evaluate")
-with study:
-    st.subheader("Telling joins from random pairs", anchor=False)
-    if latest := data.load_row("runs", kind="study"):
-        trials = data.load("trials", run_id=latest["run_id"], experiment="comparison")
-        show.table(
-            naming.in_order(trials.filter(subset="all")),
-            {"classifier": "Classifier", **words.SCORES},
-        )
-        st.caption(
-            f"{words.run(latest)}. "
-            f"Always answering “not a join” is {trials['baseline_accuracy'][0]:.1%} accurate. "
-            "Precision is the share of pairs called joins that are joins, and recall the share of "
-            "joins that are found."
-        )
-        frame.note_stale(latest, "study")
-    else:
-        frame.missing("study", "study")
+        return
+    hits = data.load("finder_headline", run_id=evaluation["run_id"])
+    hard = " Hard cases lie in other folders and are described in other words."
+    show.chart(
+        mart_charts.finder_headline(hits),
+        "Each bar is the share of fragments, from joins held out of training, that had a true "
+        "partner among their first ten candidates. Lines are 95% intervals."
+        + (hard if "hard" in hits["scope"] else ""),
+    )
+    frame.note_stale(evaluation, "find --evaluate")
 
-sizes, joins = st.columns(2, gap="large")
-with sizes:
+
+def study() -> None:
+    st.subheader("Telling joins from random pairs", anchor=False)
+    latest = data.load_row("runs", kind="study")
+    if not latest:
+        frame.missing("study", "study")
+        return
+    trials = data.load("trials", run_id=latest["run_id"], experiment="comparison")
+    show.table(
+        naming.in_order(trials.filter(subset="all")), {"classifier": "Classifier", **words.SCORES}
+    )
+    st.caption(
+        f"Always answering “not a join” is {trials['baseline_accuracy'][0]:.1%} accurate. "
+        "Precision is the share of pairs called joins that are joins, and recall the share of "
+        "joins that are found."
+    )
+    st.text(runs.study_names([latest])[latest["run_id"]])
+    frame.note_stale(latest, "study")
+
+
+def heights() -> None:
     st.subheader("The fragments", anchor=False)
     show.chart(
         mart_charts.heights(data.load("heights")),
-        "Each bar counts the fragments of one height. Any above 45 cm are in the last bar.",
+        "Each bar counts the measured fragments of one height. The last also has any above 45 cm.",
     )
-with joins:
+
+
+def join_sizes() -> None:
     st.subheader("The known joins", anchor=False)
     show.chart(
         mart_charts.join_sizes(data.load("join_sizes")),
         "Each bar counts the joins that have that many of their fragments in this mart.",
     )
 
-st.subheader("Credits", anchor=False)
-used = compress(SOURCES, (held["has_cambridge"], held["has_pgp"]))
-credit_lines = [f"{source.name}: {source.credit}, {source.licence}." for source in used]
-credit_lines += words.CREDITS.get(info["source_kind"], [])
-st.text(
-    "\n".join([*credit_lines, "The pair features and the study: after Rima Laidani's 2011 thesis."])
-)
+
+info = frame.start("Overview", "Fragments of the Cairo Genizah, and which of them belong together.")
+frame.need_fragments(info)
+totals()
+libraries()
+sources()
+for parts in (finder, study), (heights, join_sizes):
+    for column, part in zip(st.columns(2, gap="large"), parts, strict=True):
+        with column:
+            part()

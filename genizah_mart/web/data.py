@@ -20,6 +20,7 @@ from genizah_mart.mart.layout import beside
 from genizah_mart.mart.reading import connect
 from genizah_mart.resources import query_text
 from genizah_mart.sources.classmarks import nearest
+from genizah_mart.status import connect_to_logs
 
 Row = dict[str, Any]
 Stamp = tuple[object, ...]
@@ -35,6 +36,11 @@ class Version(NamedTuple):
 def mart_path() -> Path:
     """The mart that this server shows."""
     return Path(os.environ["GENIZAH_MART"])
+
+
+def has_logs() -> bool:
+    """Whether any refresh was tried. Without a mart, queries can read the logs and nothing else."""
+    return beside(mart_path(), "sqlite").exists()
 
 
 def _stamp(path: Path) -> Stamp:
@@ -53,6 +59,8 @@ class _Visit(ExitStack):
 
     @cached_property
     def connection(self) -> DuckDBPyConnection:
+        if not mart_path().exists():
+            return self.enter_context(connect_to_logs(mart_path()))
         connection = self.enter_context(connect(mart_path()))
         connection.execute(query_text("dashboard/chosen_pairs"))
         lock_down(connection)
@@ -63,7 +71,7 @@ class _Visit(ExitStack):
         # Both stamps are taken before the snapshot, so that no old rows get a new key.
         file, stored = _stamp(mart_path().resolve()), _stamp(beside(mart_path(), "sqlite"))
         try:
-            return Version(_published(file), stored)
+            return Version(_published(file) if mart_path().exists() else file, stored)
         except (GenizahError, OSError, duckdb.Error):  # The page's first query will say why.
             return Version(file, stored)
 

@@ -49,15 +49,18 @@ def _follow_changes(shown: data.Version) -> None:
             st.rerun()
 
 
-def heading(title: str, purpose: str) -> None:
+def start(title: str, purpose: str, *, logs_will_do: bool = False) -> data.Row:
+    """Head a page, and return the row of `mart_info`. Without a mart, say how to build one.
+
+    With `logs_will_do`, the row is empty if there are only the logs of failed refreshes.
+    """
     st.title(title, anchor=False)
     st.caption(purpose)
-
-
-def start(title: str, purpose: str) -> data.Row:
-    """Head a page, and return the row of `mart_info`. Without a mart, say how to build one."""
-    heading(title, purpose)
     if not data.mart_path().exists():
+        if data.has_logs():
+            if logs_will_do:
+                return {}
+            st.error("No refresh has finished yet. The Refreshes page says why.")
         st.info("There is no mart here yet. Build one from the public Cambridge catalogue:")
         st.code("genizah-mart fetch", language=None)
         command("refresh --tei data/cambridge/genizah-tei.tar.lz --pgp data/pgp/documents.csv")
@@ -119,14 +122,3 @@ def note_stale(run: data.Row, arguments: str) -> None:
             icon=":material/history:",
         )
         command(arguments)
-
-
-def choose_study() -> data.Row:
-    """The study that the user picks, by default the newest. Without one, the page ends."""
-    runs = {run["run_id"]: run for run in data.load("runs", kind="study").to_dicts()}
-    if not runs:
-        stop("study", "study")
-    with st.sidebar:
-        run_id = show.select("Study", {i: words.run(run) for i, run in runs.items()}, "study")
-    note_stale(runs[run_id], "study")
-    return runs[run_id]

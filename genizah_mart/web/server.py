@@ -79,9 +79,7 @@ def serve(mart: Path, port: int) -> None:
     @asynccontextmanager
     async def announce(_: st.App) -> AsyncIterator[None]:
         address = f"http://{_ADDRESS}:{port}/?{urlencode({'token': secret})}"
-        print(
-            f"Open this address. Ctrl+C stops the dashboard.\n\n    {address}\n", flush=True
-        )
+        print(f"Open this address. Ctrl+C stops the dashboard.\n\n    {address}\n", flush=True)
         yield
 
     os.environ["GENIZAH_MART"] = str(mart.absolute())

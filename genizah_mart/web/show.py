@@ -51,7 +51,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.filters.update(directed=directed, chance=words.chance)
+_TEMPLATES.filters.update(directed=directed, chance=words.chance, counted=words.counted)
 
 
 def render(template: str, **values: object) -> str:
@@ -65,8 +65,16 @@ def problem(text: str) -> None:
         st.text(text)
 
 
+def as_listed(values: pl.Series, **options: Any) -> alt.Scale:
+    """A scale in the order of the rows. With `sort=None`, an open chart keeps its old order."""
+    return alt.Scale(domain=values.unique(maintain_order=True).to_list(), **options)
+
+
 def chart(drawing: alt.TopLevelMixin, how_to_read: str) -> None:
     """A chart, with a sentence under it."""
+    if isinstance(rows := drawing.data, pl.DataFrame) and rows.is_empty():
+        st.info("There is nothing to draw.")
+        return
     st.altair_chart(drawing, width="stretch", alt=how_to_read)  # type: ignore[call-overload]
     st.caption(how_to_read)
 

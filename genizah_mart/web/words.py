@@ -1,23 +1,12 @@
 """Plain words and centimetres, in place of the mart's names and the thesis's inches."""
 
-import json
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 CM_PER_INCH = 2.54
 
-SOURCES = {
-    "catalogue": "A TEI catalogue",
-    "fgp": "FGP's image measurements",
-    "synthetic": "A synthetic corpus",
-    "table": "A table of measurements",
-}
-CREDITS = {
-    "fgp": ["The measurements: the Friedberg Genizah Project."],
-    "synthetic": ["The data: made up by Genizah Mart, in the form of FGP's files."],
-}
 STATED_IN = {
     "msFrag": "The catalogue, as fragments of one manuscript",
     "joins": "The joins file",
@@ -159,9 +148,3 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 def part(shown: int, total: int, noun: str) -> str:
     """How much of a list a table holds."""
     return counted(total, noun) if shown == total else f"{shown:,} of {counted(total, noun)}"
-
-
-def run(study: dict[str, Any]) -> str:
-    """The name of a row of `runs`."""
-    settings = json.loads(study["settings"])
-    return f"Run {study['run_id']}: {settings['preset']}, split {SPLITS[settings['split']]}"
