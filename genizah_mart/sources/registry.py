@@ -20,8 +20,10 @@ from genizah_mart.sources.raw import TABLES, About, Alias, Link, RawTables, Row,
 READERS = {
     "tei": "catalogue:read_catalogue",
     "pgp": "pgp:read_pgp",
+    "transcriptions": "transcriptions:read_transcriptions",
     "table": "mapped:read_mapped",
     "fgp": "fgp:read_fgp",
+    "iiif": "manifests:read_manifests",
     "joins": "joins:read_joins",
 }
 MAX_LINKS = 500_000
