@@ -1,8 +1,9 @@
 """Feature selection on images: digits, drop caps and the text on pages."""
 
-from genizah_mart.web import frame, show
+from genizah_mart.web import data, frame, show
 from genizah_mart.web.analysis import document_tabs
 
+KINDS = {"Digits": "digits", "Drop caps": "dropcaps", "Text": "text"}
 TABS = {
     "Digits": document_tabs.digits,
     "Drop caps": document_tabs.dropcaps,
@@ -13,4 +14,5 @@ frame.start(
     "Documents",
     "Which pixels and patterns does a genetic search keep, and what does recognition lose by it?",
 )
-TABS[show.tabs(*TABS)]()
+with_runs = (tab for tab, kind in KINDS.items() if data.load("documents/sets", kind=kind).height)
+TABS[show.tabs(*TABS, default=next(with_runs, None))]()

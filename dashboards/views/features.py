@@ -43,7 +43,7 @@ def best_n() -> None:
             "n_features": "Features",
             "feature": "Added, by chi-squared",
             **words.SCORES,
-            "n_rules": ("Leaves", "count"),
+            "n_rules": ("Leaves", "1"),
         },
         height="content",
     )

@@ -134,7 +134,7 @@ def two_runs() -> None:
         naming.in_order(rows), {"subset": "Features", "classifier": "Classifier", **headings}
     )
     show.chart(
-        model_charts.two_runs(rows, words.MEASURES[measure], [name, names[other]]),
+        model_charts.two_runs(rows, words.MEASURES[measure], [f"Run {run_id}", f"Run {other}"]),
         "Each row is one trial. The further apart its rings, the more the two studies disagree.",
     )
 

@@ -20,9 +20,7 @@ def totals() -> None:
     with st.container(horizontal=True):
         for label, count in counts.items():
             st.metric(label, f"{count:,}", border=True)
-    st.caption(
-        f"As of {words.moment(info['refreshed_at'])}, {words.ago(info['refreshed_at'])}."
-    )
+    st.caption(f"As of {words.moment(info['refreshed_at'])}, {words.ago(info['refreshed_at'])}.")
     if standing["last_status"] in ("failed", "interrupted"):
         st.error("The latest refresh did not finish, so this is an earlier one. See Refreshes.")
 

@@ -12,10 +12,12 @@ _DRAWN_MEMBERS = 8
 
 def choose_pairs() -> tuple[str, dict[str, object]]:
     """The feature to look at, and the parameters of `chosen_pairs`."""
+    if not features:
+        frame.stop("measured pair, for want of known joins,", "refresh")
     numeric = {words.feature(name).title: name for name in features if is_numeric(name)}
     with st.container(horizontal=True):
-        name = st.selectbox(
-            "Feature", features, format_func=words.label, key="feature", bind="query-params"
+        name = show.select(
+            "Feature", {each: words.label(each) for each in features}, "feature", 300
         )
         limit = show.narrow("Only pairs whose", list(numeric), "limit", anything="(no limit)")
         bounds = [
@@ -34,52 +36,77 @@ def is_numeric(name: str) -> bool:
     return not words.feature(name).is_nominal
 
 
+def both(n_joins: int, n_non_joins: int) -> str:
+    return f"{words.counted(n_joins, 'join')} and {words.counted(n_non_joins, 'non-join')}"
+
+
+def count_pairs(name: str, chosen: dict[str, object]) -> data.Row:
+    """Say how many pass the filters, and how many a limit could not be tried on."""
+    counts = data.load_row("pairs/counts", feature=name, **chosen)
+    text = f"{both(counts['n_joins'], counts['n_non_joins'])} pass the filters."
+    if n_beyond := counts["n_beyond_limit"]:
+        text += f" The limit leaves out {words.counted(n_beyond, 'pair')} for want of a value."
+    st.text(text)
+    if not counts["n_joins"] + counts["n_non_joins"]:
+        st.info("No pair passes these filters. Widen them.")
+        st.stop()
+    return counts
+
+
 def distributions() -> None:
     name, chosen = choose_pairs()
-    counts = data.load_row("pair_counts", **chosen)
-    st.text(
-        f"{counts['n_joins']:,} joins and {counts['n_non_joins']:,} non-joins pass the filters."
-    )
-    left, right = st.columns([3, 2], gap="large")
+    counts = count_pairs(name, chosen)
+    left, right = st.columns([5, 4], gap="large")
     with left:
-        if is_numeric(name):
-            bins = data.load(
-                "pair_histogram", feature=name, scale=words.feature(name).scale, **chosen
-            )
-            drawing = mart_charts.histogram(bins, name)
-            tail = " The last bar also holds the largest 2% of values."
-        else:
-            drawing, tail = (
-                mart_charts.levels(data.load("pair_levels", feature=name, **chosen), name),
-                "",
-            )
-        show.chart(
-            drawing,
-            f"Each colour sums to 100%. The more they differ, the more the feature tells.{tail}",
-        )
+        distribution(name, chosen)
+        if any(lacking := (counts["n_joins_lacking"], counts["n_non_joins_lacking"])):
+            st.text(f"The chart leaves out {both(*lacking)} that lack this feature.")
     if numeric := list(filter(is_numeric, features)):
-        medians = data.load("pair_medians", features=numeric, **chosen)
-        about = [words.feature(each) for each in medians["feature"]]
-        scales = pl.Series([each.scale for each in about], dtype=pl.Float64)
-        medians = medians.with_columns(
-            pl.col("joins", "non_joins") * scales, feature=pl.Series([each.title for each in about])
-        )
         with right:
-            headings = {"joins": ("Joins", "2"), "non_joins": ("Non-joins", "2")}
-            show.table(medians, {"feature": "Median of", **headings})
+            medians(numeric, chosen)
+
+
+def distribution(name: str, chosen: dict[str, object]) -> None:
+    how = "Each colour sums to 100%. The more they differ, the more the feature tells."
+    if is_numeric(name):
+        bins = data.load("pairs/histogram", feature=name, scale=words.feature(name).scale, **chosen)
+        tail = "The last bar also holds the largest 2% of values."
+        show.chart(mart_charts.histogram(bins, name), f"{how} {tail}")
+    else:
+        show.chart(mart_charts.levels(data.load("pairs/levels", feature=name, **chosen), name), how)
+
+
+def medians(names: list[str], chosen: dict[str, object]) -> None:
+    rows = data.load("pairs/medians", features=names, **chosen)
+    about = [words.feature(each) for each in rows["feature"]]
+    scales = pl.Series([each.scale for each in about], dtype=pl.Float64)
+    titles = pl.Series([each.title for each in about])
+    show.table(
+        rows.with_columns(pl.col("joins", "non_joins") * scales, feature=titles),
+        {
+            "feature": "Median of",
+            "joins": ("Joins", "2"),
+            "non_joins": ("Non-joins", "2"),
+            "share_known": ("Known for", "share"),
+        },
+        height="content",
+    )
 
 
 def listing() -> None:
     name, chosen = choose_pairs()
     kind = show.choice("Show", {"all": "All", "joins": "Joins", "others": "Non-joins"}, "kind")
     is_join = None if kind == "all" else kind == "joins"
-    pairs = data.load("pair_list", feature=name, is_join=is_join, **chosen)
-    show.table(*naming.pair_table(pairs, list(dict.fromkeys([name, *features]))), height=460)
-    st.caption("Up to 500 pairs that pass the filters, from the lowest value of the feature up.")
+    count_pairs(name, chosen)
+    pairs = data.load("pairs/list", feature=name, is_join=is_join, **chosen)
+    if pairs.height:
+        show.table(*naming.pair_table(pairs, list(dict.fromkeys([name, *features]))), height=460)
+        listed = words.part(pairs.height, pairs["n_pairs"][0], "pair")
+        st.caption(f"{listed}, from the lowest value of the feature up.")
 
 
 def known_joins() -> None:
-    groups = data.load("groups", **narrowed)
+    groups = data.load("pairs/groups", **narrowed)
     if groups.is_empty():
         st.info("No known join passes these filters.")
         return
@@ -88,29 +115,37 @@ def known_joins() -> None:
         groups.with_columns(sources),
         {
             "n_members": "Fragments",
+            "classmarks": ("Classmarks", "medium"),
             "subject": "Subject",
             "sources": "Known from",
-            "classmarks": ("Classmarks", "wide"),
         },
         "join_id",
         key="join",
     )
     listed = words.part(groups.height, group["n_groups"], "known join")
     st.caption(f"{listed}, largest first. Select one to see it.")
-    members = data.load("members", join_id=group["join_id"])
+    members = data.load("pairs/members", join_id=group["join_id"])
     drawn = members["fragment_id"].head(_DRAWN_MEMBERS).to_list()
     outlines.draw(data.load("desk/fragments", ids=drawn, images=[]).to_dicts(), width=1100)
     show.table(
-        naming.in_words(members),
+        members,
         {
             "classmark": "Fragment",
             "height_cm": ("Height (cm)", "1"),
             "width_cm": ("Width (cm)", "1"),
             "n_lines": "Lines",
-            "source": "Known from",
-            "sentence": ("In these words", "wide"),
+            "title": ("Title", "wide"),
         },
     )
+    statements(group["join_id"])
+
+
+def statements(join_id: str) -> None:
+    rows = data.load("pairs/statements", join_id=join_id)
+    if rows.height:
+        st.subheader(words.part(rows.height, rows["n_statements"][0], "statement"), anchor=False)
+        names = {"kinds": words.LINKS, "places": words.STATED_IN}
+        st.html(show.render("statements.html", statements=rows.to_dicts(), **names))
 
 
 info = frame.start("Pairs", "Known joins beside random pairs: what the classifiers learn from.")
@@ -122,9 +157,7 @@ narrowed = {
     "collection": collection,
     "fragment_id": lookup.fragment_id("classmark") if typed else None,
 }
-features = words.in_usual_order(data.load("features")["feature"])
+features = words.in_usual_order(data.load("pairs/features")["feature"])
 views = {"Distributions": distributions, "List": listing, "Known joins": known_joins}
 tab = show.tabs(*views)
-if not features:
-    frame.stop("measured pair, for want of known joins,", "refresh")
 views[tab]()

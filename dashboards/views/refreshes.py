@@ -5,25 +5,34 @@ import json
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import data, frame, show, words
+from genizah_mart.web import data, frame, show
+from genizah_mart.web.holdings import findings
+
+_WERE_PUBLISHED = ("published", "undone")
 
 
 def history() -> None:
+    rows = refreshes
+    if info:
+        counts = data.load_live("refreshes/counts")
+        rows = rows.join(counts, "refresh_id", "left", maintain_order="left")
+    headings = {
+        "fragments_added": "New fragments",
+        "fragments_lost": "Lost",
+        "fragments_changed": "Changed",
+        "joins_added": "New joins",
+        "joins_lost": "Lost joins",
+        "pairs_added": "New pairs",
+        "pairs_lost": "Lost pairs",
+    }
     chosen = show.pick_row(
-        refreshes.with_columns(
-            outcome=pl.when("is_current").then(pl.lit("published, in use")).otherwise("status")
-        ),
+        rows,
         {
             "refresh_id": "Refresh",
             "started_at": ("Started", "time"),
-            "seconds": ("Took (s)", "1"),
             "outcome": "Outcome",
-            "fragments_added": ("New fragments", "count"),
-            "fragments_lost": ("Lost fragments", "count"),
-            "joins_added": ("New joins", "count"),
-            "joins_lost": ("Lost joins", "count"),
-            "pairs_added": ("New pairs", "count"),
-            "pairs_lost": ("Lost pairs", "count"),
+            "seconds": ("Took (s)", "1"),
+            **{name: (heading, "count") for name, heading in headings.items() if name in rows},
         },
         "refresh_id",
         key="refresh",
@@ -31,8 +40,8 @@ def history() -> None:
     st.caption("Select a refresh to see what it changed. Joins are counted as pairs of fragments.")
     if chosen["error"]:
         show.problem(chosen["error"])
-    if chosen["status"] == "published":
-        changes(chosen["refresh_id"])
+    if info and chosen["status"] in _WERE_PUBLISHED:
+        findings.changes(chosen["refresh_id"])
     with st.expander("Its settings, input checksums and versions"):
         recorded = {
             part: json.loads(chosen[part] or "{}") for part in ("settings", "inputs", "versions")
@@ -40,92 +49,52 @@ def history() -> None:
         st.code(json.dumps(recorded, indent=2, ensure_ascii=False), language="json")
 
 
-def changes(refresh_id: int) -> None:
-    st.subheader(f"What refresh {refresh_id} changed", anchor=False)
-    items = data.load("changes", refresh_id=refresh_id)
-    if items.height:
-        show.table(
-            items,
-            {
-                "kind": "Among",
-                "change": "Change",
-                "classmark": "Fragment",
-                "other_classmark": "With",
-            },
-        )
-    else:
-        st.text(
-            "No fragment or join was added or lost, or there was no earlier mart to compare with."
-        )
-    confirmed = data.load("confirmed", refresh_id=refresh_id)
-    if confirmed.height:
-        st.subheader("New joins that the finder had suggested", anchor=False)
-        show.table(
-            confirmed,
-            {
-                "fragment_id": "Fragment",
-                "candidate_id": "Candidate",
-                "rank": "Rank",
-                "score": ("Chance given", "bar"),
-            },
-        )
+def choose_refresh() -> data.Row:
+    """The one that History has selected, with its error if it failed."""
+    rows = {row["refresh_id"]: row for row in refreshes.to_dicts()}
+    names = {i: f"Refresh {i}: {row['outcome']}" for i, row in rows.items()}
+    chosen = rows[show.select("Refresh", names, "refresh")]
+    if chosen["error"]:
+        show.problem(chosen["error"])
+    return chosen
 
 
 def audits() -> None:
-    published = refreshes.filter(status="published")["refresh_id"]
-    refresh_id = show.select("Refresh", {i: f"Refresh {i}" for i in published}, "audited")
-    rows = data.load("audits", refresh_id=refresh_id)
-    found = rows.filter(pl.col("n_bad_rows") > 0)
-    st.text(f"{rows.height - found.height} of {rows.height} checks found nothing.")
-    for audit in found.to_dicts():
-        with st.container(border=True):
-            st.text(f"{audit['description']}\nFound: {audit['n_bad_rows']:,}. The first of them:")
-            st.dataframe(json.loads(audit["examples"]), hide_index=True, placeholder="")
-    show.table(
-        rows,
-        {
-            "n_bad_rows": ("Found", "count"),
-            "is_blocking": "Stops a refresh",
-            "description": ("Looks for", "wide"),
-        },
-        height="content",
-    )
+    chosen = choose_refresh()
+    if info and chosen["status"] in _WERE_PUBLISHED:
+        findings.audits(chosen["refresh_id"])
+    else:
+        findings.failed_audits(chosen["refresh_id"])
 
 
 def rejected() -> None:
-    reasons = data.load("reject_reasons")
-    if reasons.is_empty():
-        st.info("Every row of the input was used.")
-        return
-    headings: show.Columns = {
-        "n_rows": ("Rows", "count"),
-        "source": "Input",
-        "reason": ("Why they were not used", "wide"),
-    }
-    chosen = show.pick_row(reasons, headings, "cause", key="cause")
-    rows = data.load("rejects", source=chosen["source"], reason=chosen["reason"])
-    st.subheader(words.part(rows.height, chosen["n_rows"], "row"), anchor=False)
-    show.table(
-        rows,
-        {"file": "File", "line": "Line", "reason": ("Reason", "wide"), "content": ("Text", "wide")},
-    )
+    chosen = choose_refresh()
+    if chosen["refresh_id"] == info.get("refresh_id"):
+        findings.rejected_rows()
+    elif chosen["status"] in _WERE_PUBLISHED:
+        st.info("Rejected rows are kept for the refresh in use, and for those that failed.")
+    else:
+        findings.failed_rows(chosen["refresh_id"])
 
 
 def analyses() -> None:
-    show.table(
-        data.load("all_runs"),
-        {
-            "run_id": "Run",
-            "kind": "Analysis",
-            "finished_at": ("Finished", "time"),
-            "seconds": ("Took (s)", "1"),
-            "refresh_id": "From refresh",
-            "state": "State",
-        },
-    )
-    jobs = data.load_live("jobs")
+    if info and (runs := data.load("refreshes/all_runs")).height:
+        show.table(
+            runs,
+            {
+                "run_id": "Run",
+                "kind": "Analysis",
+                "finished_at": ("Finished", "time"),
+                "seconds": ("Took (s)", "1"),
+                "refresh_id": "From refresh",
+                "state": "State",
+            },
+        )
+    else:
+        st.info("No analysis has been published yet.")
+    jobs = data.load_live("refreshes/jobs")
     if jobs.height:
-        st.subheader("Unattended runs", anchor=False)
+        st.subheader("The latest unattended runs", anchor=False)
         show.table(
             jobs,
             {
@@ -137,8 +106,16 @@ def analyses() -> None:
         )
 
 
-frame.start("Refreshes", "When the mart was rebuilt, what changed, and what could not be used.")
-refreshes = data.load_live("refresh_history")
+info = frame.start(
+    "Refreshes",
+    "When the mart was rebuilt, what changed, and what could not be used.",
+    logs_will_do=True,
+)
+refreshes = data.load_live("refreshes/log").with_columns(
+    outcome=pl.when(refresh_id=info.get("refresh_id", -1))
+    .then(pl.lit("published, in use"))
+    .otherwise(pl.col("status").replace("running", "not finished"))
+)
 if refreshes.is_empty():
     frame.stop("refresh", "refresh --tei FOLDER_OR_ARCHIVE")
 views = {"History": history, "Audits": audits, "Rejected rows": rejected, "Analyses": analyses}

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from genizah_mart.errors import GenizahError
 from genizah_mart.mart.console import LIMITS
 from genizah_mart.mart.examples import examples
-from genizah_mart.web import data, downloads, frame, graphs, show, words
+from genizah_mart.web import data, downloads, frame, show, words
+from genizah_mart.web.holdings import schema
 
 _EXAMPLES = {f"{example.topic}: {example.title}": example.sql for example in examples()}
 
@@ -14,7 +16,8 @@ def use_example() -> None:
         st.session_state["query"] = _EXAMPLES[st.session_state["example"]]
 
 
-def console() -> None:
+def editor() -> str:
+    """The query that was last run."""
     st.selectbox(
         "Example",
         _EXAMPLES,
@@ -31,19 +34,29 @@ def console() -> None:
             height=210,
             key="query",
             bind="query-params",
-            persist_state="page",
             label_visibility="collapsed",
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.form_submit_button("Run", type="primary", icon=":material/play_arrow:")
+            if st.form_submit_button("Run", type="primary", icon=":material/play_arrow:"):
+                st.session_state.pop("answer", None)
             st.caption(
                 f"A query may take {LIMITS.seconds} s and {LIMITS.memory_mb:,} MB, and return "
                 f"{LIMITS.rows:,} rows. Lengths in pairs and images are in inches."
             )
-    if not query.strip():
-        return
-    with st.spinner("Running the query"):
-        rows, is_cut = data.ask(query)
+    return query
+
+
+def answer(query: str) -> None:
+    """It is asked again when Run is pressed or the mart changes, and not on a change of tab."""
+    asked = query, data.version()
+    if st.session_state.get("answer", [None])[0] != asked:
+        try:
+            with st.spinner("Running the query"):
+                st.session_state["answer"] = asked, *data.ask(query)
+        except GenizahError as error:
+            show.problem(str(error), is_code="^" in str(error))
+            return
+    _, rows, is_cut = st.session_state["answer"]
     if is_cut:
         st.warning(
             f"Only the first {rows.height:,} rows are shown and downloaded. "
@@ -54,30 +67,13 @@ def console() -> None:
     downloads.offer(rows, "query")
 
 
-def schema() -> None:
-    columns = data.load("schema")
-    tables = sorted(set(columns["table_name"]), key=lambda name: (name != "pairs", name))
-    columns = columns.filter(table_name=show.select("Table", {t: t for t in tables}, "table"))
-    st.text(columns["purpose"][0] or "A table of your own.")
-    column = show.pick_row(
-        columns,
-        {"column_name": "Column", "data_type": "Type", "meaning": ("Meaning", "wide")},
-        "column_name",
-        key="column",
-        n_visible=10,
-    )
-    st.subheader("Lineage", anchor=False)
-    st.text(f"Where {column['table_name']}.{column['column_name']} comes from:")
-    if graph := graphs.lineage(column["table_name"], column["column_name"]):
-        st.graphviz_chart(graph, alt="The lineage of the selected column")
-        st.caption(
-            "Values flow from left to right. Each box is a table and one of its columns, and the "
-            "table is made by the SQL file of its name. Blue boxes are where the values begin."
-        )
-    else:
-        st.text("It is stored as it is, and not computed from another column.")
-
-
 frame.start("SQL", "Ask the mart anything, in DuckDB's SQL. Nothing here can change it.")
-views = {"Console": console, "Schema and lineage": schema}
-views[show.tabs(*views)]()
+tab = show.tabs("Console", "Schema and lineage")
+# The editor is hidden and never removed, since only the browser has text that was not yet run.
+with st.container(key="gm-editor"):
+    query = editor()
+if tab != "Console":
+    st.html("<style>div:has(> .st-key-gm-editor) { display: none; }</style>")
+    schema.browse()
+elif query.strip():
+    answer(query)

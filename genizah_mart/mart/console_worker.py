@@ -1,6 +1,6 @@
 """The process that runs one console query: a Request on stdin, an Answer or a message on stdout."""
 
-import resource
+import math
 import sys
 from collections.abc import Sequence
 from decimal import Decimal
@@ -11,29 +11,18 @@ import duckdb
 import msgspec
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.console import Answer, Limits, Request, lock_down, memory_advice
+from genizah_mart.mart.console import Answer, Request, lock_down, memory_advice
 from genizah_mart.mart.reading import connect
+from genizah_mart.system import limit_process
 
 _THREADS = 2
 _LONGEST_MESSAGE = 2_000
 _LARGEST_EXACT_INTEGER = 2**53  # In a browser.
 
+_PRINTED_BY_DUCKDB = ("list", "array", "struct", "tuple", "map", "union", "variant", "interval")
+
 # PIVOT is a MULTI. This list gives a clear refusal; what keeps the mart safe is `lock_down`.
 _READING = ("SELECT", "EXPLAIN", "PRAGMA", "MULTI")
-
-
-def _limit_process(limits: Limits) -> None:
-    # The parent keeps the time; the limit on processor time ends a worker that has lost its parent.
-    for name, most in (
-        (resource.RLIMIT_CPU, 2 * _THREADS * limits.seconds),
-        (resource.RLIMIT_FSIZE, 0),
-        (resource.RLIMIT_CORE, 0),
-    ):
-        resource.setrlimit(name, (most, most))
-    if sys.platform == "linux":
-        # On top of what the libraries have reserved, which grows with the number of cores.
-        reserved = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
-        resource.setrlimit(resource.RLIMIT_DATA, (reserved + limits.memory_mb * 2**20,) * 2)
 
 
 def _answer(request: Request) -> Answer:
@@ -42,15 +31,14 @@ def _answer(request: Request) -> Answer:
         connection.execute("set threads = ?", [_THREADS])
         connection.execute("set memory_limit = ?", [f"{limits.memory_mb // 2}MiB"])
         lock_down(connection)
-        _limit_process(limits)
+        # The parent keeps the time; this limit on it ends a worker that has lost its parent.
+        limit_process(2 * _THREADS * limits.seconds, limits.memory_mb)
         statements = connection.extract_statements(request.query)
         if len(statements) != 1:
             raise GenizahError("Give one query at a time, such as: select * from fragments")
         if statements[0].type.name not in _READING:
             raise GenizahError("The console only reads. Start the query with SELECT, FROM or WITH.")
-        result = connection.execute(request.query)
-        names = [column[0] for column in result.description]
-        rows = result.fetchmany(limits.rows + 1)
+        names, rows = _first_rows(connection, request.query, limits.rows + 1)
     columns: dict[str, list[Any]] = {}
     for index, name in enumerate(names):
         while name in columns:
@@ -59,16 +47,33 @@ def _answer(request: Request) -> Answer:
     return Answer(columns, is_cut=len(rows) > limits.rows)
 
 
+def _first_rows(
+    connection: duckdb.DuckDBPyConnection, query: str, n_rows: int
+) -> tuple[list[str], list[tuple[Any, ...]]]:
+    # Only `execute` points at a fault in the query, and only a relation can be cast.
+    result = connection.execute(query)
+    names = [column[0] for column in result.description]
+    as_text = [column[1].id in _PRINTED_BY_DUCKDB for column in result.description]
+    if not any(as_text):
+        return names, result.fetchmany(n_rows)
+    columns = (f"#{place}{'::varchar' * cast}" for place, cast in enumerate(as_text, 1))
+    return names, connection.sql(query).limit(n_rows).select(", ".join(columns)).fetchall()
+
+
 def _plain(values: Sequence[Any]) -> list[Any]:
     """A column as booleans or numbers if a browser shows those exactly, and otherwise as text."""
     known = [value for value in values if value is not None]
     if all(type(value) is Decimal and Decimal(str(float(value))) == value for value in known):
         return [None if value is None else float(value) for value in values]
-    if any(all(type(value) is kind for value in known) for kind in (bool, float)) or all(
-        type(value) is int and abs(value) < _LARGEST_EXACT_INTEGER for value in known
-    ):
+    if all(map(_is_exact, known)):
         return list(values)
     return [None if value is None else _text(value) for value in values]
+
+
+def _is_exact(value: object) -> bool:
+    if isinstance(value, float):
+        return math.isfinite(value)
+    return isinstance(value, int) and abs(value) < _LARGEST_EXACT_INTEGER
 
 
 def _text(value: object) -> str:

@@ -1,10 +1,10 @@
 """Graphviz drawings: the top of a decision tree, and the lineage of a column."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Set
 
 import polars as pl
 
-from genizah_mart.web import palette
+from genizah_mart.web import palette, words
 
 _STYLE = f"""
     rankdir=LR; bgcolor=transparent; nodesep=0.12; ranksep=0.35
@@ -29,26 +29,19 @@ def tree(nodes: pl.DataFrame) -> str:
     statements = []
     for node in nodes.iter_rows(named=True):
         share = node["n_joins"] / node["n_pairs"]
-        counts = f"{node['n_pairs']:,.0f} pairs, {share:.0%} joins"
+        counts = f"{words.counted(round(node['n_pairs']), 'pair')}, {share:.0%} joins"
         statements.append(_node(node["node"], [node["words"], counts], share > 0.5))
         if node["parent"] is not None:
             statements.append(f"{node['parent']} -> {node['node']}")
     return _graph(statements)
 
 
-def lineage(table: str, column: str) -> str | None:
-    """Every column upstream of one. None if no query of ours computes it."""
-    from genizah_mart.mart.lineage import direct_sources
-
-    sources = direct_sources()
-    if not sources.get((table, column)):
-        return None
-    upstream = [(table, column)]
-    edges = []
-    for number, target in enumerate(upstream):  # It grows as it is read.
-        for source in sorted(sources.get(target, ())):
-            if source not in upstream:
-                upstream.append(source)
-            edges.append(f"{upstream.index(source)} -> {number}")
-    nodes = [_node(i, each, not sources.get(each)) for i, each in enumerate(upstream)]
-    return _graph([*nodes, *edges])
+def lineage(upstream: Mapping[tuple[str, str], Set[tuple[str, str]] | None]) -> str:
+    """Columns, each with its direct sources, as `mart.lineage.upstream` gives them."""
+    numbers = {column: number for number, column in enumerate(upstream)}
+    statements = []
+    for column, sources in upstream.items():
+        lines = [*column, "origin unknown"] if sources is None else column
+        statements.append(_node(numbers[column], lines, sources == set()))
+        statements += [f"{numbers[each]} -> {numbers[column]}" for each in sorted(sources or ())]
+    return _graph(statements)

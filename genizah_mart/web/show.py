@@ -21,7 +21,7 @@ Columns = Mapping[str, str | tuple[str, str]]
 Key = TypeVar("Key")
 
 _FORMATS = {
-    "count": "%,d",
+    "count": "%,.0f",
     "1": "%.1f",
     "2": "%.2f",
     "3": "%.3f",
@@ -29,7 +29,11 @@ _FORMATS = {
     "share": "%.1f%%",
     "rare": "%.2g%%",
 }
-_WIDEST = {"narrow": 200, "wide": 900}  # Pixels, of which a letter takes about seven.
+_WIDEST = {
+    "narrow": 200,
+    "medium": 380,
+    "wide": 900,
+}  # Pixels, of which a letter takes about seven.
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _LATIN = "A-Za-z\u00c0-\u024f\u1e00-\u1eff"
 _RIGHT_TO_LEFT_RUN = re.compile(f"([{_RIGHT_TO_LEFT}](?:[^{_LATIN}\n]*[{_RIGHT_TO_LEFT}])?)")
@@ -59,9 +63,9 @@ def render(template: str, **values: object) -> str:
     return _TEMPLATES.get_template(template).render(values)
 
 
-def problem(text: str) -> None:
-    """An error message, which may quote what a user typed."""
-    with st.container(key=f"gm-problem-{abs(hash(text))}"):
+def problem(text: str, *, is_code: bool = False) -> None:
+    """An error message, which may quote what a user typed. `is_code` keeps a caret in its place."""
+    with st.container(key=f"gm-problem-{'code-' * is_code}{abs(hash(text))}"):
         st.text(text)
 
 
@@ -191,9 +195,9 @@ def _column(values: pl.Series, heading: str, kind: str) -> Any:
     return config.NumberColumn(heading, format=_FORMATS[kind]) if kind else config.Column(heading)
 
 
-def tabs(*labels: str) -> str:
+def tabs(*labels: str, default: str | None = None) -> str:
     """A row of tabs, kept in the URL. Return the open one's label, for the page to draw below."""
-    st.tabs(labels, key="tab", bind="query-params")
+    st.tabs(labels, default=default, key="tab", bind="query-params")
     return st.session_state["tab"]
 
 

@@ -15,6 +15,12 @@ STATED_IN = {
     "pgp": "Princeton Geniza Project",
     "verdict": "A verdict given here",
 }
+LINKS = {
+    "join": "A join",
+    "uncertain": "Uncertain",
+    "scribe": "Same scribe",
+    "denial": "Not a join",
+}
 VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
 VERDICTS |= {"disputed": "Disputed"}
 SCOPES = {"all": "Everywhere", "distant": "Other folders"}

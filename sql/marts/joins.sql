@@ -1,5 +1,9 @@
 -- Known joins. One row per join and member that is in the mart.
-select members.join_id, members.fragment_id, members.source, members.sentence
+select
+    members.join_id,
+    members.fragment_id,  -- The member.
+    members.source,
+    members.sentence
 from join_members as members
 semi join fragments on members.fragment_id = fragments.fragment_id
 order by members.join_order, members.fragment_id

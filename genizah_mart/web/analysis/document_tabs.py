@@ -6,8 +6,8 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import data, frame, show
-from genizah_mart.web.analysis import document_charts
+from genizah_mart.web import data, frame, show, words
+from genizah_mart.web.analysis import document_charts, runs
 
 _DESCRIPTORS = {
     "pixels": "Pixels",
@@ -37,7 +37,7 @@ def digits() -> None:
     sizes = {"n_all": ("Features", "count"), "share_dropped": ("Dropped", "share")}
     _scores(totals, {"descriptor": "Descriptor", **sizes})
     st.subheader("What was chosen", anchor=False)
-    options = {name: words for name, words in _DESCRIPTORS.items() if name in scores["descriptor"]}
+    options = {name: label for name, label in _DESCRIPTORS.items() if name in scores["descriptor"]}
     descriptor = show.select("Descriptor", options, "of")
     _chosen(run_id, descriptor)
     st.subheader("Class by class", anchor=False)
@@ -101,19 +101,18 @@ def text() -> None:
 
 def _open_run(kind: str) -> tuple[int, pl.DataFrame]:
     """The run that the user picks, and its scores. Without one, the page ends."""
-    runs = {run["run_id"]: run for run in data.load("documents/sets", kind=kind).to_dicts()}
-    if not runs:
+    made = {run["run_id"]: run for run in data.load("documents/sets", kind=kind).to_dicts()}
+    if not made:
         frame.stop(f"{kind} run", f"documents {kind} FOLDER")
-
-    def describe(run_id: int) -> str:
-        budget = f", budget {runs[run_id]['budget']}" if runs[run_id]["budget"] else ""
-        return f"{run_id}: {runs[run_id]['source']}{budget}"
-
-    run = runs[
-        st.sidebar.selectbox("Run", runs, format_func=describe, key=kind, bind="query-params")
-    ]
+    names = {
+        i: f"Run {i}: {run['source']}" + (f", budget {run['budget']}" if run["budget"] else "")
+        for i, run in made.items()
+    }
+    run = made[runs.choose("Run", names, kind)]
     skipped = f" {run['n_skipped']:,} more could not be read." if run["n_skipped"] else ""
-    st.text(f"{run['n_images']:,} images in {run['source']}.{skipped} {run['protocol']}")
+    st.text(
+        f"{words.counted(run['n_images'], 'image')} in {run['source']}.{skipped} {run['protocol']}"
+    )
     if run["caveat"]:
         with st.container(border=True):
             st.text(run["caveat"])
@@ -141,12 +140,14 @@ def _chosen(run_id: int, descriptor: str) -> None:
         for pictures, sets, width in (([mean] * 3, unions, 200), (classes["picture"], own, 130)):
             maps = list(map(document_charts.pixel_map, pictures, sets.values()))
             _gallery(
-                maps, [f"{label}\n{len(names)} pixels" for label, names in sets.items()], width
+                maps,
+                [f"{label}\n{words.counted(len(names), 'pixel')}" for label, names in sets.items()],
+                width,
             )
         st.caption("The chosen pixels, in ochre, on the mean image of all classes and of each.")
         return
     sets = unions | {f"Selected for {name}": names for name, names in own.items() if names}
-    names = sets[st.selectbox("Features", sets, format_func=lambda s: f"{s}: {len(sets[s])}")]
+    names = sets[show.select("Features", {s: f"{s}: {len(sets[s])}" for s in sets}, "features")]
     if descriptor in _LEVELS:
         st.image(document_charts.pattern_sheet(names, _LEVELS[descriptor]), output_format="PNG")
     else:

@@ -5,16 +5,22 @@ import polars as pl
 
 from genizah_mart.web.naming import in_order, in_words
 from genizah_mart.web.palette import INK, JOIN, MUTED, OTHER
+from genizah_mart.web.show import as_listed
 
-_FEATURE = alt.Y("feature:N", sort=None, title="Feature", axis={"labelLimit": 240})
 _PERCENT = alt.Axis(format=".2~%")
+
+
+def _features(rows: pl.DataFrame) -> alt.Y:
+    return alt.Y(
+        "feature:N", scale=as_listed(rows["feature"]), title=None, axis={"labelLimit": 240}
+    )
 
 
 def ranking(rows: pl.DataFrame, measure: str, title: str) -> alt.LayerChart:
     """`measure` is "score" or "rank"."""
     mean, spread = pl.col(f"mean_{measure}"), pl.col(f"std_{measure}")
     rows = in_words(rows).with_columns(mean=mean, low=mean - spread, high=mean + spread)
-    base = alt.Chart(rows, height=alt.Step(28)).encode(y=_FEATURE)
+    base = alt.Chart(rows, height=alt.Step(28)).encode(y=_features(rows))
     marks = base.mark_bar() if measure == "score" else base.mark_circle(size=70, opacity=1)
     return marks.encode(
         x=alt.X("mean:Q", title=title),
@@ -48,13 +54,13 @@ def choices(subsets: pl.DataFrame, features: list[str]) -> alt.Chart:
         .encode(
             x=alt.X(
                 "subset:N",
-                sort=None,
+                scale=as_listed(rows["subset"]),
                 title="Selector",
                 axis={"orient": "top", "labelAngle": 0, "labelExpr": "split(datum.label, ', ')"},
             ),
             y=alt.Y(
                 "feature:N",
-                title="Feature",
+                title=None,
                 scale={"domain": features},
                 axis={"labelLimit": 240, "grid": True},
             ),
@@ -63,12 +69,13 @@ def choices(subsets: pl.DataFrame, features: list[str]) -> alt.Chart:
 
 
 def votes(rows: pl.DataFrame) -> alt.Chart:
+    rows = in_words(rows)
     return (
-        alt.Chart(in_words(rows), height=alt.Step(24))
+        alt.Chart(rows, height=alt.Step(24))
         .mark_bar(color=JOIN, size=10)
         .encode(
             x=alt.X("n_chosen:Q", title="Folds in which CFS chose it", axis={"tickMinStep": 1}),
-            y=_FEATURE,
+            y=_features(rows),
         )
     )
 

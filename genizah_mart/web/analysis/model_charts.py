@@ -1,26 +1,29 @@
 """Charts that compare classifiers."""
 
+from itertools import cycle
+
 import altair as alt
 import polars as pl
 
 from genizah_mart.study.names import CLASSIFIERS
 from genizah_mart.web.naming import in_order, in_words
 from genizah_mart.web.palette import INK, JOIN, MUTED, OTHER, SERIES
+from genizah_mart.web.show import as_listed
 from genizah_mart.web.words import Measure
 
 _SHARE = alt.Scale(domain=[0, 1])
 _MARKS = {"v": " ▲", "*": " ▼", "": ""}
 
 
-def _by_classifier(rows: pl.DataFrame, columns: int = 6) -> alt.Color:
+def _by_classifier(rows: pl.DataFrame) -> alt.Color:
     """Each classifier has one colour on every chart."""
-    colours = dict(zip(CLASSIFIERS.values(), SERIES, strict=False))
+    colours = dict(zip(CLASSIFIERS.values(), cycle(SERIES)))
     names = [name for name in colours if name in rows["classifier"]]
     return alt.Color(
         "classifier:N",
         title=None,
         scale=alt.Scale(domain=names, range=[colours[name] for name in names]),
-        legend=alt.Legend(orient="top", columns=columns),
+        legend=alt.Legend(orient="top", columns=3),
     )
 
 
@@ -41,8 +44,8 @@ def comparison(rows: pl.DataFrame, measure: Measure, with_baseline: bool) -> alt
     value, spread = pl.col("value"), pl.col("spread")
     rows = in_order(rows).with_columns(low=value - spread, high=value + spread)
     base = alt.Chart(rows, height=170 + 60 * rows["subset"].n_unique()).encode(
-        y=alt.Y("subset:N", sort=None, title="Features", axis={"labelLimit": 240}),
-        yOffset=alt.YOffset("classifier:N", sort=None, scale={"padding": 1.5}),
+        y=alt.Y("subset:N", scale=as_listed(rows["subset"]), title=None, axis={"labelLimit": 240}),
+        yOffset=alt.YOffset("classifier:N", scale=as_listed(rows["classifier"], padding=1.5)),
         color=_by_classifier(rows),
     )
     points = base.mark_circle(size=70, opacity=1).encode(
@@ -66,7 +69,7 @@ def precision_recall(curves: pl.DataFrame, point: pl.DataFrame) -> alt.LayerChar
     )
     lines = alt.Chart(curves, height=360).mark_line()
     here = alt.Chart(point).mark_point(size=130, color=INK, strokeWidth=2)
-    colour = _by_classifier(curves, columns=3)
+    colour = _by_classifier(curves)
     return lines.encode(x=x, y=y, color=colour, order="threshold:Q") + here.encode(x=x, y=y)
 
 
@@ -87,8 +90,10 @@ def leakage(rows: pl.DataFrame) -> alt.Chart:
         .mark_bar()
         .encode(
             x=alt.X("average_precision:Q", title="Average precision", axis={"format": "%"}),
-            y=alt.Y("trial:N", sort=None, title="Pairs and split", axis={"labelLimit": 300}),
-            yOffset=alt.YOffset("classifier:N", sort=None),
+            y=alt.Y(
+                "trial:N", scale=as_listed(rows["trial"]), title=None, axis={"labelLimit": 300}
+            ),
+            yOffset=alt.YOffset("classifier:N", scale=as_listed(rows["classifier"])),
             color=_by_classifier(rows),
         )
     )
@@ -108,12 +113,19 @@ def two_runs(rows: pl.DataFrame, measure: Measure, names: list[str]) -> alt.Char
             x=alt.X(
                 "value:Q", title=measure.label, scale={"zero": False}, axis={"format": measure.axis}
             ),
-            y=alt.Y("trial:N", sort=None, title="Trial", axis={"labelLimit": 320, "grid": True}),
+            y=alt.Y(
+                "trial:N",
+                scale=as_listed(values["trial"]),
+                title=None,
+                axis={"labelLimit": 320, "grid": True},
+            ),
             color=alt.Color(
                 "run:N",
                 title=None,
                 scale={"domain": names, "range": [JOIN, OTHER]},
-                legend={"orient": "top", "labelLimit": 320},
+                legend={
+                    "orient": "top",
+                },
             ),
         )
     )

@@ -89,12 +89,21 @@ def _covered(rule: data.Row, tested: list[str]) -> None:
         pairs = data.load("covered_pairs", condition=rule["condition_sql"])
     except duckdb.BinderException:
         frame.stop("study of the features that the mart now has", "study")
+    features = [name for name in dict.fromkeys(tested) if name in pairs]
     if pairs.is_empty():
         st.info("No pair in the mart fits this rule.")
-        return
-    features = [name for name in dict.fromkeys(tested) if name in pairs]
-    show.table(*naming.pair_table(pairs, features))
-    st.caption(
-        f"It covers {pairs['n_pairs'][0]:,} pairs of the whole mart, of which "
-        f"{pairs['n_joins'][0]:,} are joins. The table shows {pairs.height:,}."
-    )
+    else:
+        show.table(*naming.pair_table(pairs, features))
+        st.caption(
+            f"It covers {words.counted(pairs['n_pairs'][0], 'pair')} of the whole mart, with "
+            f"{words.counted(pairs['n_joins'][0], 'join')} among them. "
+            f"The table shows {pairs.height:,}."
+        )
+    if features:
+        gap = data.load_row("undecided_pairs", condition=rule["condition_sql"], features=features)
+        if gap["n_pairs"]:
+            st.caption(
+                f"That leaves out {words.counted(gap['n_pairs'], 'pair')} for which a feature that "
+                "it tests is missing. C4.5 and PART count a share of each such pair under every "
+                "branch that it might take, so their training counts can be higher."
+            )

@@ -6,6 +6,7 @@ import polars as pl
 from genizah_mart.web import words
 from genizah_mart.web.naming import in_words
 from genizah_mart.web.palette import JOIN, OTHER, SERIES
+from genizah_mart.web.show import as_listed
 
 _CLASS = alt.Color(
     "is_join:N",
@@ -37,7 +38,12 @@ def join_sizes(rows: pl.DataFrame) -> alt.Chart:
         alt.Chart(rows, height=220)
         .mark_bar(color=JOIN)
         .encode(
-            x=alt.X("members:N", sort=None, title="Fragments in the join", axis={"labelAngle": 0}),
+            x=alt.X(
+                "members:N",
+                scale=as_listed(rows["members"]),
+                title="Fragments in the join",
+                axis={"labelAngle": 0},
+            ),
             y=alt.Y("n_joins:Q", title="Known joins"),
         )
     )
@@ -80,15 +86,22 @@ def histogram(rows: pl.DataFrame, name: str) -> alt.Chart:
 
 
 def levels(rows: pl.DataFrame, name: str) -> alt.Chart:
-    labels = pl.Series("value", [words.level(name, value) for value in rows["value"]], pl.String)
+    """A row without a value stands for all the rarer ones."""
+    values = ["All others" if v is None else words.level(name, v) for v in rows["value"]]
+    labels = pl.Series("value", values, pl.String)
     return (
-        alt.Chart(in_words(rows).with_columns(labels), height=360)
+        alt.Chart(in_words(rows).with_columns(labels), height=110 + 34 * labels.n_unique())
         .mark_bar()
         .encode(
-            y=alt.Y("value:N", title=words.label(name), axis={"labelLimit": 240}),
+            y=alt.Y(
+                "value:N",
+                title=None,
+                scale=as_listed(labels),
+                axis={"labelLimit": 200, "labelOverlap": False},
+            ),
             yOffset="is_join:N",
             x=alt.X("share:Q", title="Share of pairs", axis={"format": "%"}),
             color=_CLASS,
-            tooltip=_COUNTS,
+            tooltip=[alt.Tooltip("value:N", title=words.label(name)), *_COUNTS],
         )
     )

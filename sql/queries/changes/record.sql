@@ -18,11 +18,39 @@ union all
 select kind, 'lost' as change, fragment_id, other_id
 from before anti join after using (kind, fragment_id, other_id);
 
-insert into changed_items
-select mart_info.refresh_id, kind, change, fragment_id, nullif(other_id, '')
-from changes
+-- Whole rows are compared first, since few differ.
+create temp table changed_values as
+with edited as (
+    select fragment_id
+    from (from fragment_values except from previous_fragments) as differing
+    semi join previous_fragments using (fragment_id)
+),
+
+versions as (
+    select false as is_new, columns(*)::varchar from previous_fragments semi join edited using (fragment_id)
+    union all
+    select true as is_new, columns(*)::varchar from fragment_values semi join edited using (fragment_id)
+)
+
+select
+    fragment_id,
+    field,
+    any_value(value) filter (where not is_new) as old_value,
+    any_value(value) filter (where is_new) as new_value
+from versions
+unpivot (value for field in (columns(* exclude (is_new, fragment_id))))
+group by fragment_id, field
+having old_value is distinct from new_value;
+
+insert into changed_items by name
+select mart_info.refresh_id, items.*
+from (
+    select kind, change, fragment_id, nullif(other_id, '') as other_fragment_id from changes
+    union all by name
+    select 'fragments' as kind, 'changed' as change, * from changed_values
+) as items
 cross join mart_info
-order by kind, change, fragment_id, other_id;
+order by kind, change, fragment_id, other_fragment_id, field;
 
 insert into refresh_changes
 with pair_counts as (
@@ -46,7 +74,8 @@ select
     sizes.kind,
     sizes.n_rows,
     sum(greatest(balances.balance, 0)) as n_added,
-    sum(greatest(-balances.balance, 0)) as n_lost
+    sum(greatest(-balances.balance, 0)) as n_lost,
+    if(sizes.kind = 'fragments', (select count(distinct fragment_id) from changed_values), null) as n_changed
 from mart_info
 cross join (
     values

@@ -5,6 +5,7 @@ with changes as (
         refresh_id,
         max(n_added) filter (where kind = 'fragments') as fragments_added,
         max(n_lost) filter (where kind = 'fragments') as fragments_lost,
+        max(n_changed) filter (where kind = 'fragments') as fragments_changed,
         max(n_added) filter (where kind = 'joins') as joins_added,
         max(n_lost) filter (where kind = 'joins') as joins_lost,
         max(n_added) filter (where kind = 'pairs') as pairs_added,
@@ -29,7 +30,8 @@ select
     changes.pairs_added,      -- New rows of pairs.
     changes.pairs_lost,       -- Rows of pairs that are gone.
     coalesce(confirmations.n_confirmed, 0) as n_confirmed,  -- New joins that the finder had suggested.
-    refreshes.error
+    refreshes.error,
+    changes.fragments_changed  -- Fragments that stayed, with another value.
 from refreshes
 cross join mart_info
 left join changes on refreshes.refresh_id = changes.refresh_id

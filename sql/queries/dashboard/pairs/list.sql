@@ -1,6 +1,6 @@
 -- The pairs that pass the filters and have the least of one feature. One row per pair, and at most 500.
 with listed as (
-    select *
+    select *, count(*) over () as n_pairs
     from chosen_pairs($collection, $fragment_id, $limited, $low, $high)
     where $is_join is null or is_join = $is_join
     order by columns(lambda c: c = $feature), image_id_1, image_id_2

@@ -1,4 +1,4 @@
--- Known joins, largest first, or those of one fragment. One row per join, and at most 1,000.
+-- Known joins, largest first, or those of one fragment. One row per join, and at most 5,000.
 select
     join_id,
     count(*) as n_members,
@@ -12,4 +12,4 @@ group by join_id
 having ($fragment_id is null or bool_or(fragment_id = $fragment_id))
     and ($collection is null or bool_or(collection = $collection))
 order by n_members desc, join_id
-limit 1000
+limit 5000
