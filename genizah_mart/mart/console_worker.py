@@ -56,6 +56,7 @@ def _first_rows(
     as_text = [column[1].id in _PRINTED_BY_DUCKDB for column in result.description]
     if not any(as_text):
         return names, result.fetchmany(n_rows)
+    result.abort()
     columns = (f"#{place}{'::varchar' * cast}" for place, cast in enumerate(as_text, 1))
     return names, connection.sql(query).limit(n_rows).select(", ".join(columns)).fetchall()
 

@@ -11,6 +11,7 @@ import duckdb
 import streamlit as st
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.progress import log
 from genizah_mart.web import data, show, words
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -34,7 +35,8 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
             page.run()
         except (GenizahError, PermissionError) as error:
             show.problem(str(error))
-        except (duckdb.CatalogException, duckdb.BinderException):
+        except (duckdb.CatalogException, duckdb.BinderException) as error:
+            log.warning("The page %s could not read the mart: %s", page.title, error)
             show.problem(
                 "This mart lacks a table or column that the page needs. A refresh adds it:"
             )

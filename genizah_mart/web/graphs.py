@@ -7,7 +7,7 @@ import polars as pl
 from genizah_mart.web import palette, words
 
 _STYLE = f"""
-    rankdir=LR; bgcolor=transparent; nodesep=0.12; ranksep=0.35
+    bgcolor=transparent; nodesep=0.12; ranksep=0.35
     node [shape=box, style="rounded,filled", fontname="sans-serif", fontsize=11, height=0.3,
           margin="0.14,0.06", color="{palette.RULE}", fontcolor="{palette.INK}"]
     edge [color="{palette.MUTED}", arrowsize=0.6]
@@ -20,8 +20,8 @@ def _node(name: int, lines: Iterable[str], is_stressed: bool) -> str:
     return f'{name} [label="{label}", fillcolor="{_STRESSED if is_stressed else _PLAIN}"]'
 
 
-def _graph(statements: Iterable[str]) -> str:
-    return "\n".join(["digraph {", _STYLE, *statements, "}"])
+def _graph(statements: Iterable[str], direction: str) -> str:
+    return "\n".join(["digraph {", f"rankdir={direction}", _STYLE, *statements, "}"])
 
 
 def tree(nodes: pl.DataFrame) -> str:
@@ -33,7 +33,7 @@ def tree(nodes: pl.DataFrame) -> str:
         statements.append(_node(node["node"], [node["words"], counts], share > 0.5))
         if node["parent"] is not None:
             statements.append(f"{node['parent']} -> {node['node']}")
-    return _graph(statements)
+    return _graph(statements, "LR")
 
 
 def lineage(upstream: Mapping[tuple[str, str], Set[tuple[str, str]] | None]) -> str:
@@ -44,4 +44,4 @@ def lineage(upstream: Mapping[tuple[str, str], Set[tuple[str, str]] | None]) -> 
         lines = [*column, "origin unknown"] if sources is None else column
         statements.append(_node(numbers[column], lines, sources == set()))
         statements += [f"{numbers[each]} -> {numbers[column]}" for each in sorted(sources or ())]
-    return _graph(statements)
+    return _graph(statements, "TB")

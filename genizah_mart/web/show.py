@@ -208,6 +208,7 @@ def choice(label: str, options: Mapping[str, str], key: str) -> str:
         options,
         default=next(iter(options)),
         required=True,
+        wrap=True,
         format_func=options.__getitem__,
         key=key,
         bind="query-params",

@@ -24,6 +24,17 @@ def test_values_arrive_unchanged(small_catalogue):
     }
 
 
+def test_lists_and_nan_are_shown_as_duckdb_prints_them(small_catalogue):
+    query = """select x::double as x, ['a', null] as x, {'b': true} as s, interval 1 month as i
+        from (values ('nan'), (null)) t(x)"""
+    assert run_query(small_catalogue, query).columns == {
+        "x": ["nan", None],
+        "x_": ["[a, NULL]"] * 2,
+        "s": ["{'b': true}"] * 2,
+        "i": ["1 month"] * 2,
+    }
+
+
 def test_verdicts_show_at_once_and_can_be_pivoted(own_catalogue):
     record_verdict(own_catalogue, "T-S Misc.1.1", "T-S Misc.2.1", "unsure", "Ada")
     answer = run_query(own_catalogue, "pivot verdicts on verdict using count(*) group by who")

@@ -1,11 +1,13 @@
 """Every page and tab draws, on full, bare and missing marts, and shows what SQL gives."""
 
+import json
 import re
 
 import pytest
 
 from benchmarks.bench_dashboard import TABS
 from genizah_mart.mart.examples import examples
+from genizah_mart.mart.publish import editing
 from genizah_mart.mart.refresh import ensure_mart
 from tests.dashboard.driving import open_page, run, table, texts
 from tests.support import cli, copy_mart, rows
@@ -70,10 +72,16 @@ def test_pairs_are_filtered_and_shown_in_centimetres(studied_mart):
     assert medians["joins"]["Height difference (cm)"] == pytest.approx(median * 2.54)
 
 
-def test_filters_that_pass_nothing_and_nominal_features_draw(studied_mart):
+def test_filters_that_pass_nothing_say_so(studied_mart):
     for url in ({"feature": "Image qualities"}, {"tab": "List"}, {}):
         app = open_page(studied_mart, "pairs", limit="Width difference (cm)", low="999", **url)
-        assert table(app, "is_join" if "tab" in url else "feature").empty
+        assert "No pair passes" in app.info[0].value and not app.get("vega_lite_chart")
+
+
+def test_rare_values_of_a_nominal_feature_are_drawn_as_one(studied_mart):
+    chart = open_page(studied_mart, "pairs", feature="qty_conc").get("vega_lite_chart")[0]
+    labels = json.loads(chart.proto.spec)["encoding"]["y"]["scale"]["domain"]
+    assert len(labels) == 11 and labels[-1] == "All others"
 
 
 def test_features_are_those_of_the_source(small_catalogue, tmp_path):
@@ -105,6 +113,17 @@ def test_a_rule_is_in_centimetres_and_lists_the_pairs_that_it_covers(studied_mar
     assert f"≤ {round(float(inches) * 2.54, 3):g} cm" in texts(app)
     ((n_pairs,),) = rows(studied_mart, f"select count(*) from pairs where {condition}")
     assert f"It covers {n_pairs:,} pairs" in texts(app)
+
+
+def test_pairs_that_a_rule_cannot_be_tried_on_are_counted(studied_mart, tmp_path):
+    mart = copy_mart(studied_mart, tmp_path)
+    first_rule = "classifier = 'ripper' and subset = 'all' and rule_number = 1"
+    ((feature,),) = rows(mart, f"select min(feature) from rule_conditions where {first_rule}")
+    with editing(mart) as connection:
+        connection.execute(f"update pairs_by_derivation set {feature} = null where is_join")
+    ((n_joins,),) = rows(mart, "select count(*) from pairs where is_join")
+    app = open_page(mart, "models", tab="Rules and trees", model="ripper.all")
+    assert f"That leaves out {n_joins:,} pairs" in texts(app)
 
 
 def test_the_drawn_tree_is_the_stored_one(studied_mart):

@@ -12,6 +12,7 @@ from genizah_mart.web.show import as_listed
 from genizah_mart.web.words import Measure
 
 _SHARE = alt.Scale(domain=[0, 1])
+_LEGEND_COLUMNS = alt.ExprRef(expr="windowSize()[0] < 600 ? 2 : 3")
 _MARKS = {"v": " ▲", "*": " ▼", "": ""}
 
 
@@ -23,7 +24,7 @@ def _by_classifier(rows: pl.DataFrame) -> alt.Color:
         "classifier:N",
         title=None,
         scale=alt.Scale(domain=names, range=[colours[name] for name in names]),
-        legend=alt.Legend(orient="top", columns=3),
+        legend=alt.Legend(orient="top", columns=_LEGEND_COLUMNS, columnPadding=6),
     )
 
 
@@ -43,7 +44,7 @@ def comparison_table(rows: pl.DataFrame, measure: Measure) -> pl.DataFrame:
 def comparison(rows: pl.DataFrame, measure: Measure, with_baseline: bool) -> alt.LayerChart:
     value, spread = pl.col("value"), pl.col("spread")
     rows = in_order(rows).with_columns(low=value - spread, high=value + spread)
-    base = alt.Chart(rows, height=170 + 60 * rows["subset"].n_unique()).encode(
+    base = alt.Chart(rows, height=190 + 75 * rows["subset"].n_unique()).encode(
         y=alt.Y("subset:N", scale=as_listed(rows["subset"]), title=None, axis={"labelLimit": 240}),
         yOffset=alt.YOffset("classifier:N", scale=as_listed(rows["classifier"], padding=1.5)),
         color=_by_classifier(rows),
@@ -67,7 +68,7 @@ def precision_recall(curves: pl.DataFrame, point: pl.DataFrame) -> alt.LayerChar
     y = alt.Y(
         "precision:Q", title="Precision: calls that are right", scale=_SHARE, axis={"format": "%"}
     )
-    lines = alt.Chart(curves, height=360).mark_line()
+    lines = alt.Chart(curves, height=420).mark_line()
     here = alt.Chart(point).mark_point(size=130, color=INK, strokeWidth=2)
     colour = _by_classifier(curves)
     return lines.encode(x=x, y=y, color=colour, order="threshold:Q") + here.encode(x=x, y=y)
@@ -78,7 +79,7 @@ def costs(curve: pl.DataFrame, point: pl.DataFrame) -> alt.LayerChart:
     # Calling everything a join can cost so much that it would flatten the rest of the curve.
     top = 1.2 * max(curve["cost"].quantile(0.85) or 0, point["cost"][0])
     y = alt.Y("cost:Q", title="Cost per 1,000 pairs, in missed joins", scale={"domain": [0, top]})
-    line = alt.Chart(curve, height=360).mark_line(color=JOIN, clip=True)
+    line = alt.Chart(curve, height=420).mark_line(color=JOIN, clip=True)
     here = alt.Chart(point).mark_point(size=130, color=INK, strokeWidth=2)
     return line.encode(x=x, y=y) + here.encode(x=x, y=y)
 

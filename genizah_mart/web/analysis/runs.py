@@ -19,9 +19,9 @@ def study_names(studies: Sequence[data.Row]) -> dict[int, str]:
     for run, own in zip(studies, settings, strict=True):
         parts = [own["preset"], f"split {words.SPLITS[own['split']]}"]
         parts += [_setting(key, own[key]) for key in differing if own.get(key) is not None]
-        parts += ["synthetic"] if run["is_synthetic"] else []
-        parts += [f"stale (refresh {run['refresh_id']})"] if run["is_stale"] else []
-        names[run["run_id"]] = f"Run {run['run_id']}: {', '.join(parts)}"
+        parts += [f"refresh {run['refresh_id']}"] if run["is_stale"] else []
+        marks = ", ".join(mark for mark in ("synthetic", "stale") if run[f"is_{mark}"])
+        names[run["run_id"]] = f"Run {run['run_id']}{marks and f' ({marks})'}: {', '.join(parts)}"
     return names
 
 
@@ -35,7 +35,7 @@ def choose(label: str, names: Mapping[int, str], key: str) -> int:
     newest = max(names)
     if remembered := st.session_state.get(f"chosen-{key}"):
         st.query_params.setdefault(key, remembered)
-    options = {_NEWEST: f"Always the newest · {names[newest]}"}
+    options = {_NEWEST: f"Newest · {names[newest]}"}
     chosen = show.select(label, options | {str(i): name for i, name in names.items()}, key, 680)
     st.session_state[f"chosen-{key}"] = None if chosen == _NEWEST else chosen
     return newest if chosen == _NEWEST else int(chosen)

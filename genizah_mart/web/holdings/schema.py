@@ -35,9 +35,14 @@ def _lineage(table: str, column: str) -> None:
 
     upstream = lineage.upstream(table, column)
     if sources := upstream[table, column]:
+        ends = (
+            f"{name} {each}" if each == lineage.ROWS else f"{name}.{each}"
+            for name, each in sorted(lineage.origins(table, column))
+        )
+        st.text(f"It is traced back to {', '.join(ends)}.")
         st.graphviz_chart(graphs.lineage(upstream), alt="The lineage of the selected column")
         st.caption(
-            "Values flow from left to right. Each box is a table and one of its columns, and the "
+            "Values flow downwards. Each box is a table and one of its columns, and the "
             "table is made by the SQL file of its name. Blue boxes are where the values begin."
         )
         if any(name == lineage.ROWS for _, name in upstream):

@@ -4,8 +4,8 @@ select
     refreshed_at::varchar as refreshed_at,
     (select max(finished_at)::varchar from runs) as last_run_at,
     (
-        select sum(hash(table_name, sql, estimated_size)) from duckdb_tables()
+        select sum(hash(table_name, column_count, estimated_size)) from duckdb_tables()
         where database_name = 'mart' and table_name not in ('verdict_history', 'refreshes', 'jobs')
     ) as tables,
-    (select sum(hash(sql)) from duckdb_views() where database_name = 'mart') as views
+    (select sum(hash(view_name, column_count)) from duckdb_views() where database_name = 'mart') as views
 from mart_info
