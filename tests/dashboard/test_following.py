@@ -5,7 +5,8 @@ import pytest
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.publish import editing
 from tests.dashboard.browsing import choose, click_row, settle, url_of
-from tests.support import cli, image, rows, write_fgp
+from tests.sources.tei_records import record, write_records
+from tests.support import cli
 
 sync_api = pytest.importorskip("playwright.sync_api", reason="install playwright")
 expect = sync_api.expect
@@ -99,14 +100,15 @@ def test_a_query_outlasts_a_look_at_the_schema(page, serve, small_catalogue):
     assert "monospace" in message.evaluate("text => getComputedStyle(text).fontFamily")
 
 
-def test_a_refresh_that_fails_appears_on_an_open_page(page, serve, synthetic_mart, tmp_path):
-    mart = serve(synthetic_mart)
+def test_a_refresh_that_fails_appears_on_an_open_page(page, serve, small_catalogue, tmp_path):
+    mart = serve(small_catalogue)
     page.goto("/refreshes?tab=Rejected+rows")
-    settle(page, "Every row of the input was used")
-    images = [image(f"F{n}", n, height="tall" if n == 3 else 800) for n in range(20)]
+    refresh = page.get_by_role("combobox", name="Refresh")
+    expect(refresh).to_have_value("Refresh 1: published, in use")
+    tei = write_records(tmp_path / "tei", [record(f"T-S 12.{n}") for n in range(1, 30)])
+    (tei / "cut-off.xml").write_text(record("T-S 12.30")[:-40])
     with pytest.raises(GenizahError):
-        cli("refresh", *write_fgp(tmp_path, images, {1: ["F1", "F2"]}), "--mart", mart)
-    ((error,),) = rows(mart, "select error from refreshes where status = 'failed'")
-    settle(page, error[:40])
-    expect(page.get_by_role("combobox", name="Refresh")).to_have_value("Refresh 2: failed")
-    expect(page.locator("canvas td").filter(has_text="tall").first).to_be_attached()
+        cli("refresh", "--tei", tei, "--mart", mart)
+    settle(page, "The source has shrunk")
+    expect(refresh).to_have_value("Refresh 2: failed")
+    expect(page.locator("canvas td").filter(has_text="cut-off.xml").first).to_be_attached()
