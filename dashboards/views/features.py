@@ -3,7 +3,8 @@
 import streamlit as st
 
 from genizah_mart.study.names import SUBSETS
-from genizah_mart.web import data, feature_charts, frame, naming, show, words
+from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web.analysis import feature_charts, runs
 
 
 def rankings() -> None:
@@ -42,7 +43,7 @@ def best_n() -> None:
             "n_features": "Features",
             "feature": "Added, by chi-squared",
             **words.SCORES,
-            "n_rules": ("Leaves", "count"),
+            "n_rules": ("Leaves", "1"),
         },
         height="content",
     )
@@ -100,6 +101,6 @@ def searches() -> None:
 
 
 frame.start("Features", "Which measurements tell a join from a random pair.")
-run_id = frame.choose_study()["run_id"]
+run_id = runs.choose_study()
 views = {"Rankings": rankings, "Best n": best_n, "Selectors": selectors, "Searches": searches}
 views[show.tabs(*views)]()
