@@ -1,8 +1,8 @@
 """Documents
 
 `AdaBoostGASelector` selects pixels for ten classes on MNIST's 60,000 training images. The
-descriptors' peers are the usual library calls, image by image, on the same 1,000 digits; ours use
-every core. The commands are whole processes. The page shows their results, and is timed like the
+descriptors' peers are the usual library calls, image by image on one thread, on the same 1,000
+digits; ours use every core. The commands are whole processes. The page shows their results, and is timed like the
 rest of the dashboard.
 """
 
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from scipy.stats import rankdata
 from skimage.transform import radon
 from sklearn.cluster import KMeans
+from threadpoolctl import threadpool_limits
 
 from benchmarks.bench_dashboard import slowest_tab
 from benchmarks.dashboard_client import serving
@@ -36,7 +37,7 @@ def run() -> Iterator[Row]:
     yield _descriptor("R-signature", RSignature(), "scikit-image's radon", _peer_signature, images)
     mart = SCRATCH / "documents.duckdb"
     for work, arguments in {
-        "`documents digits`, MNIST, five descriptors": ["digits", data / "mnist"],
+        "`documents digits`, MNIST, pixels": ["digits", data / "mnist", "--descriptor", "pixels"],
         "`documents dropcaps`, 76 initials": ["dropcaps", data / "dropcaps"],
     }.items():
         yield command(work, "documents", *arguments, "--mart", mart)
@@ -58,7 +59,8 @@ def _descriptor(
     images = images[:_N_TIMED_IMAGES]
     descriptor.fit(images)
     seconds = best_of(lambda: descriptor.transform(images))
-    peer_seconds = best_of(lambda: [describe(image) for image in images], repeats=1)
+    with threadpool_limits(1):  # Threads only slow k-means on so few pixels.
+        peer_seconds = best_of(lambda: [describe(image) for image in images], repeats=1)
     return Row(f"{name} of {len(images):,} digits", seconds, peer, peer_seconds)
 
 
