@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, TypeAlias
 
 from genizah_mart.sources.measures import (
     Layout,
     Size,
     combined,
+    find_sides,
     find_size,
     introduces_something_else,
     leaf_width_cm,
@@ -26,6 +28,9 @@ class StatedSize(NamedTuple):
     problem: str | None = None
 
 
+# A side's length, one leaf's share of it, its words, and why they cannot be read.
+_Side: TypeAlias = tuple[float | None, float | None, str | None, str | None]
+
 _NO_UNIT = (
     'The size has no known unit, so the record is used without it. Add unit="cm" or unit="mm".'
 )
@@ -36,6 +41,7 @@ _NOT_THE_LEAF = re.compile(
     re.IGNORECASE,
 )
 _ELSEWHERE = {"bindingDesc", "decoDesc", "sealDesc", "accMat", "watermark", "stamp", "history"}
+_ELSEWHERE_TAGS = [f"{{*}}{tag}" for tag in _ELSEWHERE]
 _OF_THE_WRITING = {"layoutDesc", "layout", "handDesc", "scriptDesc", "additions"}
 
 
@@ -59,13 +65,15 @@ def read_layouts(index: Index) -> Layout:
             layout = layout._replace(fewest=min(lines), most=max(lines))
         columns = max(_integers(element.get("columns")), default=None)
         layouts.append(layout._replace(columns=layout.columns or columns))
+    if len(layouts) == 1:
+        return layouts[0]
     return combined(layouts or (read_layout(text(p, "dimensions")) for p in prose(index)))
 
 
 def prose(index: Index) -> list[Element]:
     """The paragraphs of a physical description that is not divided into fields."""
     holders = index["physDesc"] + index["objectDesc"] + index["supportDesc"] + index["layoutDesc"]
-    return [p for holder in holders for p in holder.iterchildren("{*}p")]
+    return [p for holder in holders for p in index["p"] if p.getparent() is holder]
 
 
 def _stated_sizes(index: Index) -> Iterator[StatedSize]:
@@ -85,15 +93,18 @@ def _stated_sizes(index: Index) -> Iterator[StatedSize]:
         size = find_size("; ".join(paragraphs(element, "dimensions")), unit)
         if size is not None:
             yield StatedSize(size, problem=None if any(size) else _NO_UNIT)
+    yield from (StatedSize(find_sides(text(paragraph))) for paragraph in prose(index))
 
 
 def _measures_the_leaf(holder: Element) -> bool:
     kind = holder.get("type", "")
-    around = {name(holder), *map(name, holder.iterancestors())}
-    if _NOT_THE_LEAF.search(kind) or around & _ELSEWHERE:
+    if _NOT_THE_LEAF.search(kind) or name(holder) in _ELSEWHERE:
+        return False
+    if next(holder.iterancestors(*_ELSEWHERE_TAGS), None) is not None:
         return False
     if _LEAF.search(kind):
         return True
+    around = {name(holder), *map(name, holder.iterancestors())}
     if around & _OF_THE_WRITING:
         return False
     if name(holder) != "dimensions":
@@ -127,15 +138,18 @@ def _from_markup(holder: Element) -> StatedSize:
     return StatedSize(size, height_text, width_text, height_problem or width_problem)
 
 
-def _side(
-    side: Element | None, unit: str
-) -> tuple[float | None, float | None, str | None, str | None]:
-    """A side's length, one leaf's share of it, its words, and why they cannot be read."""
+def _side(side: Element | None, unit: str) -> _Side:
     if side is None:
         return None, None, None, None
-    unit, words = side.get("unit") or unit, text(side)
+    if not side.keys():
+        return _length(text(side), "", unit)
     ends = attribute([side], "min", "atLeast"), attribute([side], "max", "atMost")
     quantity = side.get("quantity") or "-".join(filter(None, ends))
+    return _length(text(side), quantity, side.get("unit") or unit)
+
+
+@lru_cache(maxsize=2**14)
+def _length(words: str, quantity: str, unit: str) -> _Side:
     in_words, leaf = length_cm(words, unit), leaf_width_cm(words, unit)
     length = length_cm(quantity, unit) or in_words
     if leaf and length and in_words:  # The words may be in another unit than the quantity.
