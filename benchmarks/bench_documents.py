@@ -2,8 +2,8 @@
 
 `AdaBoostGASelector` selects pixels for ten classes on MNIST's 60,000 training images. The
 descriptors' peers are the usual library calls, image by image on one thread, on the same 1,000
-digits; ours use every core. The commands are whole processes. The page shows their results, and is timed like the
-rest of the dashboard.
+digits; ours use every core. The commands are whole processes. The page shows their results, and is
+timed like the rest of the dashboard.
 """
 
 from collections.abc import Callable, Iterator
