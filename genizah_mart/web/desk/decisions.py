@@ -1,137 +1,114 @@
-"""Record verdicts from a page, and undo them."""
+"""The form for a verdict, with what has been said so far, its confirmation and Undo."""
 
-import getpass
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import unquote
 
 import streamlit as st
 
-from genizah_mart.errors import GenizahError
-from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, Verdict, record_verdict, share_soon
+from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, Verdict
 from genizah_mart.settings import load_settings
-from genizah_mart.web import data, show, words
+from genizah_mart.web import data, show
 from genizah_mart.web.data import Row
+from genizah_mart.web.desk.ledger import Decision, Ledger, Opinion, own, said
+from genizah_mart.web.desk.place import Pair, Route
 
-COLUMNS: show.Columns = {
-    "classmark_1": "Fragment",
-    "classmark_2": "Other fragment",
-    "verdict": "Verdict",
-    "who": "By",
-    "decided_at": ("When", "time"),
-    "note": ("Note", "wide"),
-}
+_COOKIE = "genizah-mart-name"
+_LONGEST_NAME = 100
 
-
-class _Given(NamedTuple):
-    verdict: Verdict
-    who: str
-    note: str
+_habits = st.components.v2.component(
+    "genizah_verdict_habits", js=Path(__file__).with_name("habits.js").read_text("utf-8")
+)
 
 
-class _Decision(NamedTuple):
-    """A verdict of this session, what stood before it, and where the user was in the URL."""
-
-    pair: tuple[str, str]
-    names: str
-    given: _Given
-    before: _Given | None
-    place: dict[str, str]
+def name() -> str:
+    """Whoever is at this browser, as far as we have been told."""
+    remembered = unquote(st.context.cookies.get(_COOKIE, ""))
+    return st.session_state.get("name") or remembered or load_settings().who or ""
 
 
-def _opinions(pair: tuple[str, str]) -> list[_Given]:
-    rows = data.load_live("desk/opinions", first=pair[0], second=pair[1]).rows()
-    return [_Given(*row) for row in rows]
+def opinions(pair: Pair) -> list[Opinion]:
+    rows = data.load_live("desk/opinions", first=pair[0], second=pair[1])
+    return [Opinion(*row) for row in rows.select(Opinion._fields).rows()]
 
 
-def _own(pair: tuple[str, str], who: str) -> _Given | None:
-    with data.visit():
-        return next((each for each in _opinions(pair) if each.who.lower() == who.lower()), None)
-
-
-def _record(pair: tuple[str, str], given: _Given) -> None:
-    record_verdict(data.mart_path(), pair[0], pair[1], *given)
-    share_soon(data.mart_path())
-
-
-def form(first: Row, second: Row, afterwards: Mapping[str, str]) -> None:
-    """The standing verdict on two fragments, and buttons for a new one."""
+def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) -> None:
+    """`laid` gives the light table's arrangement, at the moment of a verdict."""
     pair = first["fragment_id"], second["fragment_id"]
     names = f"{first['classmark']} and {second['classmark']}"
-    # Each pair has its own widgets, so a late second click cannot judge the next pair.
-    key = f"verdict-{hash(pair)}"
-    standing = _opinions(pair)
-    with st.form(key, enter_to_submit=False):
+    ledger: Ledger = st.session_state.setdefault("ledger", Ledger())
+    turn, standing = ledger.turn, opinions(pair)
+    mine = own(standing, name())
+    note_key, who_key = _key("note", pair), _key("who", pair)
+
+    def decide(verdict: Verdict) -> None:
+        who, note = (st.session_state[key].strip() for key in (who_key, note_key))
+        st.session_state["name"] = who
+        wanted = Decision(pair, names, Opinion(verdict, who, note, laid()), mine)
+        if ledger.once(turn, lambda: ledger.decide(data.mart_path(), wanted, standing)):
+            if not note and (kept := own(standing, who)) and kept != mine:
+                st.session_state[note_key] = kept.note
+            if route.following and verdict != "withdrawn":
+                route.go(route.following)
+
+    def skip() -> None:
+        if note := st.session_state[note_key]:
+            ledger.notes[frozenset(pair)] = note
+        if route.following and ledger.once(turn, lambda: ""):
+            route.go(route.following)
+
+    with st.container(key="gm-verdict"), st.form(_key("verdict", pair), enter_to_submit=False):
         st.markdown("#### Your verdict", anchors=False)
-        if {"join", "not_join"} <= {opinion.verdict for opinion in standing}:
-            st.warning("Disputed, so it counts as uncertain.")
-        for opinion in standing:
-            said = f"So far: {words.VERDICTS[opinion.verdict].lower()}, by {opinion.who}."
-            st.html(show.directed(f"{said}\n{opinion.note}"))
-        st.text_area("Note", key=f"{key}-note", height=68, max_chars=MAX_TEXT_LENGTH)
-        name = st.session_state.get("name") or load_settings().who or getpass.getuser()
-        st.text_input("Your name", name, key=f"{key}-who")
-        choices: dict[Verdict, str] = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure"}
-        if standing:
-            choices["withdrawn"] = "Withdraw"
-        with st.container(horizontal=True):
+        st.html(_so_far(standing))
+        offered = ledger.notes.get(frozenset(pair), mine.note if mine else "")
+        longest = MAX_TEXT_LENGTH - _LONGEST_NAME
+        st.text_area("Note", offered, key=note_key, height=68, max_chars=longest)
+        st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME)
+        with st.container(horizontal=True, gap="xsmall"):
+            choices: dict[Verdict, str] = {"join": "Join", "not_join": "Not a join"}
+            choices |= {"unsure": "Unsure"} | ({"withdrawn": "Withdraw"} if standing else {})
             for verdict, label in choices.items():
                 st.form_submit_button(
                     label,
+                    key=_key(verdict, pair, turn),
                     type="primary" if verdict == "join" else "secondary",
-                    on_click=_decide,
-                    args=(key, pair, names, verdict, afterwards),
+                    on_click=decide,
+                    args=(verdict,),
                 )
-            if afterwards:
-                st.form_submit_button(
-                    "Skip", type="tertiary", on_click=st.query_params.update, args=(afterwards,)
-                )
+            if route.following:
+                key = _key("skip", pair, turn)
+                st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
+        _outcome(ledger, route)
+        st.html(show.render("keys.html", can_skip=bool(route.following)))
+    _habits(key="gm-habits", data={"cookie": _COOKIE, "turn": turn, "has_news": bool(ledger.message)})
 
 
-def _decide(
-    key: str, pair: tuple[str, str], names: str, verdict: Verdict, afterwards: Mapping[str, str]
-) -> None:
-    state = st.session_state
-    given = _Given(verdict, state[f"{key}-who"].strip(), state[f"{key}-note"].strip())
-    try:
-        before = _own(pair, given.who)
-        _record(pair, given)
-    except GenizahError as error:
-        state["refusal"] = str(error)
+def _key(what: str, pair: Pair, turn: int = 0) -> str:
+    """Each pair and turn has its own buttons, so a late click cannot judge the next pair."""
+    return f"gm-{what}-{abs(hash(frozenset(pair)))}-{turn}"
+
+
+def _so_far(standing: list[Opinion]) -> str:
+    lines = [f"So far: {said(o.verdict)}, by {o.who}.\n{o.note}".strip() for o in standing]
+    is_disputed = {"join", "not_join"} <= {opinion.verdict for opinion in standing}
+    return show.render("so_far.html", lines=lines, is_disputed=is_disputed)
+
+
+def _outcome(ledger: Ledger, route: Route) -> None:
+    turn = ledger.turn
+    latest = ledger.decisions[-1] if ledger.decisions else None
+
+    def undo() -> None:
+        if latest and ledger.once(turn, lambda: ledger.undo(data.mart_path())):
+            st.session_state[_key("note", latest.pair)] = ledger.notes[frozenset(latest.pair)]
+            route.go(latest.pair)
+
+    if not (ledger.message or latest):
         return
-    place = {name: st.query_params.get(name, "") for name in afterwards}
-    state.setdefault("decisions", []).append(_Decision(pair, names, given, before, place))
-    state["name"] = given.who
-    st.query_params.update(afterwards)
-
-
-def last() -> None:
-    """The session's latest decision with a button to undo it, or why one was refused."""
-    # Always one container, so that what follows keeps its place on the page.
-    with st.container():
-        if refusal := st.session_state.pop("refusal", None):
-            show.problem(refusal)
-        if made := st.session_state.get("decisions"):
-            with st.container(border=True, horizontal=True, vertical_alignment="center"):
-                st.text(_account(made[-1]), width="stretch")
-                st.button("Undo", icon=":material/undo:", key=f"undo-{len(made)}", on_click=_undo)
-
-
-def _account(decision: _Decision) -> str:
-    text = f"Recorded for {decision.names}: {words.VERDICTS[decision.given.verdict].lower()}."
-    if before := decision.before:
-        text += f" It replaces “{words.VERDICTS[before.verdict].lower()}”, by {before.who}."
-    return text
-
-
-def _undo() -> None:
-    decision: _Decision = st.session_state["decisions"].pop()
-    given = decision.given
-    try:
-        if _own(decision.pair, given.who) != (None if given.verdict == "withdrawn" else given):
-            raise GenizahError(f"{decision.names} have had another verdict since, which stands.")
-        restored = decision.before or _Given("withdrawn", given.who, "")
-        _record(decision.pair, restored)
-    except GenizahError as error:
-        st.session_state["refusal"] = str(error)
-        return
-    st.query_params.update(decision.place)
+    with st.container(key="gm-outcome", horizontal=True, vertical_alignment="center"):
+        last = latest and f"Your last verdict: {latest.names}, {said(latest.given.verdict)}."
+        st.html(
+            show.render("outcome.html", text=ledger.message or last, is_refusal=ledger.is_refusal)
+        )
+        if latest:
+            st.form_submit_button("Undo", key=f"gm-undo-{turn}", on_click=undo)

@@ -31,19 +31,20 @@ partners as (
 )
 
 select
-    f.fragment_id, f.classmark, f.title, f.description, f.notes, f.layout_text, f.extent_text,
+    f.fragment_id, f.classmark, f.library, f.title, f.description, f.notes, f.layout_text, f.extent_text,
     f.support_text, f.material, f.condition, f.is_torn, f.language, f.authors, f.scribes, f.place,
     f.date_text, m.image_id, m.is_bifolio, m.n_lines, m.completeness,
     coalesce(extras.extras, []) as extras,
     coalesce(m.n_images, 0) as n_images,
-    m.height_in * 2.54 as height_cm,
-    m.width_in * 2.54 as width_cm,
+    coalesce(m.height_in * 2.54, f.height_cm) as height_cm,
+    coalesce(m.width_in * 2.54, f.width_cm) as width_cm,
     if(m.n_images = 1, f.leaf_width_cm, m.width_in * 2.54 / 2) as leaf_width_cm,
     m.avg_line_height_in * 2.54 as line_height_cm,
     m.avg_line_spac_in * 2.54 as line_spacing_cm,
     [m.left_mrgn_in, m.right_mrgn_in, m.top_mrgn_in, m.bottom_mrgn_in].apply(lambda x: x * 2.54) as margins_cm,
     p.named.list_sort()[:20].apply(lambda x: x[2]).array_to_string(', ')
         || if(len(p.named) > 20, ' and ' || len(p.named) - 20 || ' more', '') as partners,
+    f.fragment_id in (select fragment_id from manifests) as has_manifest,
     -- A record may hold any text as an address, and only the web's is fit for a link.
     if(regexp_matches(f.viewer_url, '^https?://'), f.viewer_url, null) as viewer_url,
     if(regexp_matches(f.image_url, '^https?://'), f.image_url, null) as image_url

@@ -1,7 +1,30 @@
--- What the sources say of one pair. One row per source and sentence.
-select distinct source, sentence
-from links
-where fragment_id_1 = least($first, $second) and fragment_id_2 = greatest($first, $second)
-    and source <> 'verdict' and sentence is not null
-order by source, sentence
-limit 5
+-- What the sources say of some fragments, and whose word it is. With $among, only what they say of
+-- two of those. One row per sentence and kind of link.
+with chosen as (
+    select unnest($ids::varchar[]) as fragment_id
+),
+
+said as (
+    select kind, sentence, source_name, file, line, unnest([fragment_id_1, fragment_id_2]) as fragment_id
+    from links
+    where source <> 'verdict'
+        and (fragment_id_1 in (from chosen))::integer + (fragment_id_2 in (from chosen))::integer > $among::integer
+    union all
+    select 'join', 'Listed together as join ' || join_id, 'The joins file', null, null, fragment_id
+    from joins
+    where source = 'joins' and join_id in (
+        select join_id from joins semi join chosen using (fragment_id) group by join_id having count(*) > 1
+    )
+)
+
+select
+    said.kind,
+    string_agg(distinct said.fragment_id, ' + ' order by said.fragment_id) as fragments,
+    said.sentence,
+    said.source_name as source,
+    sources.credit,
+    concat_ws(', line ', said.file, said.line) as place
+from said
+left join sources on said.source_name = sources.name
+group by said.kind, said.sentence, said.source_name, sources.credit, said.file, said.line
+order by said.kind <> 'join', said.kind, fragments, source, place, said.sentence

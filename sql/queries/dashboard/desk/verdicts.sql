@@ -1,12 +1,12 @@
--- The verdicts that stand, on one fragment or on all, newest first. One row per pair.
+-- The opinions that stand, on some fragments or on all, newest first. One row per pair and person.
 select
-    v.verdict_id,
-    coalesce(a.classmark, v.fragment_id_1) as classmark_1,
-    coalesce(b.classmark, v.fragment_id_2) as classmark_2,
-    if(v.is_disputed, 'disputed', v.verdict) as verdict, v.who, v.decided_at, v.note, v.fragment_id_1, v.fragment_id_2,
-    a.fragment_id is not null and b.fragment_id is not null as both_in_mart
-from verdicts as v
-left join fragments as a on v.fragment_id_1 = a.fragment_id
-left join fragments as b on v.fragment_id_2 = b.fragment_id
-where $fragment_id is null or $fragment_id in (v.fragment_id_1, v.fragment_id_2)
-order by v.decided_at desc, v.verdict_id desc
+    o.fragment_id_1 || ' + ' || o.fragment_id_2 as pair,
+    coalesce(a.classmark, o.fragment_id_1) as classmark_1,
+    coalesce(b.classmark, o.fragment_id_2) as classmark_2,
+    o.verdict, o.who, o.decided_at, o.note, v.is_disputed, o.fragment_id_1, o.fragment_id_2
+from opinions as o
+join verdicts as v on o.fragment_id_1 = v.fragment_id_1 and o.fragment_id_2 = v.fragment_id_2
+left join fragments as a on o.fragment_id_1 = a.fragment_id
+left join fragments as b on o.fragment_id_2 = b.fragment_id
+where $ids::varchar[] is null or list_has_any($ids::varchar[], [o.fragment_id_1, o.fragment_id_2])
+order by o.decided_at desc, o.verdict_id desc

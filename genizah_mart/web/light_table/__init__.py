@@ -1,0 +1,1 @@
+"""The light table: photographs at one scale, to move by hand. Konva draws it, from konva/."""
