@@ -13,6 +13,7 @@ import polars as pl
 
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.reading import connect, connect_for
+from genizah_mart.mart.showing import sections
 from genizah_mart.settings import Settings, load_settings
 
 if TYPE_CHECKING:
@@ -21,10 +22,6 @@ if TYPE_CHECKING:
 File = str | PathLike[str]
 Parameters = Sequence[object] | Mapping[str, object] | None
 
-SECTIONS = (
-    *("fragment", "records", "conflicts", "partners", "statements", "opinions"),
-    *("transcriptions", "photographs", "links"),
-)
 _DECISIONS = {"not-join": "not_join", "withdraw": "withdrawn"}
 
 
@@ -58,12 +55,11 @@ class Mart:
             return search(connection, words, **filters)
 
     def show(self, classmark: str) -> dict[str, pl.DataFrame]:
-        """All that is known of a fragment, as a frame for each of `SECTIONS`."""
+        """All that is known of a fragment, as a frame for each section, by name."""
         from genizah_mart.mart.lookup import fragment_id
 
         with connect(self.path) as connection:
-            asked = {"fragment_id": fragment_id(connection, classmark)}
-            return {name: frame(connection, f"show/{name}", asked) for name in SECTIONS}
+            return sections(connection, fragment_id(connection, classmark))
 
     def find(
         self,
@@ -229,6 +225,12 @@ class Mart:
         from genizah_mart.mart.export import export
 
         export(self.path, source, Path(file), kind, overwrite=overwrite)
+
+    def dossier(self, file: File, *classmarks: str, overwrite: bool = False) -> None:
+        """Write one self-contained HTML page on some fragments, and the evidence between them."""
+        from genizah_mart.dossier import write
+
+        write(self.path, Path(file), classmarks, overwrite=overwrite, seed=self._settings().seed)
 
     def _settings(self, **settings: object) -> Settings:
         return load_settings(**settings | {"mart": self.path})

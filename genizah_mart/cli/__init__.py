@@ -9,6 +9,7 @@ from genizah_mart.cli import (
     dashboard,
     demo,
     documents,
+    dossier,
     find,
     operations,
     photographs,
@@ -46,6 +47,7 @@ app.command()(study.study)
 app.command()(find.find)
 app.command()(verdict.verdict)
 app.command("import")(verdict.import_)
+app.command()(dossier.dossier)
 app.command()(query.sql)
 app.command()(query.export)
 app.command()(operations.status)
