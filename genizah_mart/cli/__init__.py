@@ -9,10 +9,13 @@ from genizah_mart.cli import (
     dashboard,
     demo,
     documents,
+    dossier,
     find,
     operations,
+    photographs,
     query,
     refresh,
+    search,
     show,
     start,
     study,
@@ -37,11 +40,14 @@ app.command()(start.start)
 app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
+app.command()(search.search)
+app.command()(photographs.photographs)
 app.command()(show.show)
 app.command()(study.study)
 app.command()(find.find)
 app.command()(verdict.verdict)
 app.command("import")(verdict.import_)
+app.command()(dossier.dossier)
 app.command()(query.sql)
 app.command()(query.export)
 app.command()(operations.status)

@@ -9,15 +9,15 @@ from PIL import Image
 
 from genizah_mart.documents.choice import Tables, merge
 from genizah_mart.documents.descriptors import PatternRanks, Pixels, RSignature, ZernikeMoments
-from genizah_mart.documents.images import as_bytes, encode_picture
 from genizah_mart.documents.labelled import LabelledImages
 from genizah_mart.documents.recognition import (
-    Trial,
+    Recognition,
     choose,
     describe_set,
     split_by_book,
     split_by_image,
 )
+from genizah_mart.images import as_bytes, encode_picture
 from genizah_mart.progress import log
 
 DESCRIPTORS: dict[str, Callable[[], Any]] = {
@@ -43,7 +43,7 @@ def study_digits(
         descriptor = DESCRIPTORS[name]()
         features = descriptor.fit_transform(data.images)
         log.info("%s: selecting among %d features", name, features.shape[1])
-        trial = Trial(name, features, data, split)
+        trial = Recognition(name, features, data, split)
         trial.select(budget, seed)
         log.info("%s: scoring the selection and its controls", name)
         parts.append(trial.scores(seed))

@@ -1,23 +1,12 @@
 """Plain words and centimetres, in place of the mart's names and the thesis's inches."""
 
-import json
 import re
 from collections.abc import Iterable
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 CM_PER_INCH = 2.54
 
-SOURCES = {
-    "catalogue": "A TEI catalogue",
-    "fgp": "FGP's image measurements",
-    "synthetic": "A synthetic corpus",
-    "table": "A table of measurements",
-}
-CREDITS = {
-    "fgp": ["The measurements: the Friedberg Genizah Project."],
-    "synthetic": ["The data: made up by Genizah Mart, in the form of FGP's files."],
-}
 STATED_IN = {
     "msFrag": "The catalogue, as fragments of one manuscript",
     "joins": "The joins file",
@@ -25,6 +14,12 @@ STATED_IN = {
     "summary": "The catalogue's description",
     "pgp": "Princeton Geniza Project",
     "verdict": "A verdict given here",
+}
+LINKS = {
+    "join": "A join",
+    "uncertain": "Uncertain",
+    "scribe": "Same scribe",
+    "denial": "Not a join",
 }
 VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
 VERDICTS |= {"disputed": "Disputed"}
@@ -101,8 +96,6 @@ _FEATURES = {
     "bifolio": Feature("Same format (leaf or bifolium)", is_nominal=True, is_yes_no=True),
     "qty_conc": Feature("Image qualities", is_nominal=True),
 }
-_CONDITION = re.compile(r"(\w+) (<=|>=|<|>|!=|=) (.*)", re.S)
-_OPERATORS = {"<=": "≤", ">=": "≥", "=": "is", "!=": "is not"}
 
 
 def feature(name: str) -> Feature:
@@ -132,31 +125,6 @@ def level(name: str, value: str) -> str:
     return " and ".join(part or "unrated" for part in value.split("-"))
 
 
-def tests(stored: str) -> list[str]:
-    """The tests of a rule as the study stores it: `(height_diff <= 1) and (...) => ...`."""
-    text = stored.rpartition("=>")[0].strip().removeprefix("(").removesuffix(")")
-    return text.split(") and (") if text else []
-
-
-def rule(text: str) -> str:
-    """A stored rule's conditions in words."""
-    return " and ".join(map(condition, tests(text))) or "Any other pair"
-
-
-def condition(test: str) -> str:
-    """One test, in words and centimetres."""
-    if not (found := _CONDITION.fullmatch(test)):
-        return test
-    name, operator, value = found.groups()
-    about = feature(name)
-    if operator in ("=", "!="):
-        return f"{about.label} {_OPERATORS[operator]} {level(name, value)}"
-    if about.is_yes_no:
-        return f"{about.label} is {'yes' if '>' in operator else 'no'}"
-    amount = f"{round(float(value) * about.scale, 3):g} {about.unit}".strip()
-    return f"{about.label} {_OPERATORS.get(operator, operator)} {amount}"
-
-
 def chance(probability: float) -> str:
     """A probability in per cent, never rounded to certainty."""
     if probability < 0.001:
@@ -174,16 +142,15 @@ def ago(moment: datetime) -> str:
     return "just now"
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def moment(when: datetime) -> str:
+    when = when.astimezone(UTC)
+    return f"{when.day} {when:%B %Y, %H:%M} UTC"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 def part(shown: int, total: int, noun: str) -> str:
     """How much of a list a table holds."""
     return counted(total, noun) if shown == total else f"{shown:,} of {counted(total, noun)}"
-
-
-def run(study: dict[str, Any]) -> str:
-    """The name of a row of `runs`."""
-    settings = json.loads(study["settings"])
-    return f"Run {study['run_id']}: {settings['preset']}, split {SPLITS[settings['split']]}"

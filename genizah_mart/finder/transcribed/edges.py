@@ -15,7 +15,7 @@ MIN_LINES = 3
 MAX_LINES = 100
 
 # A block is whole if its own lines follow on one another with these log odds.
-_READS_ON = 4.0
+_READS_ON = 6.0
 # The log odds that an edge cuts through words: at the outset, and for each gap marked on it.
 _CUT_PRIOR, _CUT_PER_GAP = -1.0, 1.5
 
