@@ -32,7 +32,7 @@ MIN_QUERIES = 200
 N_NEAR = 60
 N_RANDOM = 30
 # How hard each fit is drawn back to its guess, in lists' worth of evidence.
-RIDGE = 20.0
+RIDGE = 40.0
 _ROUGH_RIDGE = 1.0
 _IMITATION_RIDGE = 0.1
 _ITERATIONS = 30

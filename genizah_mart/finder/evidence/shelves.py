@@ -25,13 +25,17 @@ _NEAR_AND_FAR = (24, 768)
 
 @dataclass
 class Shelves(Family):
-    """`folder` is numbered in shelf order, and `order` counts records in that order."""
+    """`folder` is numbered in shelf order, and `order` counts records in that order.
+
+    A series is the collections that came together, and whose names begin alike: all of T-S.
+    """
 
     name = "shelf"
     is_circumstantial = True
 
     folder: Label
     collection: Label | None
+    series: Label | None
     position: np.ndarray
     order: np.ndarray
 
@@ -50,6 +54,7 @@ class Shelves(Family):
         return cls(
             folder,
             Label.of(places["collection"], gallery.is_counted),
+            Label.of(places["collection"].str.extract(r"^\S+", 0), gallery.is_counted),
             *(places[n].cast(pl.Float32).to_numpy(writable=True) for n in ("position", "order")),
         )
 
@@ -73,6 +78,8 @@ class Shelves(Family):
         ]
         if self.collection:
             terms.append(Term("same collection", together * self.collection.rarity[a], 0.3))
+        if self.series:
+            terms.append(Term("same series", self.series.same(a, b) * self.series.rarity[a], 0.3))
         yield Comparison("place", terms)
 
     def _same_collection(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -101,6 +108,7 @@ class Shelves(Family):
         return type(self)(
             self.folder.with_unknown(),
             self.collection and self.collection.with_unknown(),
+            self.series and self.series.with_unknown(),
             np.append(self.position, NAN),
             np.append(self.order, NAN),
         )
