@@ -1,12 +1,12 @@
 """Search
 
 The mart holds Cambridge's, Oxford's and PGP's records and PGP's transcriptions. A search is the
-median of eight questions for the best 20 with their snippets, each the quickest of three. Ours opens
-the mart anew for each. The peer is SQLite's FTS5 on the same text, in a file, with
-`remove_diacritics 2`, BM25 and `snippet`; it too opens its file each time. It finds one spelling only,
-and knows no fragments, so the notes give the rows that each finds. Our index time includes reading
-passages and names. The larger marts are simulated: every record five times, and transcriptions made
-of 12 real lines each, drawn at random, which add no new words.
+median of eight questions for the best 20 with their snippets, each the quickest of three. The peer
+is SQLite's FTS5 on the same text, in a file, with `remove_diacritics 2`, BM25 and `snippet`. Both
+open their file anew for each question. FTS5 finds one spelling only and knows no fragments, so the
+notes give the rows that each finds. Our index time includes reading passages and names. The larger
+marts are simulated: every record five times, and transcriptions of 12 real lines each, drawn at
+random, which add no new words.
 """
 
 import shutil
@@ -41,27 +41,30 @@ QUESTIONS = [
     *("letter flax Alexandria", '"in the hand of"', "כתובה"),
 ]
 FIVE_TIMES = """
-insert into records select r.* replace (record_id || '#' || n as record_id) from records r, range(4) t(n);
+insert into records select r.* replace (record_id || '#' || n as record_id)
+from records r, range(4) t(n);
 insert into record_fragments
 select r.* replace (record_id || '#' || n as record_id, fragment_id || '#' || n as fragment_id)
 from record_fragments r, range(4) t(n);
-insert into fragments select f.* replace (fragment_id || '#' || n as fragment_id) from fragments f, range(4) t(n)
+insert into fragments select f.* replace (fragment_id || '#' || n as fragment_id)
+from fragments f, range(4) t(n)
 """
 SHUFFLED = """
+create temp table lines as select row_number() over (order by line) - 1 as n, line
+from (select unnest(string_split(text, chr(10))) as line from transcriptions) where line <> '';
+create temp table shelf as
+select row_number() over (order by fragment_id) - 1 as n, fragment_id from fragments;
+create temp table draws as
+select side, k, (md5_number_lower(side || ':' || k) % n_lines::ubigint)::bigint as n,
+    side % n_fragments as place
+from range(200000) s(side), range(12) l(k), (select count(*) as n_lines from lines),
+    (select count(*) as n_fragments from shelf)
+where side >= (select count(*) from transcriptions);
 insert into transcriptions by name
-with lines as (
-    select row_number() over (order by line) - 1 as n, line
-    from (select unnest(string_split(text, chr(10))) as line from transcriptions) where line <> ''
-),
-shelf as (select row_number() over (order by fragment_id) - 1 as n, fragment_id from fragments),
-sides as (
-    select side, string_agg(line, chr(10) order by k) as text
-    from range((select 200000 - count(*) from transcriptions)) s(side) cross join range(12) l(k)
-    join lines on lines.n = md5_number_lower(side || ':' || k) % (select count(*) from lines)
-    group by side
-)
-select 'simulated:' || side as transcription_id, fragment_id, [fragment_id] as fragment_ids, text
-from sides join shelf on shelf.n = side % (select count(*) from shelf)
+select 'simulated:' || side as transcription_id, fragment_id, [fragment_id] as fragment_ids,
+    string_agg(line, chr(10) order by k) as text
+from draws join lines using (n) join shelf on shelf.n = place
+group by side, fragment_id
 """
 
 
@@ -84,7 +87,7 @@ def _compared(label: str, original: Path, growth: str) -> Iterator[Row]:
     path, peer = SCRATCH / "grown.duckdb", SCRATCH / "fts5.sqlite"
     shutil.copy(original, path)
     with duckdb.connect(path) as connection:
-        connection.execute(growth)
+        connection.execute(f"set enable_progress_bar = false; {growth}")
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         seconds, peak_mb = pool.submit(_index, path).result()
     yield Row(f"Index {label}", seconds, "FTS5", _peer_index(path, peer), peak_mb)
@@ -103,6 +106,7 @@ def _index(path: Path) -> tuple[float, float]:
     start = time.perf_counter()
     with duckdb.connect() as connection:
         connection.execute("attach ? as mart", [str(path)])
+        connection.execute("set enable_progress_bar = false")
         connection.execute(f"{OUR_SEARCH_PATH}; {query_text('mart/begin_build')}")
         rebuild_search(connection)
         connection.execute("commit; checkpoint mart")

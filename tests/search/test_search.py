@@ -204,7 +204,11 @@ def test_the_real_catalogues_are_found_in_other_spellings(catalogue_mart):
     mart = genizah_mart.open(catalogue_mart)
     having = """select distinct fragment_id from records join record_fragments using (record_id)
         where regexp_matches(description, '(^| )' || ? || '[ ,.]')"""
-    for typed, written in ("Saadia", "Saʿadya"), ("Mishneh Torah", "Mišne Tora"), ("חלפון", "Ḥalfon"):
+    for typed, written in (
+        ("Saadia", "Saʿadya"),
+        ("Mishneh Torah", "Mišne Tora"),
+        ("חלפון", "Ḥalfon"),
+    ):
         rows = mart.search(typed)
         listed = [*rows["fragment_id"], *rows["other_fragment_ids"].explode().drop_nulls()]
         expected = set(mart.sql(having, [written])["fragment_id"])

@@ -31,7 +31,10 @@ BT = "Babylonian Talmud"
 CITED = {
     "Gen. ix. 18": [("Genesis", 9, 18, 9, 18)],
     "Psalms CXXX 4": [("Psalms", 130, 4, 130, 4)],
-    "Genesis 32:12–19; 28–33:2, with notes": [("Genesis", 32, 12, 32, 19), ("Genesis", 32, 28, 33, 2)],
+    "Genesis 32:12–19; 28–33:2, with notes": [
+        ("Genesis", 32, 12, 32, 19),
+        ("Genesis", 32, 28, 33, 2),
+    ],
     "Isaiah xlv. 11 (ישראל) to xlvii. 6": [("Isaiah", 45, 11, 47, 6)],
     "Deut. 8,17 to 10,12": [("Deuteronomy", 8, 17, 10, 12)],
     "Exodus 1:3,5,7": [("Exodus", 1, n, 1, n) for n in (3, 5, 7)],
