@@ -4,10 +4,10 @@ Each method imports its work when it runs, so that quick questions start quickly
 """
 
 import getpass
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -15,12 +15,15 @@ from genizah_mart.mart.frames import frame
 from genizah_mart.mart.reading import connect, connect_for
 from genizah_mart.settings import Settings, load_settings
 
+if TYPE_CHECKING:
+    from genizah_mart.photographs.iiif import Plan
+
 File = str | PathLike[str]
 Parameters = Sequence[object] | Mapping[str, object] | None
 
 SECTIONS = (
     *("fragment", "records", "conflicts", "partners", "statements", "opinions"),
-    *("transcriptions", "links"),
+    *("transcriptions", "photographs", "links"),
 )
 _DECISIONS = {"not-join": "not_join", "withdraw": "withdrawn"}
 
@@ -62,6 +65,70 @@ class Mart:
             asked = {"fragment_id": fragment_id(connection, classmark)}
             return {name: frame(connection, f"show/{name}", asked) for name in SECTIONS}
 
+    def find(
+        self,
+        classmark: str | None = None,
+        *,
+        with_: str | Sequence[str] = (),
+        distant: bool = False,
+        elsewhere: bool = False,
+        new: bool = False,
+        describe: str | None = None,
+        height: float | None = None,
+        width: float | None = None,
+        lines: float | None = None,
+        transcription: str | PathLike[str] | None = None,
+        photograph: File | None = None,
+        **settings: object,
+    ) -> pl.DataFrame:
+        """Known partners and then candidates, for fragments or for one that is in no catalogue.
+
+        `transcription` is the text itself, or a `Path` to it. With no fragment at all, every one is
+        ranked into `candidates`, and the best pairs are returned. `top` says how many. What the
+        answer rests on is logged, and is in the table `finder_scopes`.
+        """
+        from genizah_mart.finder import questions
+        from genizah_mart.finder.newcomer import Newcomer, transcribed_text
+
+        chosen = self._settings(**settings)
+        classmarks = [] if classmark is None else [classmark]
+        classmarks += [with_] if isinstance(with_, str) else with_
+        newcomer = Newcomer(
+            describe, height, width, lines, transcribed_text(transcription)
+        ).checked()
+        if photograph is not None:
+            from genizah_mart.finder.photographed import with_photograph
+
+            newcomer = with_photograph(newcomer, Path(photograph).expanduser())
+        with connect(self.path) as connection:
+            scope = questions.scope_of(connection, distant=distant, elsewhere=elsewhere)
+            if classmarks or newcomer:
+                return questions.candidates(
+                    connection, classmarks, newcomer, scope, chosen, new=new
+                )
+        from genizah_mart.finder.run import find_all
+
+        find_all(chosen)
+        with connect(self.path) as connection:
+            return questions.best_pairs(connection, scope, new=new)
+
+    def evidence(self, first: str, second: str) -> pl.DataFrame:
+        """What each family makes of any two fragments: `contribution`, `words` and any `detail`."""
+        from genizah_mart.finder.live import pair_evidence
+        from genizah_mart.mart.lookup import fragment_id
+
+        with connect(self.path) as connection:
+            ids = fragment_id(connection, first), fragment_id(connection, second)
+            return pair_evidence(connection, *ids, self._settings().seed)
+
+    def evaluate(self, sources: Sequence[str] = (), **settings: object) -> pl.DataFrame:
+        """Measure the finder on hidden joins, in per cent, with the named sources' data or all."""
+        from genizah_mart.finder.report import evaluate
+
+        run_id = evaluate(self._settings(**settings), list(sources) or None)
+        with connect(self.path) as connection:
+            return frame(connection, "finder/evaluation", {"run_id": run_id})
+
     def verdict(
         self, first: str, second: str, decision: str, *, note: str = "", who: str | None = None
     ) -> pl.DataFrame:
@@ -92,6 +159,23 @@ class Mart:
         from genizah_mart.sources import downloads
 
         return downloads.fetch(self.path.parent)
+
+    def photographs(
+        self,
+        *classmarks: str,
+        folder: str | None = None,
+        query: str | None = None,
+        into: File | None = None,
+        agree: Callable[["Plan"], bool] | None = None,
+    ) -> pl.DataFrame:
+        """Download photographs of fragments, of a library's `folder` or of a query's rows.
+
+        `agree` is shown the plan first, and may say no. The result has a row for each image.
+        """
+        from genizah_mart.mart.photograph_downloads import download, manifests_of
+
+        manifests = manifests_of(self.path, classmarks, folder, query)
+        return download(self.path, manifests, None if into is None else Path(into), agree)
 
     def refresh(
         self, *, change_source: bool = False, allow_shrink: bool = False, **settings: object

@@ -1,0 +1,27 @@
+"""The families of evidence, one module each."""
+
+from genizah_mart.finder.evidence.descriptions import Descriptions
+from genizah_mart.finder.evidence.extras import Extras
+from genizah_mart.finder.evidence.family import Family
+from genizah_mart.finder.evidence.handwriting import Hands
+from genizah_mart.finder.evidence.makeup import Makeup
+from genizah_mart.finder.evidence.measurements import Measurements
+from genizah_mart.finder.evidence.names import Names
+from genizah_mart.finder.evidence.passages import Passages
+from genizah_mart.finder.evidence.shelves import Shelves
+from genizah_mart.finder.evidence.torn_lines import TornLines
+from genizah_mart.finder.evidence.transcriptions import Transcriptions
+
+# Each family's contribution is what it adds to those before it, so the broadest come first.
+FAMILIES: list[type[Family]] = [
+    Makeup,
+    Measurements,
+    Extras,
+    Descriptions,
+    Names,
+    Passages,
+    Hands,
+    Shelves,
+    Transcriptions,
+    TornLines,
+]

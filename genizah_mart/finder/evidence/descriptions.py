@@ -1,0 +1,145 @@
+"""How cataloguers word their descriptions and titles, once all talk of joins is taken out."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.bags import Bag, shared_terms, word_pairs
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
+from genizah_mart.finder.evidence.terms import either
+from genizah_mart.finder.gallery import Gallery
+from genizah_mart.finder.rivals import Rivals
+from genizah_mart.finder.vectors import Vectors, cosines, side_by_side, without_common_terms
+from genizah_mart.finder.wording import filler, without_talk_of_joins, words_of
+
+# Descriptions with a cosine of this or more may have been copied from one another.
+COPIED = 0.8
+# With this cosine, so many telling words and the same numbers, they tell of the same contents.
+_RETOLD = 0.4
+_RETOLD_WORDS = 3
+_OPENING_WORDS = 6
+_STEM_LETTERS = 5
+_WORDS_SHOWN = 4
+# A word is telling if it is no filler and at most one record in so many has it, or five in all.
+_RARE = 100
+# The share of each bag in the keys by which descriptions are searched.
+_KEYS = {"words": 0.45, "stems": 0.25, "opening": 0.15, "title": 0.15}
+
+
+@dataclass
+class Descriptions(Family):
+    """`spellings` spells the telling ones of the terms of the bag `words`, and no others."""
+
+    name = "descriptions"
+
+    bags: dict[str, Bag]
+    spellings: pl.Series
+    is_counted: np.ndarray
+    rivals: Rivals
+
+    @classmethod
+    def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        terms, is_counted = _terms(gallery.words, gallery.entries["title"]), gallery.is_counted
+        if terms["words"].is_empty() and terms["title"].is_empty():
+            return None
+        bags = {name: Bag.of(found, is_counted) for name, found in terms.items()}
+        rivals = Rivals.of(_keys(bags, is_counted), is_counted, np.arange(len(is_counted)))
+        spellings = _telling(gallery.words.filter(is_counted[gallery.words["row"]]), bags["words"])
+        return cls(bags, spellings, is_counted, rivals)
+
+    def has_data(self) -> np.ndarray:
+        return (self.bags["words"].lengths > 0) | (self.bags["title"].lengths > 0)
+
+    def keys(self) -> Vectors:
+        return self._keys
+
+    @cached_property
+    def _keys(self) -> Vectors:
+        return _keys(self.bags, self.is_counted)
+
+    @cached_property
+    def _telling(self) -> Vectors:
+        return self.bags["words"].selection(self.spellings.is_not_null().to_numpy())
+
+    @cached_property
+    def _numbers(self) -> Vectors:
+        words = self.bags["words"]
+        return words.selection(words.vocabulary.str.contains(r"^\d").to_numpy())
+
+    def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
+        title = self.bags["title"].likeness(a, b)
+        yield Comparison(
+            "title", [Term("alike", title, 0.8), Term("somewhat", np.sqrt(title), 0.8)]
+        )
+        stems, distinctive = self.bags["stems"].likeness(a, b), cosines(self._keys, a, b)
+        terms = [
+            Term("like stems", stems, 1.0),
+            Term("somewhat like stems", np.sqrt(stems), 3.0),
+            Term("like openings", cosines(self.bags["opening"].vectors, a, b), 0.5),
+            Term("telling words", np.log1p(cosines(self._telling, a, b)), 0.7),
+            *self.rivals.terms(a, b, distinctive),
+        ]
+        yield Comparison("wording", terms)
+
+    def words(
+        self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
+    ) -> list[pl.Series]:
+        is_for = contributions["title"] + contributions["wording"] > 0
+        mentions = "both mention " + shared_terms(self._telling, self.spellings, a, b, _WORDS_SHOWN)
+        by_wording = (
+            np.where(is_for, 1, -1) * (contributions["wording"] - contributions["title"]) > 0
+        )
+        vague = ["unlike titles", "like titles", "described differently", "described alike"]
+        clauses = pl.Series(vague).gather(is_for + 2 * by_wording)
+        return [mentions.zip_with(mentions.is_not_null() & pl.Series(is_for), clauses)]
+
+    def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        likeness, n_telling = self.bags["words"].likeness(a, b), cosines(self._telling, a, b)
+        n_numbers = self._numbers.lengths()
+        same_numbers = cosines(self._numbers, a, b) == np.maximum(n_numbers[a], n_numbers[b])
+        return {
+            "is_copied": (likeness >= COPIED) & (n_telling > 0),
+            "is_retold": (likeness >= _RETOLD) & (n_telling >= _RETOLD_WORDS) & same_numbers,
+        }
+
+    def with_newcomer(self, newcomer: Newcomer) -> Self:
+        text = without_talk_of_joins(pl.Series([newcomer.description], dtype=pl.String))
+        terms = _terms(words_of(text), text.clear(1))
+        bags = {name: bag.with_row(terms[name]["term"]) for name, bag in self.bags.items()}
+        n_unknown = len(bags["words"].vocabulary) - len(self.spellings)
+        spellings = self.spellings.extend_constant(None, n_unknown)
+        grown = type(self)(bags, spellings, np.append(self.is_counted, False), self.rivals)
+        last = np.array([len(self.is_counted)])
+        grown.rivals = self.rivals.followed_by(Rivals.of(grown.keys(), grown.is_counted, last))
+        return grown
+
+
+def _terms(words: pl.DataFrame, titles: pl.Series) -> dict[str, pl.DataFrame]:
+    wording = words.filter(~pl.col("term").str.contains(r"^\d"))
+    return {
+        "words": words,
+        "stems": words.with_columns(pl.col("term").str.head(_STEM_LETTERS)),
+        "opening": word_pairs(wording.filter(pl.col("place") < _OPENING_WORDS)),
+        "title": words_of(titles),
+    }
+
+
+def _keys(bags: dict[str, Bag], is_counted: np.ndarray) -> Vectors:
+    shares = [bags[name].vectors.scaled(share**0.5) for name, share in _KEYS.items()]
+    return without_common_terms(side_by_side(shares), is_counted)
+
+
+def _telling(words: pl.DataFrame, bag: Bag) -> pl.Series:
+    term, spelling = pl.col("term"), pl.col("spelling")
+    usual = (
+        words.group_by("term", "spelling").len().sort("len", "spelling").unique("term", keep="last")
+    )
+    listed = bag.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")
+    is_rare = pl.Series(bag.frequency <= max(5, bag.n_counted // _RARE))
+    is_word = spelling.str.contains(r"^\D{4}") & ~term.is_in(filler().implode())
+    return listed.select(pl.when(is_rare & is_word).then(spelling)).to_series()

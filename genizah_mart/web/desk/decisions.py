@@ -1,0 +1,114 @@
+"""The form for a verdict, with what has been said so far, its confirmation and Undo."""
+
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import unquote
+
+import streamlit as st
+
+from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, Verdict
+from genizah_mart.settings import load_settings
+from genizah_mart.web import data, show
+from genizah_mart.web.data import Row
+from genizah_mart.web.desk.ledger import Decision, Ledger, Opinion, own, said
+from genizah_mart.web.desk.place import Pair, Route
+
+_COOKIE = "genizah-mart-name"
+_LONGEST_NAME = 100
+
+_habits = st.components.v2.component(
+    "genizah_verdict_habits", js=Path(__file__).with_name("habits.js").read_text("utf-8")
+)
+
+
+def name() -> str:
+    """Whoever is at this browser, as far as we have been told."""
+    remembered = unquote(st.context.cookies.get(_COOKIE, ""))
+    return st.session_state.get("name") or remembered or load_settings().who or ""
+
+
+def opinions(pair: Pair) -> list[Opinion]:
+    rows = data.load_live("desk/opinions", first=pair[0], second=pair[1])
+    return [Opinion(*row) for row in rows.select(Opinion._fields).rows()]
+
+
+def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) -> None:
+    """`laid` gives the light table's arrangement, at the moment of a verdict."""
+    pair = first["fragment_id"], second["fragment_id"]
+    names = f"{first['classmark']} and {second['classmark']}"
+    ledger: Ledger = st.session_state.setdefault("ledger", Ledger())
+    turn, standing = ledger.turn, opinions(pair)
+    mine = own(standing, name())
+    note_key, who_key = _key("note", pair), _key("who", pair)
+
+    def decide(verdict: Verdict) -> None:
+        who, note = (st.session_state[key].strip() for key in (who_key, note_key))
+        st.session_state["name"] = who
+        wanted = Decision(pair, names, Opinion(verdict, who, note, laid()), mine)
+        if ledger.once(turn, lambda: ledger.decide(data.mart_path(), wanted, standing)):
+            if not note and (kept := own(standing, who)) and kept != mine:
+                st.session_state[note_key] = kept.note
+            if route.following and verdict != "withdrawn":
+                route.go(route.following)
+
+    def skip() -> None:
+        if note := st.session_state[note_key]:
+            ledger.notes[frozenset(pair)] = note
+        if route.following and ledger.once(turn, lambda: ""):
+            route.go(route.following)
+
+    with st.container(key="gm-verdict"), st.form(_key("verdict", pair), enter_to_submit=False):
+        st.markdown("#### Your verdict", anchors=False)
+        st.html(_so_far(standing))
+        offered = ledger.notes.get(frozenset(pair), mine.note if mine else "")
+        longest = MAX_TEXT_LENGTH - _LONGEST_NAME
+        st.text_area("Note", offered, key=note_key, height=68, max_chars=longest)
+        st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME)
+        with st.container(horizontal=True, gap="xsmall"):
+            choices: dict[Verdict, str] = {"join": "Join", "not_join": "Not a join"}
+            choices |= {"unsure": "Unsure"} | ({"withdrawn": "Withdraw"} if standing else {})
+            for verdict, label in choices.items():
+                st.form_submit_button(
+                    label,
+                    key=_key(verdict, pair, turn),
+                    type="primary" if verdict == "join" else "secondary",
+                    on_click=decide,
+                    args=(verdict,),
+                )
+            if route.following:
+                key = _key("skip", pair, turn)
+                st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
+        _outcome(ledger, route)
+        st.html(show.render("keys.html", can_skip=bool(route.following)))
+    _habits(key="gm-habits", data={"cookie": _COOKIE, "turn": turn, "has_news": bool(ledger.message)})
+
+
+def _key(what: str, pair: Pair, turn: int = 0) -> str:
+    """Each pair and turn has its own buttons, so a late click cannot judge the next pair."""
+    return f"gm-{what}-{abs(hash(frozenset(pair)))}-{turn}"
+
+
+def _so_far(standing: list[Opinion]) -> str:
+    lines = [f"So far: {said(o.verdict)}, by {o.who}.\n{o.note}".strip() for o in standing]
+    is_disputed = {"join", "not_join"} <= {opinion.verdict for opinion in standing}
+    return show.render("so_far.html", lines=lines, is_disputed=is_disputed)
+
+
+def _outcome(ledger: Ledger, route: Route) -> None:
+    turn = ledger.turn
+    latest = ledger.decisions[-1] if ledger.decisions else None
+
+    def undo() -> None:
+        if latest and ledger.once(turn, lambda: ledger.undo(data.mart_path())):
+            st.session_state[_key("note", latest.pair)] = ledger.notes[frozenset(latest.pair)]
+            route.go(latest.pair)
+
+    if not (ledger.message or latest):
+        return
+    with st.container(key="gm-outcome", horizontal=True, vertical_alignment="center"):
+        last = latest and f"Your last verdict: {latest.names}, {said(latest.given.verdict)}."
+        st.html(
+            show.render("outcome.html", text=ledger.message or last, is_refusal=ledger.is_refusal)
+        )
+        if latest:
+            st.form_submit_button("Undo", key=f"gm-undo-{turn}", on_click=undo)
