@@ -91,7 +91,7 @@ def _range(
         match = re.fullmatch(rf"{_NUMBER}(?:([-–]|\.\.|to){_NUMBER})?", _text(given) or "")
         if not match or not (match[1] or match[3]):
             raise GenizahError(
-                f"'{given}' is not a number or a range of {name}. Write it as 12, 10-15, 10- or -15."
+                f"'{given}' is not a number or a range of {name}. Write 12, 10-15, 10- or -15."
             )
         low, high = (float(n.replace(",", ".")) if n else None for n in (match[1], match[3]))
         given = (low, high) if match[2] or low is None else low

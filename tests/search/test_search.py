@@ -20,7 +20,7 @@ from tests.support import cli, copy_mart
 HEADINGS = ["classmark", "description", "transcription", "language", "material", "date", "height"]
 ROWS = [
     ["T-S 12.1", "Saʿadya’s translation of Gen. ix. 18", "", "Judaeo-Arabic", "paper", "", 20],
-    ["T-S 12.2", "A long commentary of which nothing is known but that Saadia wrote it", "", "Arabic", "vellum", "", 10],
+    ["T-S 12.2", "A long commentary, and they say Saadia wrote it", "", "Arabic", "vellum", "", 10],
     ["T-S 12.3", "Maimonides, Mišne Tora, Hilḵot Šabbat 2:1", "", "Hebrew", "paper", "", ""],
     ["T-S 12.4", "Deed in the hand of Ḥalfon b. Manasseh", "", "", "paper", "1120 CE", ""],
     ["ENA 2.5", "Deed of Menashshe ben Halfon, cited in T-S 13J5.3", "", "", "", "1050 CE", ""],

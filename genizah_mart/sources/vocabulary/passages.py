@@ -70,7 +70,7 @@ def corpora_by_name() -> dict[Name, str]:
 
 
 def searchable_names() -> pl.DataFrame:
-    """Each name of a book, alone and after a name of its corpus, with each work that it may mean."""
+    """Each name of a book, alone and after its corpus, with each work that it may mean."""
     before: dict[str, list[Name]] = {"Bible": [()]}
     for name, corpus in corpora_by_name().items():
         before.setdefault(corpus, [()]).append(name)
