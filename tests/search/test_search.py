@@ -20,7 +20,7 @@ from tests.support import cli, copy_mart
 HEADINGS = ["classmark", "description", "transcription", "language", "material", "date", "height"]
 ROWS = [
     ["T-S 12.1", "Saʿadya’s translation of Gen. ix. 18", "", "Judaeo-Arabic", "paper", "", 20],
-    ["T-S 12.2", "A long commentary of which nothing is known but that Saadia wrote it", "", "Arabic", "vellum", "", 10],
+    ["T-S 12.2", "A long commentary, and they say Saadia wrote it", "", "Arabic", "vellum", "", 10],
     ["T-S 12.3", "Maimonides, Mišne Tora, Hilḵot Šabbat 2:1", "", "Hebrew", "paper", "", ""],
     ["T-S 12.4", "Deed in the hand of Ḥalfon b. Manasseh", "", "", "paper", "1120 CE", ""],
     ["ENA 2.5", "Deed of Menashshe ben Halfon, cited in T-S 13J5.3", "", "", "", "1050 CE", ""],
@@ -204,7 +204,11 @@ def test_the_real_catalogues_are_found_in_other_spellings(catalogue_mart):
     mart = genizah_mart.open(catalogue_mart)
     having = """select distinct fragment_id from records join record_fragments using (record_id)
         where regexp_matches(description, '(^| )' || ? || '[ ,.]')"""
-    for typed, written in ("Saadia", "Saʿadya"), ("Mishneh Torah", "Mišne Tora"), ("חלפון", "Ḥalfon"):
+    for typed, written in (
+        ("Saadia", "Saʿadya"),
+        ("Mishneh Torah", "Mišne Tora"),
+        ("חלפון", "Ḥalfon"),
+    ):
         rows = mart.search(typed)
         listed = [*rows["fragment_id"], *rows["other_fragment_ids"].explode().drop_nulls()]
         expected = set(mart.sql(having, [written])["fragment_id"])
