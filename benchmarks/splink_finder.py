@@ -11,10 +11,8 @@ from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 from splink import comparison_level_library as levels
 from splink import comparison_library as library
 
+from genizah_mart.finder.wording import without_talk_of_joins
 from genizah_mart.mart.reading import connect
-from genizah_mart.resources import query_text
-from genizah_mart.sources.citations import other_libraries
-from genizah_mart.sources.statements import without_links
 
 SIZES = ("height", "width", "leaf_width", "lines", "height_per_line")
 PHYSICAL_LABELS = ("material", "n_columns", "is_bifolio", "is_torn", "counts_given")
@@ -51,16 +49,10 @@ from lists
 
 def read_records(connection: DuckDBPyConnection) -> pl.DataFrame:
     """A row per fragment, in the finder's order. Descriptions lose their talk of joins."""
-    texts, traits = (
-        connection.sql(query_text(f"finder/{name}")).pl() for name in ("records", "traits")
-    )
-    known = other_libraries(texts["fragment_id"])
-    plain = {text: without_links(text, known) for text in texts["description"].unique()}
-    described = traits.with_columns(
-        texts["fragment_id"],
-        texts["description"].replace_strict(plain),
-        unique_id=pl.int_range(pl.len(), dtype=pl.Int32),
-    )
+    texts = connection.sql(
+        "select fragment_id, description from fragments where file is not null"
+    ).pl()
+    described = texts.with_columns(without_talk_of_joins(texts["description"]).fill_null(""))
     connection.register("described", described)
     query = Path(__file__).with_name("splink_records.sql").read_text(encoding="utf-8")
     return connection.sql(query).pl()

@@ -1,7 +1,25 @@
--- Splink's input, from the finder's traits and cleaned descriptions. One row per fragment.
-with tokens as (
-    select unique_id, regexp_extract_all(lower(strip_accents(description)), '[\p{L}\p{M}]+') as terms
+-- Splink's input, from the fragments and their cleaned descriptions. One row per fragment with a record.
+with traits as (
+    select
+        (row_number() over (order by md5(fragment_id)) - 1)::integer as unique_id,
+        fragment_id,
+        described.description,
+        ln(nullif(height_cm, 0)) as height,
+        ln(nullif(width_cm, 0)) as width,
+        ln(nullif(leaf_width_cm, 0)) as leaf_width,
+        ln(nullif(n_lines, 0)) as lines,
+        height - ln(nullif(coalesce(n_lines_max, n_lines), 0)) as height_per_line,
+        material, n_columns, is_bifolio, is_torn,
+        concat(
+            height_cm is null, n_lines is null, n_lines_recto is null, n_lines_verso is null, n_lines_min = n_lines_max
+        ) as counts_given
     from described
+    join fragments using (fragment_id)
+),
+
+tokens as (
+    select unique_id, regexp_extract_all(lower(strip_accents(description)), '[\p{L}\p{M}]+') as terms
+    from traits
 ),
 
 uses as (
@@ -10,7 +28,7 @@ uses as (
     where length(term) > 3
 ),
 
--- Rare as the finder has it: in at most one record in fifty. A word of one record matches nothing.
+-- Rare: in at most one record in fifty. A word of one record matches nothing.
 rarest as (
     select unique_id, list(term order by n_records, term)[:8] as words
     from uses
@@ -26,10 +44,10 @@ select
     dense_rank() over (order by f.sort_key) as place,
     nullif(array_to_string(tokens.terms[:6], ' '), '') as opening,
     rarest.words,
-    if(j.join_id is null, d.unique_id, min(d.unique_id) over (partition by j.join_id)) as known
-from described as d
+    if(j.group_id is null, d.unique_id, min(d.unique_id) over (partition by j.group_id)) as known
+from traits as d
 join fragments as f using (fragment_id)
 join tokens using (unique_id)
 left join rarest using (unique_id)
-left join joins as j using (fragment_id)
+left join known_groups as j using (fragment_id)
 order by d.unique_id

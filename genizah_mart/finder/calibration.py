@@ -17,7 +17,7 @@ from genizah_mart.finder.gallery import Knowledge, among
 from genizah_mart.finder.ranking import FIELD, Ranker
 
 UNDISCOVERED_SHARE = 0.25
-N_SAMPLED = 1500
+N_SAMPLED = 1000
 # The fewest rediscovered groups of joins on which a scope's five numbers are fitted.
 MIN_GROUPS = 25
 # Slopes in the weight and in the field, below their knots and then above, and the intercept.

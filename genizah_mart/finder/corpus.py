@@ -1,5 +1,6 @@
 """A gallery with its families of evidence: all that the finder may know, apart from joins."""
 
+from collections import ChainMap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,6 +13,7 @@ from genizah_mart.finder import evidence
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs
 from genizah_mart.finder.gallery import Gallery, Knowledge, read_gallery
 from genizah_mart.finder.newcomer import NEWCOMER
+from genizah_mart.learning.threads import thread_map
 
 
 @dataclass
@@ -146,6 +148,10 @@ class Corpus:
 def read_corpus(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Corpus:
     """From the named sources alone, if any are named."""
     gallery = read_gallery(connection, sources)
-    loaded = [kind.load(connection, gallery) for kind in evidence.FAMILIES]
-    families = [family for family in loaded if family is not None]
+    # A connection serves one thread at a time, so the families that need it take turns.
+    lanes = [[kind for kind in evidence.FAMILIES if kind.reads_mart]]
+    lanes += [[kind] for kind in evidence.FAMILIES if not kind.reads_mart]
+    found = thread_map(lambda lane: {kind: kind.load(connection, gallery) for kind in lane}, lanes)
+    loaded = dict(ChainMap(*found))
+    families = [family for kind in evidence.FAMILIES if (family := loaded[kind]) is not None]
     return Corpus(gallery.slim(), families, np.zeros(gallery.entries.height, bool))

@@ -13,6 +13,7 @@ import polars as pl
 from genizah_mart.finder.corpus import Corpus
 from genizah_mart.finder.evidence.family import Pairs
 from genizah_mart.finder.gallery import Knowledge, among
+from genizah_mart.learning.kernels import kernel
 
 # Keeps a huge group from filling the lists.
 MAX_PARTNERS = 30
@@ -44,9 +45,22 @@ class Lists(NamedTuple):
         """From the pairs' weights, each member's share of its list and the log of each list's total."""
         highest = float(weights.max(initial=0))
         # No lower than -600, or a whole list could round to 0.
-        mass = np.exp(np.maximum(weights.astype(np.float64) - highest, -600))[self.pair] * counts
-        total = np.maximum(self.totals(mass), 1e-300)
-        return mass / total[self.owner], np.log(total) + highest
+        odds = np.exp(np.maximum(weights - np.float64(highest), -600))
+        shares, totals = _shares(odds, self.pair, self.owner, counts, len(self.weight))
+        return shares, np.log(totals) + highest
+
+
+@kernel
+def _shares(
+    odds: np.ndarray, pair: np.ndarray, owner: np.ndarray, counts: np.ndarray, n_lists: int
+) -> tuple[np.ndarray, np.ndarray]:
+    shares, totals = np.empty(len(pair)), np.full(n_lists, 1e-300)
+    for member in range(len(pair)):
+        shares[member] = odds[pair[member]] * counts[member]
+        totals[owner[member]] += shares[member]
+    for member in range(len(pair)):
+        shares[member] /= totals[owner[member]]
+    return shares, totals
 
 
 def make_lists(
@@ -83,7 +97,7 @@ def make_lists(
     # A large group has many queries, but it is still one manuscript.
     group = knowledge.group[fragment]
     weight = np.bincount(group[pool])[group[owners % len(fragment)]] ** -0.5
-    stands_for = np.where(is_drawn, max(1, len(pool) / n_random), 1)[pair]
+    stands_for = np.where(is_drawn, max(1.0, len(pool) / n_random), 1.0)[pair]
     lists = Lists(
         a,
         b,

@@ -17,7 +17,7 @@ from genizah_mart.progress import track
 DEPTH = 100
 # A list's field is the strength of so many of its best.
 FIELD = 20
-_CHUNK_ENTRIES = 512
+_CHUNK_ENTRIES = 1000
 
 Result = TypeVar("Result")
 
@@ -89,7 +89,8 @@ class Ranker(NamedTuple):
 
     def rank_all(self, fragments: np.ndarray, top: int, depth: int | None = None) -> pl.DataFrame:
         """`rank` for many fragments, in chunks."""
-        parts = [(part, top, depth) for part in chunks(self.corpus.gallery, fragments)]
+        halves = chunks(self.corpus.gallery, fragments, _CHUNK_ENTRIES // 2 + 1)
+        parts = [(part, top, depth) for part in halves]
         return pl.concat(spread(Ranker.rank, self, parts))
 
 

@@ -29,13 +29,13 @@ from genizah_mart.learning.threads import thread_map
 MAX_QUERIES = 3000
 MIN_QUERIES = 200
 # The rivals in a list: the nearest in each scope, and those drawn at random.
-N_NEAR = 60
-N_RANDOM = 30
+N_NEAR = 50
+N_RANDOM = 20
 # How hard each fit is drawn back to its guess, in lists' worth of evidence.
 RIDGE = 40.0
 _ROUGH_RIDGE = 1.0
 _IMITATION_RIDGE = 0.1
-_ITERATIONS = 30
+_ITERATIONS = 20
 # A term that hardly varies is not blown up to the size of the others.
 _LEAST_SPREAD = 0.02
 
@@ -142,7 +142,8 @@ def _learn_partners(
     """The weights of the design's rows that give the partners the greatest share of their lists."""
     lists = lists._replace(weight=lists.weight * lists.has_partner())
     signs = np.sign(guess)
-    return _fit(design, lists, lambda w: lists.softmax(w, lists.is_partner), guess, signs, ridge)
+    partners = lists.is_partner.astype(np.float64)
+    return _fit(design, lists, lambda w: lists.softmax(w, partners), guess, signs, ridge)
 
 
 def _imitate(

@@ -1,22 +1,21 @@
 """The finder on an invented catalogue: 100 books of two leaves, 60 of them known."""
 
-import json
 import re
 
 import numpy as np
+import polars as pl
 import pytest
 
+import genizah_mart
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder.evaluation import make_trial, queries, summarise
-from genizah_mart.finder.ranking import rank_all
-from genizah_mart.finder.run import read_inputs
+from genizah_mart.finder.evaluation import Folds, queries, summarise
+from genizah_mart.finder.report import group_queries
 from genizah_mart.finder.training import train
-from genizah_mart.finder.trials import ranks_by, train_folds
-from genizah_mart.mart.reading import connect
 from genizah_mart.mart.verdicts import record_verdict
-from genizah_mart.sources.statements import without_links
-from tests.sources.tei_records import record, write_records
-from tests.support import cli, copy_mart, rows
+from tests.finder import invented
+from tests.finder.invented import find, inputs
+from tests.sources.tei_records import record
+from tests.support import copy_mart, rows
 
 N_BOOKS, N_KNOWN = 100, 60
 COPIED, CONFLICTING, SUGGESTED, BLANK = 60, 61, 62, 99
@@ -26,7 +25,7 @@ def leaf(book, side):
     return f"T-S NS {1 + (book + 3 * side) % 7}.{2 * book + side + 1}"
 
 
-def refresh(folder, unstated=()):
+def refresh(folder):
     rng = np.random.default_rng(0)
     words = ["".join(rng.choice(list("bdgklmnrstaeiou"), 7)) for _ in range(600)]
     records = []
@@ -42,22 +41,15 @@ def refresh(folder, unstated=()):
                 "material": "vellum" if (book, side) == (CONFLICTING, 1) else "paper",
             }
             partner = leaf(book, 1 - side)
-            if book < N_KNOWN and book not in unstated:
+            if book < N_KNOWN:
                 fields["notes"] = [f"Ruled. Belongs with {partner}."]
                 fields["summary"] += f" {partner} is part of the same manuscript."
             if book == SUGGESTED:
                 fields["notes"] = [f"Possibly belongs with {partner}."]
             if book == BLANK:
-                fields = dict.fromkeys(["summary", "height", "width", "layout"], "")
+                fields = invented.BLANK
             records.append(record(leaf(book, side), **fields))
-    cli(
-        "refresh", "--tei", write_records(folder / "tei", records), "--mart", folder / "mart.duckdb"
-    )
-    return folder / "mart.duckdb"
-
-
-def find(mart, *arguments):
-    return json.loads(cli("find", *arguments, "--mart", mart, "--format", "json"))
+    return invented.refresh(folder, records)
 
 
 @pytest.fixture(scope="module")
@@ -75,7 +67,7 @@ def mart(refreshed, tmp_path_factory):
 def test_every_fragment_has_ranked_candidates_in_both_scopes(mart):
     lists = rows(
         mart,
-        "select list(rank order by rank), list(score order by rank) from candidates"
+        "select list(rank order by rank), list(coalesce(score, 0) order by rank) from candidates"
         " group by fragment_id, scope",
     )
     assert len(lists) == 2 * 2 * N_BOOKS
@@ -98,11 +90,27 @@ def test_the_best_pairs_are_the_unknown_joins(mart):
     assert set(map(frozenset, rows(mart, query))) == unknown
 
 
-def test_evidence_is_in_plain_words(mart):
-    best = find(mart, leaf(70, 0).lower())[0]
-    assert best["classmark"] == leaf(70, 1) and best["flags"] is None
-    wording = r"both [\d.]+ cm high; [\d.]+ and [\d.]+ cm wide; both \d+ lines; .*both mention \w+"
-    assert re.match(wording, best["evidence"])
+def test_the_evidence_is_the_models_in_order_of_weight(mart):
+    a, b = leaf(70, 0), leaf(70, 1)
+    best = find(mart, a.lower())[0]
+    assert best["classmark"] == b and best["flags"] is None and "Treatise" in best["description"]
+    query = """select family, contribution, words from candidate_evidence
+        where fragment_id = ? and candidate_id = ? and scope = 'all' order by contribution desc"""
+    stored = rows(mart, query, [a, b])
+    assert stored == genizah_mart.open(mart).evidence(a, b).drop("detail").rows()
+    assert best["evidence"].startswith("; ".join(words for _, n, words in stored if n > 0))
+    assert (
+        re.search(r"both [\d.]+ cm high", best["evidence"]) and "both mention" in best["evidence"]
+    )
+
+
+def test_contributions_add_up_to_every_weight(mart):
+    query = """select max(abs(weight - total)), count_if(evidence like '%against: %') > 0
+        from candidates
+        join (select fragment_id, candidate_id, scope, sum(contribution) as total
+            from candidate_evidence group by all) using (fragment_id, candidate_id, scope)"""
+    ((error, some_are_against),) = rows(mart, query)
+    assert error < 0.04 and some_are_against
 
 
 @pytest.mark.parametrize(
@@ -110,12 +118,56 @@ def test_evidence_is_in_plain_words(mart):
     [
         (COPIED, "perhaps copied"),
         (CONFLICTING, "conflict: paper with vellum"),
-        (SUGGESTED, "already suggests"),
-        (BLANK, "too little evidence"),
+        (SUGGESTED, "a catalogue says: “Possibly belongs with"),
+        (BLANK, "nothing but the shelf"),
     ],
 )
 def test_flags(mart, book, flag):
     assert flag in find(mart, leaf(book, 0), "--top", 1)[0]["flags"]
+
+
+def test_a_record_with_nothing_in_it_gets_no_probabilities(mart):
+    assert {row["score"] for row in find(mart, leaf(BLANK, 0))} == {None}
+    assert not rows(mart, "from best_pairs where fragment_id_1 = ?", [leaf(BLANK, 0)])
+
+
+def test_new_leaves_out_what_a_catalogue_links(mart):
+    linked = find(mart, leaf(SUGGESTED, 0), "--new")
+    assert len(linked) == 20 and leaf(SUGGESTED, 1) not in [row["classmark"] for row in linked]
+    assert not any(row["is_known"] for row in find(mart, leaf(0, 0), "--new"))
+
+
+def test_a_set_of_fragments_is_one_query_and_known_partners_come_first(mart):
+    found = find(mart, leaf(0, 0), "--with", leaf(70, 0), "--with", leaf(71, 0), "--top", 5)
+    assert [(row["rank"], row["is_known"]) for row in found[:2]] == [(None, True), (1, False)]
+    assert len(found) == 6 and found[0]["classmark"] == leaf(0, 1)
+    matched = {(row["matches"], row["classmark"]) for row in found[1:3]}
+    assert matched == {(leaf(book, 0), leaf(book, 1)) for book in (70, 71)}
+
+
+def test_a_fragment_that_is_in_no_catalogue(mart):
+    query = "select description, height_cm, width_cm, n_lines from fragments where fragment_id = ?"
+    ((description, height, width, lines),) = rows(mart, query, [leaf(70, 0)])
+    measured = "--height", height, "--width", width, "--lines", int(lines)
+    for given in ("--describe", description.partition(",")[0]), measured:
+        assert {row["classmark"] for row in find(mart, *given)[:2]} == {leaf(70, 0), leaf(70, 1)}
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        (["--height", "nan"], "above 0"),
+        (["--describe", " "], "is empty"),
+        (["--transcription", "nowhere.txt"], "cannot be read"),
+        (["--transcription", __file__], "nothing to compare"),
+        ([leaf(0, 0), "--elsewhere"], "one library"),
+        (["--distant", "--elsewhere"], "Give --distant or"),
+        (["--evaluate", "--source", "Oxford"], "no source 'Oxford'"),
+    ],
+)
+def test_a_question_that_cannot_be_answered_names_the_cause(mart, given, cause):
+    with pytest.raises(GenizahError, match=cause):
+        find(mart, *given)
 
 
 def test_a_pair_from_two_known_groups_says_that_it_would_merge_them(mart):
@@ -139,18 +191,20 @@ def test_a_rejected_pair_is_not_suggested_again(mart, tmp_path):
     assert a not in [row["classmark"] for row in find(mart, b)]
     record_verdict(mart, a, b, "withdrawn", "A scholar")
     assert find(mart, a)[0]["classmark"] == b
+    record_verdict(mart, a, b, "join", "A scholar")
+    assert find(mart, a)[0]["is_known"]
+    record_verdict(mart, a, b, "not_join", "Another")
+    assert find(mart, a)[0]["flags"].startswith("disputed")
 
 
 def test_the_finder_learns_from_rejections(refreshed):
-    with connect(refreshed) as connection:
-        gallery, knowledge = read_inputs(connection)
-    ids = gallery.fragment_ids.to_list()
-    pair = np.array([[ids.index(leaf(CONFLICTING, side)) for side in (0, 1)]])
+    corpus, knowledge = inputs(refreshed)
+    pair = corpus.gallery.numbers([leaf(CONFLICTING, side) for side in (0, 1)])[None]
     before, after = (
-        train(gallery, known, 1).weights["other material"]
+        train(corpus, known, 1).weights["make-up"]["material"]["same"]
         for known in (knowledge, knowledge._replace(denied=pair))
     )
-    assert after < before
+    assert after > before
 
 
 def test_history_keeps_when_each_pair_was_first_suggested(mart, tmp_path):
@@ -167,38 +221,12 @@ def test_history_keeps_when_each_pair_was_first_suggested(mart, tmp_path):
     assert rows(mart, "select distinct run_id, max(rank) over () from candidates") == [(3, 3)]
 
 
-def test_deleting_a_held_out_groups_join_notes_changes_none_of_its_scores(refreshed, tmp_path):
-    books = range(0, N_KNOWN, 5)
-    held_out = [leaf(book, side) for book in books for side in (0, 1)]
-    ranked, n_joined = [], []
-    for mart in refreshed, refresh(tmp_path, unstated=books):
-        with connect(mart) as connection:
-            gallery, knowledge = read_inputs(connection)
-        n_joined.append(len(knowledge.joined()))
-        fragments = np.flatnonzero(gallery.fragment_ids.is_in(held_out))
-        hidden = knowledge.without(fragments)
-        ranked.append(rank_all(train(gallery, hidden, 1), gallery, hidden, fragments, 100))
-    assert n_joined == [120, 96]
-    assert ranked[0].height == 24 * 200 and ranked[0].equals(ranked[1])
-
-
-@pytest.mark.parametrize(
-    "talk",
-    [
-        " Belongs with T-S 12.1.",
-        " See also Mosseri IV.2, which names the bride.",
-        " Joins a fragment in Oxford.",
-        " In the same hand as the preceding; both are torn.",
-    ],
-)
-def test_talk_of_joins_leaves_no_trace_in_a_description(talk):
-    assert without_links(f"A letter.{talk} Dated 1050 CE.") == "A letter. Dated 1050 CE."
-
-
 def test_evaluation_fills_the_result_tables(refreshed, tmp_path):
     mart = copy_mart(refreshed, tmp_path)
     table = {(r["method"], r["scope"]): r for r in find(mart, "--evaluate") if r["subset"] == "all"}
-    assert {method for method, _ in table} == {"finder", "measurements", "descriptions", "thesis"}
+    methods = {"finder", "measurements", "descriptions", "thesis", "shelf alone", "without shelf"}
+    assert {method for method, _ in table} >= methods
+    assert table["shelf alone", "all"]["hit@1"] < 50 and table["finder", "all"]["retrieved"] == 100
     assert table["finder", "all"]["queries"] == 2 * N_KNOWN
     assert table["finder", "hard"]["hit@1"] == 100
     assert not rows(mart, "from finder_evaluations where value not between low and high")
@@ -206,29 +234,24 @@ def test_evaluation_fills_the_result_tables(refreshed, tmp_path):
 
 
 def test_a_partner_that_was_not_retrieved_is_a_miss(refreshed):
-    with connect(refreshed) as connection:
-        trial = make_trial(*read_inputs(connection), seed=1)
-    asked = queries(trial).filter(scope="all")
-    ranks = asked.head(30).select("fragment", "scope", rank=4)
-    table = summarise(trial, asked, ranks).filter(subset="all")
+    asked = queries(Folds.of(*inputs(refreshed), seed=1)).filter(scope="all", subset="all")
+    table = summarise(asked, asked.head(30).select("fragment", "scope", rank=4), seed=1)
     expected = {"hit@1": 0, "hit@10": 0.25, "hit@20": 0.25, "hit@100": 0.25, "mrr": 0.0625}
     assert dict(table.select("measure", "value").rows()) == expected
 
 
-def test_records_with_a_title_and_no_description(tmp_path):
-    notes = {0: ["Joins with T-S 12.1."]}
-    records = [record(f"T-S 12.{n}", summary="", notes=notes.get(n, ())) for n in range(4)]
-    cli(
-        "refresh",
-        "--tei",
-        write_records(tmp_path / "tei", records),
-        "--mart",
-        tmp_path / "m.duckdb",
+def test_a_hidden_member_is_ranked_by_the_best_of_the_rest(refreshed):
+    corpus, knowledge = inputs(refreshed)
+    group = np.arange(len(knowledge.group), dtype=np.int32)
+    group[:3] = 0
+    folds = Folds.of(corpus, knowledge._replace(group=group), seed=1)
+    lists = [(0, 7, 5.0), (0, 1, 4.0), (0, 2, 1.0), (1, 2, 9.0), (1, 8, 3.0)]
+    found = pl.DataFrame(
+        lists, {"fragment": pl.Int32, "candidate": pl.Int32, "weight": pl.Float32}, orient="row"
     )
-    assert [row["classmark"] for row in find(tmp_path / "m.duckdb", "T-S 12.0")] in (
-        ["T-S 12.2", "T-S 12.3"],
-        ["T-S 12.3", "T-S 12.2"],
-    )
+    together, singly = group_queries(folds, found.with_columns(scope=pl.lit("all")))
+    assert together["rank"].to_list() == [None, 2, 1]
+    assert singly["rank"].to_list() == [2, 2, None, 1, None, None]
 
 
 def test_an_unknown_classmark_lists_the_nearest(mart):
@@ -236,17 +259,11 @@ def test_an_unknown_classmark_lists_the_nearest(mart):
         find(mart, "T-S NS 1.999")
 
 
-def test_the_finder_reaches_its_targets_on_the_cambridge_catalogue(catalogue_mart):
-    with connect(catalogue_mart) as connection:
-        trial = make_trial(*read_inputs(connection), seed=1)
-    physical = trial._replace(gallery=trial.gallery.physical())
-    for method, targets in (
-        (trial, {"all": 0.75, "distant": 0.45, "hard": 0.36}),
-        (physical, {"all": 0.24, "distant": 0.05}),
-    ):
-        table = summarise(trial, queries(trial), ranks_by(method, train_folds(method, "Training")))
-        for scope, target in targets.items():
-            assert table.filter(measure="hit@10", subset="all", scope=scope)["value"][0] >= target
+def test_the_finder_keeps_its_accuracy_on_the_cambridge_catalogue(catalogue_mart):
+    folds = Folds.of(*inputs(catalogue_mart, ["cambridge"]), seed=1)
+    table = summarise(queries(folds), folds.ranks(), seed=1).filter(measure="hit@10", subset="all")
+    for scope, least in {"all": 0.77, "distant": 0.47, "hard": 0.40}.items():
+        assert table.filter(scope=scope)["value"].item() >= least
 
 
 def test_the_evaluation_has_the_folders_of_the_mart(tmp_path):
@@ -254,11 +271,7 @@ def test_the_evaluation_has_the_folders_of_the_mart(tmp_path):
     marks = [f"T-S NS {folder}.{item}.1" for folder in (1, 2) for item in range(1, 5)]
     notes = {marks[0]: [f"Belongs with {marks[1]}."], marks[2]: [f"Belongs with {marks[4]}."]}
     records = [record(mark, notes=notes.get(mark, [])) for mark in marks]
-    mart = tmp_path / "mart.duckdb"
-    cli("refresh", "--tei", write_records(tmp_path / "tei", records), "--mart", mart)
-    with connect(mart) as connection:
-        trial = make_trial(*read_inputs(connection), seed=1)
-    for gallery in trial.gallery, trial.gallery.physical():
-        asked = queries(trial._replace(gallery=gallery))
-        distant = gallery.fragment_ids[asked.filter(scope="distant")["fragment"]]
-        assert (len(asked.filter(scope="all")), sorted(distant)) == (4, [marks[2], marks[4]])
+    folds = Folds.of(*inputs(invented.refresh(tmp_path, records)), seed=1)
+    asked = queries(folds).filter(subset="all")
+    distant = folds.corpus.gallery.fragment_ids[asked.filter(scope="distant")["fragment"]]
+    assert (len(asked.filter(scope="all")), sorted(distant)) == (4, [marks[2], marks[4]])

@@ -44,8 +44,8 @@ def test_a_tiny_mart(tmp_path, n_fragments, step):
     cli("refresh", *write_fgp(tmp_path, images, {1: ["000", "001"]}), "--mart", mart)
     cli("find", "--mart", mart)
     found = json.loads(cli("find", "000", "--mart", mart, "--format", "json"))
-    assert sorted(row["classmark"] for row in found) == [f"{n:03}" for n in range(2, n_fragments)]
-    assert all(0 < row["score"] < 1 for row in found)
+    assert sorted(row["classmark"] for row in found) == [f"{n:03}" for n in range(1, n_fragments)]
+    assert found[0]["is_known"] and all(row["score"] is None for row in found)
     with pytest.raises(GenizahError, match="too few groups"):
         cli("find", "--evaluate", "--mart", mart)
 
@@ -85,4 +85,4 @@ def test_extra_columns_are_evidence(tmp_path, monkeypatch):
     found = rows(Path("data/genizah.duckdb"), query)
     right = [evidence for a, b, evidence in found if int(a) // 2 == int(b) // 2]
     assert len(right) > 90
-    assert all("alike in slant, script" in evidence for evidence in right)
+    assert all("alike in slant" in words and "alike in script" in words for words in right)

@@ -36,6 +36,7 @@ class Descriptions(Family):
     """`spellings` spells the telling ones of the terms of the bag `words`, and no others."""
 
     name = "descriptions"
+    reads_mart = False
 
     bags: dict[str, Bag]
     spellings: pl.Series

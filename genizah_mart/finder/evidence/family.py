@@ -67,6 +67,8 @@ class Family(ABC):
     of_fragments: ClassVar[bool] = False
     # True for what says nothing of the fragment itself. A pair with no more gets no probability.
     is_circumstantial: ClassVar[bool] = False
+    # False if `load` leaves the connection alone, and so may run beside another family's.
+    reads_mart: ClassVar[bool] = True
 
     @classmethod
     @abstractmethod

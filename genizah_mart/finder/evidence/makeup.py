@@ -56,6 +56,7 @@ _UNQUOTED = {"main language": "languages", "condition": "damage", "layout": "lay
 @dataclass
 class Makeup(Family):
     name = "make-up"
+    reads_mart = False
 
     labels: dict[str, Label]
     wordings: dict[str, Bag]

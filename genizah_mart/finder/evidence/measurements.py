@@ -71,6 +71,7 @@ class Measurements(Family):
     """`is_whole` and `is_clear` are 1, 0 or NaN: a leaf not called torn, an image of usual quality."""
 
     name = "measurements"
+    reads_mart = False
 
     measures: dict[str, Measure]
     is_whole: np.ndarray

@@ -37,6 +37,7 @@ class Names(Family):
     """A bag's terms are the words of names, and each two in turn. `spellings` spells them."""
 
     name = "names and dates"
+    reads_mart = False
 
     bags: dict[str, Bag]
     spellings: dict[str, pl.Series]

@@ -49,6 +49,7 @@ class Runs(NamedTuple):
 @dataclass
 class Passages(Family):
     name = "passages"
+    reads_mart = False
 
     runs: Runs
     names: pl.Series

@@ -31,6 +31,7 @@ class Shelves(Family):
     """
 
     name = "shelf"
+    reads_mart = False
     is_circumstantial = True
 
     folder: Label
