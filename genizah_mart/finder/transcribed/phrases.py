@@ -15,7 +15,7 @@ from genizah_mart.finder.transcribed.shortlist import keep_best
 from genizah_mart.finder.vectors import Vectors
 from genizah_mart.learning.kernels import kernel, subkernel
 
-MAX_TEXTS_OF_PHRASE = 150
+MAX_TEXTS_OF_PHRASE = 60
 
 # A phrase's key is a hash of 38 bits and then its kind. An occurrence adds 24 bits for its text.
 LETTERS, WORD, PAIR = range(3)
