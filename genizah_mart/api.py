@@ -4,24 +4,24 @@ Each method imports its work when it runs, so that quick questions start quickly
 """
 
 import getpass
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.reading import connect, connect_for
+from genizah_mart.mart.showing import sections
 from genizah_mart.settings import Settings, load_settings
+
+if TYPE_CHECKING:
+    from genizah_mart.photographs.iiif import Plan
 
 File = str | PathLike[str]
 Parameters = Sequence[object] | Mapping[str, object] | None
 
-SECTIONS = (
-    *("fragment", "records", "conflicts", "partners", "statements", "opinions"),
-    *("transcriptions", "links"),
-)
 _DECISIONS = {"not-join": "not_join", "withdraw": "withdrawn"}
 
 
@@ -43,13 +43,23 @@ class Mart:
             rows = connection.sql(query, params=parameters)
             return pl.DataFrame() if rows is None else rows.pl()
 
+    def search(self, words: str = "", **filters: Any) -> pl.DataFrame:
+        """The fragments that have every word, in any spelling or script, best first.
+
+        The filters are `library`, `language`, `material`, `years`, `height`, `width`, `person`
+        and `passage`. `top` keeps the first so many rows.
+        """
+        from genizah_mart.search import search
+
+        with connect(self.path, live_logs=False) as connection:
+            return search(connection, words, **filters)
+
     def show(self, classmark: str) -> dict[str, pl.DataFrame]:
-        """All that is known of a fragment, as a frame for each of `SECTIONS`."""
+        """All that is known of a fragment, as a frame for each section, by name."""
         from genizah_mart.mart.lookup import fragment_id
 
         with connect(self.path) as connection:
-            asked = {"fragment_id": fragment_id(connection, classmark)}
-            return {name: frame(connection, f"show/{name}", asked) for name in SECTIONS}
+            return sections(connection, fragment_id(connection, classmark))
 
     def find(
         self,
@@ -64,6 +74,7 @@ class Mart:
         width: float | None = None,
         lines: float | None = None,
         transcription: str | PathLike[str] | None = None,
+        photograph: File | None = None,
         **settings: object,
     ) -> pl.DataFrame:
         """Known partners and then candidates, for fragments or for one that is in no catalogue.
@@ -81,6 +92,10 @@ class Mart:
         newcomer = Newcomer(
             describe, height, width, lines, transcribed_text(transcription)
         ).checked()
+        if photograph is not None:
+            from genizah_mart.finder.photographed import with_photograph
+
+            newcomer = with_photograph(newcomer, Path(photograph).expanduser())
         with connect(self.path) as connection:
             scope = questions.scope_of(connection, distant=distant, elsewhere=elsewhere)
             if classmarks or newcomer:
@@ -141,6 +156,23 @@ class Mart:
 
         return downloads.fetch(self.path.parent)
 
+    def photographs(
+        self,
+        *classmarks: str,
+        folder: str | None = None,
+        query: str | None = None,
+        into: File | None = None,
+        agree: Callable[["Plan"], bool] | None = None,
+    ) -> pl.DataFrame:
+        """Download photographs of fragments, of a library's `folder` or of a query's rows.
+
+        `agree` is shown the plan first, and may say no. The result has a row for each image.
+        """
+        from genizah_mart.mart.photograph_downloads import download, manifests_of
+
+        manifests = manifests_of(self.path, classmarks, folder, query)
+        return download(self.path, manifests, None if into is None else Path(into), agree)
+
     def refresh(
         self, *, change_source: bool = False, allow_shrink: bool = False, **settings: object
     ) -> pl.DataFrame:
@@ -193,6 +225,12 @@ class Mart:
         from genizah_mart.mart.export import export
 
         export(self.path, source, Path(file), kind, overwrite=overwrite)
+
+    def dossier(self, file: File, *classmarks: str, overwrite: bool = False) -> None:
+        """Write one self-contained HTML page on some fragments, and the evidence between them."""
+        from genizah_mart.dossier import write
+
+        write(self.path, Path(file), classmarks, overwrite=overwrite, seed=self._settings().seed)
 
     def _settings(self, **settings: object) -> Settings:
         return load_settings(**settings | {"mart": self.path})
