@@ -116,7 +116,9 @@ def _ranks(trial: Trial, a: np.ndarray, b: np.ndarray, scores: np.ndarray) -> np
     """The place of each query's first partner. Ties count against it."""
     groups = trial.groups.rank("dense").to_numpy()
     ranked = pl.DataFrame({"a": a, "score": scores, "hit": groups[a] == groups[b]})
-    ranked = ranked.sort("a", -pl.col("score"), "hit").group_by("a").agg(pl.col("hit").arg_true().min())
+    ranked = (
+        ranked.sort("a", -pl.col("score"), "hit").group_by("a").agg(pl.col("hit").arg_true().min())
+    )
     ranks = np.full(len(groups), np.inf)
     ranks[ranked["a"]] = ranked["hit"].cast(pl.Float64).fill_null(np.inf) + 1
     return ranks[trial.queries]
@@ -183,7 +185,9 @@ def rows(pieces: pl.DataFrame) -> Iterator[Row]:
     real = real_joins(pieces)
     corpus = real.corpus()
     families = [Transcriptions.of(corpus), TornLines.of(corpus, corpus)]
-    yield _row(f"Real joins among {len(pieces):,} pieces", real, lambda: our_ranks(real, families), 10)
+    yield _row(
+        f"Real joins among {len(pieces):,} pieces", real, lambda: our_ranks(real, families), 10
+    )
     yield _row("The same, without torn lines", real, lambda: our_ranks(real, families[:1]), 10)
     editors = pieces.with_row_index("item").filter(pl.len().over("group", "editor") > 1)
     editor = editors["editor"].mode().min()

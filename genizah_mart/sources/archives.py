@@ -2,6 +2,8 @@
 
 import lzma
 import os
+import posixpath
+import re
 import tarfile
 import zipfile
 import zlib
@@ -15,6 +17,7 @@ MAX_MEMBERS = 2_000_000
 
 Files = Iterator[tuple[str, bytes | None]]
 Test = Callable[[str], bool]
+_HIDDEN = re.compile(r"(?:^|/)\.(?!\.?/)")
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError)
 
 
@@ -27,8 +30,7 @@ def walk(path: Path, is_wanted: Test, what: str, max_bytes: int) -> Files:
         raise GenizahError(f"{path} does not exist. Check the path, or run `genizah-mart fetch`.")
 
     def is_read(name: str) -> bool:
-        hidden = any(part[:1] == "." and part not in (".", "..") for part in name.split("/"))
-        return not hidden and is_wanted(name)
+        return is_wanted(name) and not _HIDDEN.search(name)
 
     try:
         if path.is_dir():
@@ -95,10 +97,15 @@ def _tar(path: Path, is_read: Test, max_bytes: int) -> Files:
         for count, member in enumerate(archive, 1):
             total += member.size
             _check_size(path, count, total)
-            if member.isfile() and is_read(name := member.name.removeprefix("./")):
-                stream = archive.extractfile(member) if member.size <= max_bytes else None
-                yield name, stream.read() if stream else None
+            if member.isfile() and is_read(name := posixpath.normpath(member.name)):
+                yield name, _contents(archive, member) if member.size <= max_bytes else None
         _check_end(archive)
+
+
+def _contents(archive: tarfile.TarFile, member: tarfile.TarInfo) -> bytes:
+    """Read directly, since `extractfile` costs more than unpacking a small file does."""
+    archive.fileobj.seek(member.offset_data)
+    return archive.fileobj.read(member.size)
 
 
 def _check_end(archive: tarfile.TarFile) -> None:

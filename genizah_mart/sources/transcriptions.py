@@ -51,7 +51,9 @@ def read_text(path: Path, data: bytes, encoding: str | None = None) -> str:
         text = data.decode("utf-8-sig")  # Working out the encoding takes a hundred times longer.
     except UnicodeDecodeError:
         text = decode(path, data, encoding)
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(map(tidy, text.splitlines()))).strip()
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(map(tidy, text.splitlines()))).strip()
+    is_double_spaced = text.count("\n") == 2 * text.count("\n\n")
+    return text.replace("\n\n", "\n") if is_double_spaced else text
 
 
 def _is_transcription(name: str) -> bool:

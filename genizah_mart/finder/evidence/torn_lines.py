@@ -18,18 +18,19 @@ from genizah_mart.finder.transcribed.junctions import Junctions, Ratios
 from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
 
 # So many texts are taken by votes for each edge in each scope, and the best of them are proposed.
-N_SHORTLISTED, N_PROPOSED = 40, 10
-# About this share of joins lie side by side. For the rest, lines that do not run on say nothing.
-SIDE_BY_SIDE = 0.2
+N_SHORTLISTED, N_PROPOSED = 60, 10
+# About this share of joins show in their lines. For the rest, a bad fit says nothing.
+SIDE_BY_SIDE = 0.02
 # Letter statistics gain little from more text than this.
 MAX_LETTERS_TO_LEARN = 10_000_000
 # Smaller log odds than these arise by chance among a fragment's candidates.
-_WORTH_SAYING = 4.0
+_WORTH_SAYING = 6.0
+_WORTH_A_CLAUSE = 0.3
 
 
 @dataclass
 class TornLines(Family):
-    """`across` judges the letters on both sides of a tear, and `around` a line's end and the next."""
+    """`across` judges the two sides of a tear, and `around` a line's end and the next line."""
 
     name = "torn lines"
     of_fragments = True
@@ -77,7 +78,7 @@ class TornLines(Family):
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
-        asked = np.flatnonzero(contributions["tear"] > 0)
+        asked = np.flatnonzero(contributions["tear"] > _WORTH_A_CLAUSE)
         fits = self._fits(self.corpus.texts(a[asked]), self.corpus.texts(b[asked]))
         clauses: list[str | None] = [None] * len(a)
         for index, pair in enumerate(asked.tolist()):

@@ -18,7 +18,7 @@ from genizah_mart.finder.transcribed.quotations import quote, shared_passages
 from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
 
 # So many texts are taken by their phrases in each scope, and the best of them are proposed.
-N_SHORTLISTED, N_PROPOSED = 150, 30
+N_SHORTLISTED, N_PROPOSED = 150, 50
 # Strangers reach this cosine by chance, and copies exceed the next.
 CHANCE_COSINE, COPY_COSINE = 0.003, 0.1
 PHRASES_PRIOR, HABITS_PRIOR = 1.0, 7.0
@@ -79,34 +79,31 @@ class Transcriptions(Family):
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
-        wording, habits = contributions["wording"], contributions["habits"]
-        asked = np.flatnonzero(wording >= 0)
+        asked = np.flatnonzero(contributions["wording"] >= 0)
         spans, is_copy = self._passages(self.corpus.texts(a[asked]), self.corpus.texts(b[asked]))
         quoted = pl.repeat(None, len(a), dtype=pl.String, eager=True)
         quoted = quoted.scatter(asked, self._quoted(spans))
         copies = np.zeros(len(a), bool)
         copies[asked] = is_copy
-        said = pl.DataFrame(
-            {"wording": wording, "habits": habits, "copy": copies, "quoted": quoted}
-        )
-        for_or_against = pl.col("wording"), pl.col("habits")
+        said = pl.DataFrame({**contributions, "copy": copies, "quoted": quoted})
+        wording, habits = pl.col("wording"), pl.col("habits")
         phrases = (
-            pl.when(pl.col("copy") & (for_or_against[0] == 0))
+            pl.when(pl.col("copy") & (wording == 0))
             .then(pl.lit("much the same text, as in two copies or one edition filed twice"))
-            .when((for_or_against[0] > 0) & pl.col("quoted").is_not_null())
+            .when((wording > 0) & pl.col("quoted").is_not_null())
             .then("both have the rare wording " + pl.col("quoted"))
-            .when(for_or_against[0] > _WORTH_SAYING)
+            .when(wording > _WORTH_SAYING)
             .then(pl.lit("they share some uncommon wording"))
-            .when(for_or_against[0] < -_WORTH_SAYING)
+            .when(wording < -_WORTH_SAYING)
             .then(pl.lit("they share little uncommon wording"))
         )
         usage = (
-            pl.when(for_or_against[1] > _WORTH_SAYING)
+            pl.when(habits > _WORTH_SAYING)
             .then(pl.lit("alike in spelling and in their use of common words"))
-            .when(for_or_against[1] < -_WORTH_SAYING)
+            .when(habits < -_WORTH_SAYING)
             .then(pl.lit("unlike in spelling and in their use of common words"))
         )
-        leads = for_or_against[0].abs() >= for_or_against[1].abs()
+        leads = wording.abs() >= habits.abs()
         return said.select(
             first=pl.when(leads).then(phrases).otherwise(usage),
             second=pl.when(leads).then(usage).otherwise(phrases),

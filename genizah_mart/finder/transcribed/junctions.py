@@ -6,8 +6,8 @@ numbers are small it leans on the ratio of the two nearest letters on each side,
 ratio of one, and that on 1. So a small corpus claims little.
 """
 
-from functools import cached_property
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np

@@ -68,5 +68,5 @@ def _visible(texts: pl.Series) -> pl.Series:
 
 
 def isolated(text: str) -> str:
-    """`text` between direction marks, so that a list of Hebrew phrases keeps its order in English."""
+    """`text` between direction marks, so that Hebrew phrases keep their order in English."""
     return f"\u200e{text}\u200e"

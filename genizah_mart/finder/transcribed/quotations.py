@@ -61,7 +61,9 @@ def _rank(
     place = len(worths) - 1
     for rival in range(len(worths)):
         start, stop = spans[rival, 0], spans[rival, 1]
-        if start >= 0 and (first < stop and start < end or words.keys[start] == words.keys[first]):
+        if start >= 0 and (
+            (first < stop and start < end) or words.keys[start] == words.keys[first]
+        ):
             place = rival
             break
     if worth > worths[place]:
