@@ -9,6 +9,7 @@ every pair. Notes give each rate in percent, with its 95% interval over groups. 
 import hashlib
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Trial(NamedTuple):
         return Corpus.of(self.sides, len(self.groups))
 
 
-def read_pieces(mart: object) -> pl.DataFrame:
+def read_pieces(mart: Path) -> pl.DataFrame:
     """Each fragment with ten visible words of its own, with its `group` of known joins."""
     with connect(mart) as connection:
         sides = connection.sql("from transcriptions where fragment_id is not null").pl()
@@ -99,13 +100,14 @@ def _misread(text: str, rate: float, rng: np.random.Generator) -> str:
 def simulated_tears(pieces: pl.DataFrame, rate: float, *, is_sound: bool = True) -> Trial:
     """Each fragment's longest block, torn. Right halves come first, and are offered left halves."""
     rng, misreading = np.random.default_rng(1), np.random.default_rng(2)
-    halves, groups = [], []
+    halves, groups, taken = [], [], set()
     for sides, group in pieces.select("text", "group").rows():
         lines = max("".join(sides).split("\n\n"), key=len).strip().split("\n")
         counted = [x for x in lines if not is_sound or (len(x) >= MIN_LETTERS and "…" not in x)]
-        if len(counted) >= MIN_LINES and group not in groups:
+        if len(counted) >= MIN_LINES and group not in taken:
             halves.append(_tear(lines, rng))
             groups.append(group)
+            taken.add(group)
     texts = [_misread(pair[hand], rate, misreading) for hand in (0, 1) for pair in halves]
     sides = pl.DataFrame({"side": None, "text": texts}).with_row_index("item")
     hands = np.repeat(np.arange(2, dtype=np.int32), len(halves))

@@ -181,12 +181,20 @@ def test_find_ranks_and_explains_both_kinds_of_join(mart):
     assert f"{TEXTS[RIGHT][2]} | {TEXTS[LEFT][0]}" in detail
 
 
-def test_a_side_across_a_join_or_having_a_text_is_no_evidence(mart):
+def test_a_side_across_a_join_is_not_read(mart):
+    found = mart.find(transcription="\n".join(JOINT), top=3)
+    assert len(found) == 3
+    assert not {mark(JOINT_1), mark(JOINT_2)} & {
+        cell for row in found.rows() for cell in map(str, row)
+    }
+
+
+def test_having_a_transcription_is_no_evidence(mart):
     def weight(a, b):
         found = mart.evidence(mark(a), mark(b))
         return found.filter(pl.col("family") != "shelf")["contribution"].sum()
 
-    assert weight(JOINT_1, JOINT_2) < 2 < weight(UPPER, LOWER)
+    assert weight(UPPER, LOWER) > 2
     assert np.median([weight(0, stranger) for stranger in range(1, 6)]) < 0.5
 
 

@@ -100,9 +100,9 @@ def _index(words: Words, keys: np.ndarray, n_texts: np.ndarray, rare: int, text:
         links[i], heads[slot] = heads[slot], i
         if words.is_whole[word] and words.lengths[word] >= _MIN_LETTERS_ALONE:
             worths[0, i] = _worth(keys, n_texts, rare, phrase_key(words.keys[word], WORD))
-        if words.follows[word] and words.is_whole[word] and words.is_whole[word - 1]:
-            if min(words.lengths[word], words.lengths[word - 1]) > 1:
-                worths[1, i] = _worth(keys, n_texts, rare, pair_key(words, word)) / 2
+        is_pair = words.follows[word] and words.is_whole[word] and words.is_whole[word - 1]
+        if is_pair and min(words.lengths[word], words.lengths[word - 1]) > 1:
+            worths[1, i] = _worth(keys, n_texts, rare, pair_key(words, word)) / 2
     return heads, links, worths
 
 
