@@ -9,6 +9,7 @@ every pair. Notes give each rate in percent, with its 95% interval over groups. 
 import hashlib
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,7 @@ class Trial(NamedTuple):
         return Corpus.of(self.sides, len(self.groups))
 
 
-def read_pieces(mart: object) -> pl.DataFrame:
+def read_pieces(mart: Path) -> pl.DataFrame:
     """Each fragment with ten visible words of its own, with its `group` of known joins."""
     with connect(mart) as connection:
         sides = connection.sql("from transcriptions where fragment_id is not null").pl()
@@ -99,13 +100,14 @@ def _misread(text: str, rate: float, rng: np.random.Generator) -> str:
 def simulated_tears(pieces: pl.DataFrame, rate: float, *, is_sound: bool = True) -> Trial:
     """Each fragment's longest block, torn. Right halves come first, and are offered left halves."""
     rng, misreading = np.random.default_rng(1), np.random.default_rng(2)
-    halves, groups = [], []
+    halves, groups, taken = [], [], set()
     for sides, group in pieces.select("text", "group").rows():
         lines = max("".join(sides).split("\n\n"), key=len).strip().split("\n")
         counted = [x for x in lines if not is_sound or (len(x) >= MIN_LETTERS and "…" not in x)]
-        if len(counted) >= MIN_LINES and group not in groups:
+        if len(counted) >= MIN_LINES and group not in taken:
             halves.append(_tear(lines, rng))
             groups.append(group)
+            taken.add(group)
     texts = [_misread(pair[hand], rate, misreading) for hand in (0, 1) for pair in halves]
     sides = pl.DataFrame({"side": None, "text": texts}).with_row_index("item")
     hands = np.repeat(np.arange(2, dtype=np.int32), len(halves))
@@ -116,7 +118,9 @@ def _ranks(trial: Trial, a: np.ndarray, b: np.ndarray, scores: np.ndarray) -> np
     """The place of each query's first partner. Ties count against it."""
     groups = trial.groups.rank("dense").to_numpy()
     ranked = pl.DataFrame({"a": a, "score": scores, "hit": groups[a] == groups[b]})
-    ranked = ranked.sort("a", -pl.col("score"), "hit").group_by("a").agg(pl.col("hit").arg_true().min())
+    ranked = (
+        ranked.sort("a", -pl.col("score"), "hit").group_by("a").agg(pl.col("hit").arg_true().min())
+    )
     ranks = np.full(len(groups), np.inf)
     ranks[ranked["a"]] = ranked["hit"].cast(pl.Float64).fill_null(np.inf) + 1
     return ranks[trial.queries]
@@ -183,7 +187,9 @@ def rows(pieces: pl.DataFrame) -> Iterator[Row]:
     real = real_joins(pieces)
     corpus = real.corpus()
     families = [Transcriptions.of(corpus), TornLines.of(corpus, corpus)]
-    yield _row(f"Real joins among {len(pieces):,} pieces", real, lambda: our_ranks(real, families), 10)
+    yield _row(
+        f"Real joins among {len(pieces):,} pieces", real, lambda: our_ranks(real, families), 10
+    )
     yield _row("The same, without torn lines", real, lambda: our_ranks(real, families[:1]), 10)
     editors = pieces.with_row_index("item").filter(pl.len().over("group", "editor") > 1)
     editor = editors["editor"].mode().min()
