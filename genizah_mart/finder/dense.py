@@ -36,9 +36,7 @@ def shortened(vectors: np.ndarray) -> np.ndarray:
     return vectors @ axes[:, : -(-n_axes // _AXES_AT_ONCE) * _AXES_AT_ONCE].astype(np.float32)
 
 
-def highest_rows(
-    vectors: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int
-) -> np.ndarray:
+def highest_rows(vectors: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
     """For each of the rows `queries` and each scope, the `n` rows of highest product, then -1.
 
     `scopes` has a code for each row, as in `Family.neighbours`. Ties go to the lower row.
@@ -67,11 +65,7 @@ def _offer(
                     continue
                 for place in range(len(run)):
                     row = start + low + place
-                    if (
-                        run[place] > floor
-                        and codes[place] != own
-                        and scopes[0, row] != scopes[0, query]
-                    ):
+                    if run[place] > floor and codes[place] != own and scopes[0, row] != scopes[0, query]:
                         _insert(rows, values, row, run[place])
                         floor = values[-1]
 

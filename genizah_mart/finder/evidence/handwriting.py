@@ -69,9 +69,7 @@ class Hands(Family):
         return asking[found >= 0], self.owners[found[found >= 0]]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
-        yield Comparison(
-            "hand", [Term("likeness", _likeness(self.vectors, self.starts, a, b), PRIOR)]
-        )
+        yield Comparison("hand", [Term("likeness", _likeness(self.vectors, self.starts, a, b), PRIOR)])
 
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
