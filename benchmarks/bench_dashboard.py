@@ -4,15 +4,15 @@ A real server, and a client that speaks its protocol. Each time runs from connec
 last element, so it leaves out the browser's drawing. The server has shown every page once. Before
 each visit its cache of results is emptied, as by a refresh, so every query runs. A row gives the
 slowest of the page's tabs. Ten users then look up ten fragments at the same moment, and run ten
-queries in the console; each must get the answer that they get alone. The marts are those
-of the commands' section, after `study` and `find`.
+queries in the console; each must get the answer that they get alone. The whole mart is of every
+public source, after `study`. The synthetic one has had `find` too.
 """
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from benchmarks.dashboard_client import empty_caches, serving, visit, visit_together
-from benchmarks.harness import SIZES, Row, command, synthetic_mart
+from benchmarks.harness import SCRATCH, THESIS_IMAGES, Row, command, public_data, synthetic_mart
 from genizah_mart.mart.reading import connect
 
 N_USERS = 10
@@ -26,19 +26,41 @@ TABS = {
     "sql": ["Console", "Schema and lineage"],
     "refreshes": ["History", "Audits", "Rejected rows", "Analyses"],
 }
+NEED_CANDIDATES = ("find", "review")
 QUERY = "select is_join, count(*), median(height_diff) from pairs group by is_join"
 
 
 def run() -> Iterator[Row]:
-    for size, n_images in SIZES.items():
-        mart = synthetic_mart(n_images)
-        with connect(mart) as connection:
-            done = {
-                kind for (kind,) in connection.execute("select kind from latest_runs").fetchall()
-            }
-        for analysis in sorted({"study", "find"} - done):
+    yield from measure(analysed(whole_mart(), "study"), "whole public mart", skip=NEED_CANDIDATES)
+    mart = analysed(synthetic_mart(THESIS_IMAGES), "study", "find")
+    yield from measure(mart, "thesis-sized synthetic")
+
+
+def whole_mart() -> Path:
+    files = {
+        "--tei": ["cambridge/*.tar.*z", "oxford/*.tar.*z"],
+        "--pgp": ["pgp/documents.csv"],
+        "--transcriptions": ["pgp/*.tar.*z"],
+        "--manifests": ["iiif/*.csv"],
+    }
+    flags = [
+        f"{flag}={path}"
+        for flag, patterns in files.items()
+        for pattern in patterns
+        for path in sorted(public_data().glob(pattern))
+    ]
+    mart = SCRATCH / "dashboard.duckdb"
+    command("refresh", "refresh", *flags, "--mart", mart)
+    return mart
+
+
+def analysed(mart: Path, *analyses: str) -> Path:
+    with connect(mart) as connection:
+        done = connection.execute("select kind from latest_runs").fetchall()
+    for analysis in analyses:
+        if (analysis,) not in done:
             command(analysis, analysis, "--mart", mart)
-        yield from measure(mart, f"{size} synthetic")
+    return mart
 
 
 def slowest_tab(work: str, port: int, page: str, tabs: list[str], **url: str) -> Row:
@@ -51,23 +73,23 @@ def slowest_tab(work: str, port: int, page: str, tabs: list[str], **url: str) ->
     return Row(work, times[slowest], note=slowest)
 
 
-def measure(mart: Path, size: str) -> Iterator[Row]:
+def measure(mart: Path, size: str, skip: Collection[str] = ()) -> Iterator[Row]:
     with connect(mart) as connection:
         sample = connection.execute(
             "select classmark from fragments order by md5(fragment_id) limit ?", [N_USERS]
         )
         classmarks = [classmark for (classmark,) in sample.fetchall()]
     with serving(mart) as port:
-        for page, tabs in TABS.items():
+        for page in (page for page in TABS if page not in skip):
             url = {"find": {"classmark": classmarks[0].lower()}, "sql": {"query": QUERY}}.get(
                 page, {}
             )
-            yield slowest_tab(f"Page {page}, {size}", port, page, tabs, **url)
+            yield slowest_tab(f"Page {page}, {size}", port, page, TABS[page], **url)
         crowds = {
             "find": [{"classmark": classmark} for classmark in classmarks],
             "sql": [{"query": f"from fragments where classmark = '{c}'"} for c in classmarks],
         }
-        for page, urls in crowds.items():
+        for page in (page for page in crowds if page not in skip):
             empty_caches(port)
-            seconds = visit_together(port, page, urls)
+            seconds = visit_together(port, page, crowds[page])
             yield Row(f"Ten users at once on {page}, {size}", seconds, note="until all are served")

@@ -37,6 +37,7 @@ _OPTIONS = {
     "client.toolbarMode": "minimal",
     "client.disableDataExport": True,  # Its CSV leaves =1+1 a formula.
     "runner.magicEnabled": False,
+    "runner.postScriptGC": False,  # It would run in full each time an open page looks for changes.
 }
 
 # Fonts are Streamlit's own, so none is fetched from elsewhere.
