@@ -126,7 +126,8 @@ def known_joins() -> None:
     st.caption(f"{listed}, largest first. Select one to see it.")
     members = data.load("pairs/members", join_id=group["join_id"])
     drawn = members["fragment_id"].head(_DRAWN_MEMBERS).to_list()
-    outlines.draw(data.load("desk/fragments", ids=drawn, images=[]).to_dicts(), width=1100)
+    with st.container(width=(width := 260 + 105 * len(drawn))):
+        outlines.draw(data.load("desk/fragments", ids=drawn, images=[]).to_dicts(), width=width)
     show.table(
         members,
         {

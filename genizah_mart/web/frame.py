@@ -63,9 +63,8 @@ def start(title: str, purpose: str, *, logs_will_do: bool = False) -> data.Row:
             if logs_will_do:
                 return {}
             st.error("No refresh has finished yet. The Refreshes page says why.")
-        st.info("There is no mart here yet. Build one from the public Cambridge catalogue:")
-        st.code("genizah-mart fetch", language=None)
-        command("refresh --tei data/cambridge/genizah-tei.tar.lz --pgp data/pgp/documents.csv")
+        st.info("There is no mart here yet. Stop this dashboard, and build one of public sources:")
+        command("start")
         st.markdown("Or try it on synthetic data:")
         st.code("genizah-mart demo\ngenizah-mart dashboard --mart data/demo.duckdb", language=None)
         st.stop()

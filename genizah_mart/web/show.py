@@ -155,7 +155,7 @@ def _wanted(key: str, options: Mapping[str, Key]) -> Key:
     One that is gone is said to be gone, unless the user's own change of a control removed it.
     """
     url = st.query_params.to_dict()
-    wanted = url.pop(key, None)
+    wanted = url.pop(key, "")
     before = st.session_state.get(f"{key}-context", url)
     st.session_state[f"{key}-context"] = url
     if wanted in options:

@@ -12,7 +12,7 @@ from genizah_mart.web.show import as_listed
 from genizah_mart.web.words import Measure
 
 _SHARE = alt.Scale(domain=[0, 1])
-_LEGEND_COLUMNS = alt.ExprRef(expr="windowSize()[0] < 600 ? 2 : 3")
+_LEGEND_COLUMNS = alt.ExprRef(expr="windowSize()[0] < 600 ? 1 : 3")
 _MARKS = {"v": " ▲", "*": " ▼", "": ""}
 
 
@@ -44,7 +44,7 @@ def comparison_table(rows: pl.DataFrame, measure: Measure) -> pl.DataFrame:
 def comparison(rows: pl.DataFrame, measure: Measure, with_baseline: bool) -> alt.LayerChart:
     value, spread = pl.col("value"), pl.col("spread")
     rows = in_order(rows).with_columns(low=value - spread, high=value + spread)
-    base = alt.Chart(rows, height=190 + 75 * rows["subset"].n_unique()).encode(
+    base = alt.Chart(rows, height=240 + 75 * rows["subset"].n_unique()).encode(
         y=alt.Y("subset:N", scale=as_listed(rows["subset"]), title=None, axis={"labelLimit": 240}),
         yOffset=alt.YOffset("classifier:N", scale=as_listed(rows["classifier"], padding=1.5)),
         color=_by_classifier(rows),
