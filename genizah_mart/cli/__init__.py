@@ -9,8 +9,10 @@ from genizah_mart.cli import (
     dashboard,
     demo,
     documents,
+    dossier,
     find,
     operations,
+    photographs,
     query,
     refresh,
     search,
@@ -39,11 +41,13 @@ app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
 app.command()(search.search)
+app.command()(photographs.photographs)
 app.command()(show.show)
 app.command()(study.study)
 app.command()(find.find)
 app.command()(verdict.verdict)
 app.command("import")(verdict.import_)
+app.command()(dossier.dossier)
 app.command()(query.sql)
 app.command()(query.export)
 app.command()(operations.status)

@@ -23,6 +23,7 @@ READERS = {
     "transcriptions": "transcriptions:read_transcriptions",
     "table": "mapped:read_mapped",
     "fgp": "fgp:read_fgp",
+    "photographs": "photographs:read_photographs",
     "iiif": "manifests:read_manifests",
     "joins": "joins:read_joins",
 }

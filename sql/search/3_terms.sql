@@ -1,7 +1,7 @@
 -- From what was typed to the places in the texts that answer it. A unit is what must be found: a
 -- word, a phrase, a person or a passage. Parts 1, 2 and 3 are the words, the person and the passage.
 
--- These steps read CTEs of search_fragments, which calls them. DuckDB checks a macro as it is made,
+-- These steps read CTEs of genizah_search, which calls them. DuckDB checks a macro as it is made,
 -- so empty tables stand in for the CTEs until then.
 create temp table typed_terms (part int, term int, unit int, piece text, spelling text, folded text, word_key text);
 create temp table typed_units (part int, term int, unit int, n_words int, word_key text, is_literal boolean);
@@ -9,7 +9,7 @@ create temp table typed_passages (corpus text, book text, first_term int, first_
 create temp table shown_hits (rank int, text_number int, position int, n_words int, kind text, id text, is_best boolean);
 
 -- One row per typed word. A phrase is in quotation marks, or has digits and no space, as `13J5.3`.
-create or replace macro mart.main.search_terms(typed_words, typed_person, typed_passage) as table
+create or replace macro mart.main.genizah_terms(typed_words, typed_person, typed_passage) as table
 with chunks as (
     select 1 as part, unnest(chunks) as chunk, generate_subscripts(chunks, 1) as chunk_number
     from (select regexp_extract_all(fold_quotes(translate(typed_words, '“”„', '"""')), '"[^"]*"?|[^\s"]+') as chunks)
@@ -24,34 +24,34 @@ pieces as (
     from (select *, fold_pieces(replace(chunk, '|', ' ') || ' ') as pieces from chunks)
 ),
 
-spelled as (
-    select *, fold_spelling(regexp_extract(piece, fold_word_pattern())) as spelling from pieces
+spelled as materialized (
+    select *, fold_spelling(piece) as spelling from pieces
 ),
 
 folded as (
-    select *, fold_rules(spelling) as folded from spelled where spelling <> ''
+    select *, fold_rules(spelling) as folded from spelled
 ),
 
 numbered as (
-    select *, row_number() over (order by part, chunk_number, piece_number) as term from folded
+    select *, row_number() over (order by part, chunk_number, piece_number) as term from folded where spelling <> ''
 )
 
 select
     part, term, piece, spelling, folded,
     fold_key(spelling, folded) as word_key,
-    if(part > 1 or regexp_matches(chunk, '["0-9]'), min(term) over (partition by part, chunk_number), term) as unit
+    case when part > 1 or regexp_matches(chunk, '["0-9]') then min(term) over (partition by part, chunk_number) else term end as unit
 from numbered;
 
-create or replace macro mart.main.search_chapter(numeral) as
+create or replace macro mart.main.genizah_chapter(numeral) as
     coalesce(
         try_cast(numeral as integer),
-        if(starts_with(numeral, 'c'), 100, 0)
+        case when starts_with(numeral, 'c') then 100 else 0 end
         + 10 * coalesce(list_position(string_split('x xx xxx xl l lx lxx lxxx xc', ' '), regexp_extract(numeral, '^c?(xc|xl|l?x*)', 1)), 0)
         + coalesce(list_position(string_split('i ii iii iv v vi vii viii ix', ' '), regexp_extract(numeral, '[iv].*')), 0)
     );
 
 -- The passages among the typed words. One row per passage and work that it may mean.
-create or replace macro mart.main.search_passages() as table
+create or replace macro mart.main.genizah_passages() as table
 with surroundings as (
     select
         part, term,
@@ -76,7 +76,7 @@ named as (
     select
         located.part, located.term, books.corpus, books.book, books.name_key,
         place.written,
-        search_chapter(place.chapter) as chapter,
+        genizah_chapter(place.chapter) as chapter,
         place.side <> '' as is_folio,
         place.verse <> '' as has_verse,
         try_cast(translate(place.side, 'ab', '12') || place.verse as integer) as verse,
@@ -101,11 +101,11 @@ select
         else chapter * 1000 + coalesce(verse, 999)
     end as last_place
 from named
-where if(is_folio, ends_with(corpus, 'Talmud'), not (has_verse and corpus = 'Babylonian Talmud'));
+where case when is_folio then ends_with(corpus, 'Talmud') else not (has_verse and corpus = 'Babylonian Talmud') end;
 
 -- The indexed words that each typed word may be. Closeness is 3 for its exact spelling, 2 for
 -- another, and 1 with a prefix or by its sound in the other script.
-create or replace macro mart.main.search_matches() as table
+create or replace macro mart.main.genizah_matches() as table
 with forms as (
     select term, folded as form from typed_terms
     union
@@ -132,7 +132,7 @@ own as (
 probes as (
     select
         term, spelling, folded, translate(lookup, '#~', '~#') as lookup,
-        if(left(lookup, 1) in ('#', '~'), 0, 2) as closeness
+        case when left(lookup, 1) in ('#', '~') then 0 else 2 end as closeness
     from own
     union all
     select term, null, null, prefix || form, 1
@@ -143,7 +143,7 @@ probes as (
 found as (
     select
         probes.term, words.word_number, probes.folded, probes.spelling as typed, words.spelling,
-        if(words.spelling = probes.spelling, 3, probes.closeness) as closeness,
+        case when words.spelling = probes.spelling then 3 else probes.closeness end as closeness,
         bool_or(words.is_ordinary and words.spelling = probes.spelling) over (partition by probes.term) as is_ordinary
     from search_words as words
     join probes on words.lookup = probes.lookup
@@ -152,8 +152,8 @@ found as (
 scripts as (
     select
         *,
-        if(fold_is_hebrew(folded), folded, fold_letters(spelling)) as hebrew,
-        if(fold_is_hebrew(folded), spelling, typed) as latin
+        case when fold_is_hebrew(folded) then folded else fold_letters(spelling) end as hebrew,
+        case when fold_is_hebrew(folded) then spelling else typed end as latin
     from found
 )
 
@@ -167,11 +167,11 @@ end
 group by term, word_number;
 
 -- One row per unit and place at which it is found.
-create or replace macro mart.main.search_hits() as table
+create or replace macro mart.main.genizah_hits() as table
 with wanted as (
     select
         units.unit, units.term - units.unit as distance, units.n_words, matches.word_number, matches.closeness
-    from search_matches() as matches
+    from genizah_matches() as matches
     join typed_units as units on matches.term = units.term
     where units.is_literal
 ),
