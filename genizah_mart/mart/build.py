@@ -7,12 +7,12 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.descriptions import column_descriptions
 from genizah_mart.mart.frames import append
 from genizah_mart.mart.models import (
     BLOCKS,
     BLOCKS_UNLESS_SAS,
     Model,
-    column_descriptions,
     load_audits,
     load_models,
     macros,

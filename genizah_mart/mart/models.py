@@ -157,16 +157,3 @@ def macros() -> str:
 def load_audits() -> list[Model]:
     """The queries for bad rows."""
     return _read_layers("audits")
-
-
-@cache
-def column_descriptions(name: str) -> dict[str, str]:
-    """A model's columns. One that passes through without a comment keeps its source's."""
-    models = load_models()
-    inherited: dict[str, str] = {}
-    for source in sorted(models[name].reads & models.keys(), reverse=True):
-        inherited |= {column: text for column, text in column_descriptions(source).items() if text}
-    return {
-        column: text or inherited.get(column, "")
-        for column, text in models[name].column_comments.items()
-    }

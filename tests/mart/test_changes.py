@@ -36,7 +36,7 @@ def test_status_shows_changes_confirmed_candidates_and_stale_results(tmp_path):
     expected = {"fragments_added": 0, "fragments_lost": 1, "joins_added": 1, "joins_lost": 1}
     expected |= {"pairs_added": len(after - before), "pairs_lost": len(before - after)}
     assert second.items() >= (expected | {"n_confirmed": 1, "is_current": True}).items()
-    assert rows(mart, "select * exclude (refresh_id) from changed_items") == [
+    assert rows(mart, "select kind, change, fragment_id, other_fragment_id from changed_items") == [
         ("fragments", "lost", "F19", None),
         ("joins", "added", "F4", "F5"),
         ("joins", "lost", "F2", "F3"),
