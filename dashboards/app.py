@@ -7,9 +7,15 @@ from genizah_mart.web import frame
 frame.run(
     {
         "": [st.Page("views/overview.py", title="Overview", icon=":material/home:", default=True)],
+        "Fragments": [
+            st.Page("views/search.py", title="Search", icon=":material/search:"),
+            st.Page("views/fragment.py", title="Fragment", icon=":material/article:"),
+            st.Page("views/groups.py", title="Groups", icon=":material/workspaces:"),
+        ],
         "Joins": [
-            st.Page("views/find.py", title="Find joins", icon=":material/search:"),
+            st.Page("views/find.py", title="Find joins", icon=":material/extension:"),
             st.Page("views/review.py", title="Review", icon=":material/fact_check:"),
+            st.Page("views/own.py", title="Your own fragment", icon=":material/add_a_photo:"),
         ],
         "Analysis": [
             st.Page("views/pairs.py", title="Pairs", icon=":material/compare_arrows:"),

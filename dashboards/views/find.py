@@ -2,62 +2,72 @@
 
 import streamlit as st
 
-from genizah_mart.web import data, frame, naming, show, words
-from genizah_mart.web.desk import comparison, decisions, lookup
+from genizah_mart.web import data, frame, show
+from genizah_mart.web.desk import comparison, facts, lists, loaders, lookup, pictures, place
+
+
+def write(pair: place.Pair | None) -> None:
+    """`member` is the known partner that a candidate matches, if not the fragment itself."""
+    first, second = pair or (fragment_id, None)
+    if first not in members:
+        lookup.fill("classmark", first)
+    if typed_other and pair:
+        lookup.fill("with", "")
+    place.set_parameter("member", first if first in members and first != fragment_id else None)
+    place.set_parameter("candidate", second)
+
+
+def linked() -> place.Pair | None:
+    first, second = st.query_params.get("member"), st.query_params.get("candidate")
+    if not second:
+        return None
+    first, second = (
+        data.match(each).fragment_id or each for each in (first or fragment_id, second)
+    )
+    return first, second
+
+
+def with_candidates() -> None:
+    rows, route = loaders.candidates(members, scope), place.Route(write)
+    pairs = place.pairs_of(rows)
+    pair = place.held(linked(), pairs, route, ("find", fragment_id, scope))
+    with above:
+        lists.explain_candidates(rows)
+        if rows.height:
+            place.pick(rows, lists.candidate_columns(rows, fragment_id), pair, route, n_visible=5)
+    if pair:
+        comparison.compare(pair, route._replace(following=place.after(pair, pairs)), scope)
+        return
+    with st.container(width=760):
+        alone = data.load("desk/fragments", ids=[fragment_id], images=[]).to_dicts()
+        pictures.Surface.of(alone).draw({})
+        facts.describe(alone)
+
 
 info = frame.start("Find joins", "Name a fragment, and see which others may belong with it.")
 frame.need_fragments(info)
 
-own, other, where = st.columns([3, 3, 2])
-with own:
+with st.container(horizontal=True, key="gm-filters"):
     typed = lookup.box("Classmark", "classmark", "However you spell it", clears="with")
-with other:
     typed_other = lookup.box("Compare with", "with", "Any other classmark (optional)")
-with where:
-    scope = show.choice("Search", words.SCOPES, "scope") if info["has_folders"] else "all"
-decisions.last()
-
+    scope = lookup.scope()
 if not typed:
-    example = data.load_row("desk/example")["classmark"]
-    st.text(f"Case, spaces and punctuation do not matter. One classmark here is {example}.")
-    st.button("Try that one", on_click=lookup.fill, args=("classmark", example))
+    lookup.suggest_one()
     st.stop()
 
 fragment_id = lookup.fragment_id("classmark")
-candidates = data.load_live("desk/candidates", fragment_id=fragment_id, scope=scope)
-finder = data.load_row("runs", kind="find")
-
+members = data.load_live("desk/partners", fragment_id=fragment_id)["fragment_id"].to_list()
+above = st.container()
 if typed_other and (other_id := lookup.fragment_id("with")) != fragment_id:
-    found = next(candidates.filter(candidate_id=other_id).iter_rows(named=True), {})
-    comparison.compare(fragment_id, other_id, found, afterwards={})
-elif candidates.height:
-    frame.note_stale(finder, "find")
-    found = show.pick_row(
-        candidates,
-        {
-            "rank": "Rank",
-            "classmark": "Candidate",
-            "score": ("Chance of a join", "bar"),
-            "title": ("Title", "narrow"),
-            "flags": ("Take care", "narrow"),
-            "evidence": ("Evidence", "wide"),
-        },
-        "candidate_id",
-        key="candidate",
-    )
-    st.caption("Select a candidate, in the first column, to compare it below.")
-    afterwards = {"candidate": found["following"]}
-    comparison.compare(fragment_id, found["candidate_id"], found, afterwards)
+    write(None)
+    typed_pair = fragment_id, other_id
+    stay = place.Route(lambda pair: None if pair == typed_pair else write(pair))
+    comparison.compare(typed_pair, stay, scope)
 else:
-    if finder:
-        st.info("The finder has no open suggestion for this fragment.")
-        frame.note_stale(finder, "find")
-    else:
-        frame.missing("list of candidates", "find")
-    with st.container(width=760):
-        comparison.describe(data.load("desk/fragments", ids=[fragment_id], images=[]).to_dicts())
+    typed_other = ""
+    with_candidates()
 
-verdicts = data.load_live("desk/verdicts", fragment_id=fragment_id)
+verdicts = data.load_live("desk/verdicts", ids=[fragment_id])
 if verdicts.height:
     st.subheader("Verdicts on this fragment", anchor=False)
-    show.table(naming.in_words(verdicts), decisions.COLUMNS)
+    show.table(lists.verdicts_in_words(verdicts), lists.VERDICTS)

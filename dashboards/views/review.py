@@ -1,63 +1,88 @@
-"""Work through the best unreviewed pairs, and look back over the decisions."""
+"""Work through the best unreviewed pairs, look back over the decisions, and pool them."""
 
+import re
+
+import polars as pl
 import streamlit as st
 
-from genizah_mart.web import data, downloads, frame, naming, show, words
-from genizah_mart.web.desk import comparison, decisions
+from genizah_mart.web import data, downloads, frame, show, words
+from genizah_mart.web.desk import comparison, lists, loaders, lookup, place, sharing
+
+ROUTE = place.Route(lambda pair: place.set_parameter("pair", pair and " + ".join(pair)))
+
+
+def linked() -> place.Pair | None:
+    """A user's own ids may hold " + " too, so each place is tried."""
+    text = st.query_params.get("pair", "")
+    splits = [(text[: plus.start()], text[plus.end() :]) for plus in re.finditer(r" \+ ", text)]
+    for split in splits:
+        first, second = (data.match(each).fragment_id for each in split)
+        if first and second:
+            return first, second
+    return next(iter(splits), None)
 
 
 def queue() -> None:
-    frame.need_run("find", "list of candidates", "find")
     facets = data.load_row("facets")
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        collection = show.narrow("Collection", facets["collections"], "collection")
-        subject = show.narrow("Subject", facets["subjects"], "subject")
-        scope = show.choice("Search", words.SCOPES, "scope") if info["has_folders"] else "all"
-        hide_copied = bool(facets["subjects"]) and st.toggle(
-            "Hide copied descriptions", key="hide_copied", bind="query-params"
-        )
-    pairs = data.load_live(
-        "desk/queue", scope=scope, collection=collection, subject=subject, hide_copied=hide_copied
-    )
-    if pairs.is_empty():
-        st.info("No unreviewed pair passes these filters. Widen them, or run `genizah-mart find`.")
-        return
-    in_hand = st.container()
-    st.subheader(
-        f"The queue: {words.part(pairs.height, pairs['n_pairs'][0], 'pair')}", anchor=False
-    )
-    found = show.pick_row(
-        pairs,
-        {
-            "overall_rank": ("Rank", "count"),
-            "classmark_1": "Fragment",
-            "classmark_2": "Candidate",
-            "score": ("Chance of a join", "bar"),
-            "flags": ("Take care", "narrow"),
-            "evidence": ("Evidence", "wide"),
-        },
-        "pair",
-        key="pair",
-    )
-    with in_hand:
-        afterwards = {"pair": found["following"]}
-        comparison.compare(found["fragment_id_1"], found["fragment_id_2"], found, afterwards)
+    with st.container(horizontal=True, vertical_alignment="bottom", key="gm-filters"):
+        filters = {
+            "library": lookup.library(),
+            "collection": show.narrow("Collection", facets["collections"], "collection"),
+            "subject": show.narrow("Subject", facets["subjects"], "subject"),
+            "scope": (scope := lookup.scope()),
+            "hide_copied": bool(facets["subjects"])
+            and st.toggle("Hide copied descriptions", key="hide_copied", bind="query-params"),
+        }
+    rows = loaders.with_chances(data.load_live("desk/queue", **filters))
+    pairs = place.pairs_of(rows)
+    pair = place.held(linked(), pairs, ROUTE, filters)
+    with st.container():
+        lists.explain_candidates(rows)
+    with st.container():
+        if pair:
+            comparison.compare(pair, ROUTE._replace(following=place.after(pair, pairs)), scope)
+    if rows.height:
+        size = words.part(rows.height, rows["n_pairs"][0], "pair")
+        st.subheader(f"The queue: {size}", anchor=False)
+        place.pick(rows, lists.QUEUE, pair, ROUTE)
+
+
+def look_back(rows: pl.DataFrame, columns: show.Columns, if_none: str) -> None:
+    pair = place.held(linked(), place.pairs_of(rows), ROUTE, tab)
+    with st.container():
+        if rows.height:
+            place.pick(rows, columns, pair, ROUTE, n_visible=5)
+        else:
+            st.info(if_none)
+    if pair:
+        comparison.compare(pair, ROUTE)
 
 
 def decided() -> None:
-    verdicts = data.load_live("desk/verdicts", fragment_id=None)
-    if verdicts.is_empty():
-        st.info("There is no verdict yet. Give one in the queue, or on the Find joins page.")
-        return
-    chosen = show.pick_row(naming.in_words(verdicts), decisions.COLUMNS, "verdict_id", "verdict")
-    downloads.offer(verdicts.drop("verdict_id", "both_in_mart"), "verdicts")
-    if chosen["both_in_mart"]:
-        comparison.compare(chosen["fragment_id_1"], chosen["fragment_id_2"], {}, afterwards={})
+    verdicts = data.load_live("desk/verdicts", ids=None)
+    if_none = "There is no verdict yet. Give one in the queue, or on the Find joins page."
+    look_back(lists.verdicts_in_words(verdicts), lists.VERDICTS, if_none)
+    if verdicts.height:
+        st.caption("Everyone's verdicts as they stand:")
+        downloads.offer(verdicts, "verdicts")
+
+
+def disputed() -> None:
+    if_none = "No verdict is disputed, contradicted by other joins, or on a missing fragment."
+    look_back(data.load_live("desk/problems", ids=None), lists.PROBLEMS, if_none)
+
+
+def exchange() -> None:
+    ROUTE.write(None)
+    sharing.importer()
+    history = data.load_live("desk/history")
+    if history.height:
+        st.caption("Every decision made here, for a colleague to import:")
+        downloads.offer(history, "verdict_history")
 
 
 info = frame.start("Review", "The likeliest joins that nobody has looked at, best first.")
 frame.need_fragments(info)
-views = {"Queue": queue, "Decisions": decided}
+views = {"Queue": queue, "Decisions": decided, "Disputed": disputed, "Import": exchange}
 tab = show.tabs(*views)
-decisions.last()
 views[tab]()

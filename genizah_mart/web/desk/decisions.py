@@ -80,7 +80,9 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
                 st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
         _outcome(ledger, route)
         st.html(show.render("keys.html", can_skip=bool(route.following)))
-    _habits(key="gm-habits", data={"cookie": _COOKIE, "turn": turn, "has_news": bool(ledger.message)})
+    _habits(
+        key="gm-habits", data={"cookie": _COOKIE, "turn": turn, "has_news": bool(ledger.message)}
+    )
 
 
 def _key(what: str, pair: Pair, turn: int = 0) -> str:

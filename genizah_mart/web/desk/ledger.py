@@ -79,7 +79,9 @@ class Ledger:
         if not given.who:
             raise GenizahError("Type your name first. This browser will remember it.")
         standing = _standing(mart, pair)
-        if news := [f"{o.who} has just said “{said(o.verdict)}”" for o in standing if o not in seen]:
+        if news := [
+            f"{o.who} has just said “{said(o.verdict)}”" for o in standing if o not in seen
+        ]:
             raise GenizahError(f"Not saved yet: {', and '.join(news)}. Press again to save yours.")
         before = own(standing, given.who)
         if before and before != offered and not given.note:

@@ -24,24 +24,26 @@ _component = st.components.v2.component(
 )
 
 
-def draw(fragments: Sequence[Row], faces: Mapping[str, Sequence[Face]], saved: Row) -> str:
-    """A table for those of the fragments that have `faces`. Return its key, for `arrangement`.
+def draw(fragments: Sequence[Row], faces: Mapping[str, Sequence[Face]], saved: Row) -> None:
+    """A table for those of the fragments that have `faces`.
 
     The pieces begin as in the opinion `saved`, if that is not empty.
     """
     views = {id_: views_of(each) for id_, each in faces.items() if each}
-    names = [(id_, [view.key for view in each]) for id_, each in views.items()]
-    key = f"table-{abs(hash(repr(names)))}"
     start = _restored(saved, views) if saved else None
-    _mount(key, fragments, views, start)
+    _mount(_key(faces), fragments, views, start)
     if start:
         st.html(show.render("aside.html", lines=[f"First shown as {saved['who']} saved them."]))
-    return key
 
 
-def arrangement(key: str) -> str | None:
+def _key(faces: Mapping[str, Sequence[Face]]) -> str:
+    names = [(id_, [face[1:] for face in each]) for id_, each in faces.items()]
+    return f"table-{abs(hash(repr(names)))}"
+
+
+def arrangement(faces: Mapping[str, Sequence[Face]]) -> str | None:
     """A table's arrangement as JSON: None if it is untouched, and empty after a reset."""
-    if not (text := st.session_state.get(key, {}).get("arrangement")):
+    if not (text := st.session_state.get(_key(faces), {}).get("arrangement")):
         return text
     from genizah_mart.photographs.arrangement import Arrangement
 

@@ -45,6 +45,7 @@ select
     p.named.list_sort()[:20].apply(lambda x: x[2]).array_to_string(', ')
         || if(len(p.named) > 20, ' and ' || len(p.named) - 20 || ' more', '') as partners,
     f.fragment_id in (select fragment_id from manifests) as has_manifest,
+    f.fragment_id in (select fragment_id from photographs) as has_photographs,
     -- A record may hold any text as an address, and only the web's is fit for a link.
     if(regexp_matches(f.viewer_url, '^https?://'), f.viewer_url, null) as viewer_url,
     if(regexp_matches(f.image_url, '^https?://'), f.image_url, null) as image_url

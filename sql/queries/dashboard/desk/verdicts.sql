@@ -1,6 +1,5 @@
 -- The opinions that stand, on some fragments or on all, newest first. One row per pair and person.
 select
-    o.fragment_id_1 || ' + ' || o.fragment_id_2 as pair,
     coalesce(a.classmark, o.fragment_id_1) as classmark_1,
     coalesce(b.classmark, o.fragment_id_2) as classmark_2,
     o.verdict, o.who, o.decided_at, o.note, v.is_disputed, o.fragment_id_1, o.fragment_id_2

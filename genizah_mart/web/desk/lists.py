@@ -1,0 +1,54 @@
+"""The columns of the desk's tables, and the list of candidates for a fragment or a group."""
+
+from collections.abc import Sequence
+
+import polars as pl
+import streamlit as st
+
+from genizah_mart.web import data, frame, show, words
+from genizah_mart.web.data import Row
+from genizah_mart.web.desk import loaders
+
+_PAIR: show.Columns = {"classmark_1": "Fragment", "classmark_2": "Other fragment"}
+_REASONS: show.Columns = {"flags": ("Take care", "narrow"), "evidence": ("Evidence", "wide")}
+
+QUEUE = {"overall_rank": ("Rank", "count"), **_PAIR, "chance": "Chance of a join", **_REASONS}
+PROBLEMS = {**_PAIR, "problem": "Problem", "detail": ("Who says what", "wide")}
+VERDICTS = {
+    **_PAIR,
+    "verdict": "Verdict",
+    "who": "By",
+    "decided_at": ("When", "time"),
+    "note": ("Note", "wide"),
+}
+
+
+def candidate_columns(rows: pl.DataFrame, fragment_id: str | None) -> show.Columns:
+    """The member that matches is shown only if it is not always `fragment_id`."""
+    matches = {"matches": "Matches"} if (rows["matches_id"] != fragment_id).any() else {}
+    named = {"rank": "Rank", "classmark": "Candidate", "chance": "Chance of a join"}
+    return {**named, **matches, "library": "Library", **_REASONS}
+
+
+def verdicts_in_words(rows: pl.DataFrame) -> pl.DataFrame:
+    disputed = pl.when("is_disputed").then(pl.lit(", disputed")).otherwise(pl.lit(""))
+    return rows.with_columns(verdict=pl.col("verdict").replace(words.VERDICTS) + disputed)
+
+
+def explain_candidates(rows: pl.DataFrame) -> None:
+    """Say if candidates are out of date, or why there are none."""
+    finder: Row = data.load_row("runs", kind="find")
+    if not finder:
+        frame.missing("list of candidates", "find")
+        return
+    if rows.is_empty():
+        st.info("The finder has no open suggestion here.")
+    frame.note_stale(finder, "find")
+
+
+def candidates(members: Sequence[str], scope: str, fragment_id: str | None = None) -> None:
+    """Candidates as links to their comparisons."""
+    rows = loaders.candidates(members, scope)
+    explain_candidates(rows)
+    if rows.height:
+        st.html(show.render("candidates.html", rows=rows.to_dicts(), fragment_id=fragment_id))

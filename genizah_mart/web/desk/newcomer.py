@@ -1,0 +1,63 @@
+"""A user's own fragment: its photograph, its candidates, and its place on the light table."""
+
+import hashlib
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.finder.newcomer import NEWCOMER
+from genizah_mart.mart.arrangements import Face
+from genizah_mart.web import show, words
+from genizah_mart.web.data import Row
+from genizah_mart.web.desk import loaders, pictures, sharing
+
+
+def keep(upload: UploadedFile | None) -> Face | None:
+    """A photograph, in a folder that is removed when another is given or the session ends."""
+    if upload is None:
+        st.session_state.pop("own-upload", None)
+        return None
+    if st.session_state.get("own-upload", (None,))[0] != upload.file_id:
+        folder = TemporaryDirectory(prefix="genizah-upload-")
+        path = sharing.saved(upload, Path(folder.name))
+        try:
+            st.session_state["own-upload"] = upload.file_id, folder, _examined(path)
+        except GenizahError as error:
+            folder.cleanup()
+            raise GenizahError(str(error).replace(str(path), upload.name)) from error
+    return st.session_state["own-upload"][2]
+
+
+def _examined(path: Path) -> Face:
+    from genizah_mart.photographs import examine
+
+    found = examine(path).measurements
+    if not found.n_pieces:
+        raise GenizahError(f"No fragment was found in {path}. Lay it on a plain backdrop.")
+    scale = (found.dpi / words.CM_PER_INCH, "file") if found.dpi else (None, None)
+    sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
+    return Face(path, sha256, None, "", *scale, found.n_pieces, is_measured=True)
+
+
+def candidates(given: Row, photograph: Face | None) -> pl.DataFrame:
+    pictured = {"photograph": str(photograph.path)} if photograph else {}
+    return loaders.with_chances(loaders.live("find", **given, **pictured))
+
+
+def explain(found: Row) -> None:
+    flags = [found["flags"]] if found["flags"] else []
+    st.html(show.render("chance.html", found=found, flags=flags))
+    st.html(show.render("evidence.html", points=[], found=found | {"basis": None}, statements=[]))
+
+
+def lay_beside(candidate: Row, given: Row, photograph: Face | None) -> None:
+    surface = pictures.Surface.of([candidate])
+    if photograph:
+        own = {"fragment_id": NEWCOMER, "classmark": "Yours"}
+        own |= {f"{side}_cm": given.get(side) for side in ("height", "width")}
+        surface = pictures.Surface([own, candidate], {NEWCOMER: [photograph]} | surface.faces)
+    surface.draw({})

@@ -1,0 +1,71 @@
+"""Take work out of the desk as a dossier, and bring a colleague's verdicts in."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from genizah_mart.api import Mart
+from genizah_mart.errors import GenizahError
+from genizah_mart.files import scratch_folder
+from genizah_mart.mart.verdicts import import_verdicts, share_soon
+from genizah_mart.web import data, show, words
+
+
+def dossier(ids: Sequence[str]) -> None:
+    """A button for one page of HTML on some fragments, which is made only when it is asked for."""
+    stem = re.sub(r"[^\w.+-]+", "_", " + ".join(ids[:2]))[:120]
+    st.download_button(
+        "Download a dossier",
+        partial(_dossier, data.mart_path(), ids),
+        f"{stem}.html",
+        "text/html",
+        icon=":material/description:",
+        on_click="ignore",
+    )
+
+
+def _dossier(mart: Path, ids: Sequence[str]) -> bytes:
+    with scratch_folder() as folder:
+        Mart(mart).dossier(folder / "dossier.html", *ids)
+        return (folder / "dossier.html").read_bytes()
+
+
+def importer() -> None:
+    upload = st.file_uploader(
+        "A colleague's verdicts: their export of `verdict_history`, or their `.sqlite` file"
+    )
+    if upload and st.button("Import", type="primary"):
+        st.session_state["imported"] = upload.file_id, _import(upload)
+    file_id, outcome = st.session_state.get("imported", (None, ""))
+    if upload and upload.file_id == file_id:
+        if isinstance(outcome, GenizahError):
+            show.problem(str(outcome))
+        else:
+            st.success(outcome)
+
+
+def _import(upload: UploadedFile) -> str | GenizahError:
+    with scratch_folder() as folder:
+        path = saved(upload, folder)
+        try:
+            n_read, added = import_verdicts(data.mart_path(), path)
+        except GenizahError as error:
+            return GenizahError(str(error).replace(str(path), upload.name))
+    share_soon(data.mart_path())
+    with data.visit():
+        n_problems = data.load_live("desk/problems", ids=None).height
+    problems = f" Under Disputed: {words.counted(n_problems, 'pair')}." if n_problems else ""
+    read = words.counted(n_read, "decision")
+    return f"Read {read}: {len(added):,} new, and {n_read - len(added):,} already here.{problems}"
+
+
+def saved(upload: UploadedFile, folder: Path) -> Path:
+    """An upload as a file. Of its name, which the browser chooses, only the suffix is kept."""
+    suffix = re.search(r"(\.[A-Za-z0-9]{1,10})?$", upload.name)
+    path = folder / f"{upload.file_id}{suffix[0] if suffix else ''}"
+    path.write_bytes(upload.getvalue())
+    return path
