@@ -82,7 +82,7 @@ class Table {
     return Promise.all(keys.map((key) => this.slot(key).picture));
   }
 
-  // Lay the pieces as an arrangement has them or, with none, in a row from right to left.
+  // Lay the pieces as an arrangement has them or, with none, in a row.
   async lay(arrangement) {
     const saved = this.pieces.map(({ fragment }) =>
       arrangement?.find((placed) => placed.fragment_id === fragment.id),
@@ -94,10 +94,10 @@ class Table {
     let edge = 0;
     this.pieces.forEach((piece, i) => {
       piece.show(views[i], pictures[i], saved[i]?.width_cm);
-      const { x_cm = edge - piece.width / 2, y_cm = 0, degrees = 0 } = saved[i] ?? {};
+      const { x_cm = edge + piece.width / 2, y_cm = 0, degrees = 0 } = saved[i] ?? {};
       piece.node.setAttrs({ x: x_cm, y: y_cm, rotation: degrees });
       piece.mirror(saved[i]?.is_mirrored ?? false);
-      edge -= piece.width * 1.08;
+      edge += piece.width * 1.08;
     });
     const uppermost = arrangement?.at(-1).fragment_id;
     this.select(this.pieces.find(({ fragment }) => fragment.id === uppermost) ?? this.pieces.at(-1));
