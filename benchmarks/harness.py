@@ -8,10 +8,7 @@ import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
-
-if TYPE_CHECKING:
-    import polars as pl
+from typing import NamedTuple
 
 THESIS_IMAGES = 240_876
 THESIS_TRAINING_ROWS = 44_048
@@ -105,13 +102,3 @@ def catalogue_mart() -> Path:
     mart = SCRATCH / "catalogue.duckdb"
     command("refresh", "refresh", *catalogue_flags(), "--mart", mart)
     return mart
-
-
-def synthetic_pairs(n_images: int = THESIS_IMAGES) -> "tuple[pl.DataFrame, pl.Series]":
-    """The 14 features and the label of that mart's pairs, shuffled: take `head(n)` to train."""
-    from genizah_mart.study.pairs import load_pairs
-
-    pairs = load_pairs(synthetic_mart(n_images))
-    table = pairs.features.with_columns(is_join=pairs.is_join)
-    table = table.sample(fraction=1, shuffle=True, seed=1)
-    return table.drop("is_join"), table["is_join"]

@@ -11,6 +11,7 @@ from scipy import ndimage, special
 
 from genizah_mart.documents.tiles import N_PATTERNS, Ranks
 from genizah_mart.errors import GenizahError
+from genizah_mart.files import replacing
 
 Floats = NDArray[np.float32]
 
@@ -66,10 +67,8 @@ class TileClassifier(NamedTuple):
     def save(self, path: Path) -> None:
         """Write a .npz file, whole or not at all."""
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(path.name + ".part")
-        with draft.open("wb") as file:
+        with replacing(path) as draft, draft.open("wb") as file:
             np.savez(file, allow_pickle=False, format_version=FORMAT_VERSION, **self._asdict())
-        draft.replace(path)
 
     @classmethod
     def load(cls, path: Path) -> Self:

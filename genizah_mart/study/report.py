@@ -6,6 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from genizah_mart.files import replacing
 from genizah_mart.mart.reading import connect
 from genizah_mart.resources import query_text
 from genizah_mart.study.names import CLASSIFIERS, SUBSETS
@@ -46,7 +47,8 @@ def write_report(mart: Path, run_id: int, report: Path) -> None:
     page = templates.get_template("report.html").render(
         tables, run=run, settings=json.loads(run["settings"])
     )
-    report.write_text(page, encoding="utf-8")
+    with replacing(report) as draft:
+        draft.write_text(page, encoding="utf-8")
 
 
 def _figure(value: float | None, digits: int = 2, scale: float = 1) -> str:
