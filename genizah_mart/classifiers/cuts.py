@@ -9,12 +9,14 @@ import numpy as np
 
 from genizah_mart.classifiers.nodes import EPSILON
 from genizah_mart.classifiers.partition import copy, total_of
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import inlined, subkernel
 
 _WHOLE_NUMBERS = np.arange(1 << 16)
 _X_LOG_X = _WHOLE_NUMBERS * np.log2(np.maximum(_WHOLE_NUMBERS, 1))
 
 
+@bundle
 class Splitter(NamedTuple):
     """The settings and the working arrays of the search."""
 
@@ -32,8 +34,8 @@ class Splitter(NamedTuple):
     x_log_x: np.ndarray
 
 
-def new_splitter(min_leaf: float, n_classes: int, labels: np.ndarray, n_levels: int) -> Splitter:
-    """A splitter for `n_classes` declared classes, and features of up to `n_levels` levels."""
+def new_splitter(min_leaf: float, n_classes: int, labels: np.ndarray, n_cells: int) -> Splitter:
+    """A splitter for `n_classes` declared classes, and nominal features of `n_cells` in all."""
     n_rows, n_used = len(labels), int(labels.max()) + 1
     return Splitter(
         min_leaf,
@@ -45,7 +47,7 @@ def new_splitter(min_leaf: float, n_classes: int, labels: np.ndarray, n_levels: 
         score=np.empty(n_rows),
         pending=np.empty(64, np.int64),
         pending_cost=np.empty(64),
-        table=np.zeros((n_levels + 1) * n_used),
+        table=np.zeros(n_cells),
         by_class=np.empty((3, n_used)),
         x_log_x=_X_LOG_X,
     )

@@ -26,6 +26,7 @@ from genizah_mart.classifiers.partition import (
 )
 from genizah_mart.classifiers.splitting import count_below, nominal_split, numeric_split
 from genizah_mart.classifiers.table import Table, training_threshold
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, inlined, subkernel
 
 _NONE = -1
@@ -33,6 +34,7 @@ UNDECIDED = -1  # The test of a node whose features are yet to be searched.
 _GAP = 1e-5  # Closer values are not cut apart, as they mostly differ by rounding alone.
 
 
+@bundle
 class Grower(NamedTuple):
     """The settings and the working arrays of growth."""
 
@@ -49,7 +51,8 @@ class Grower(NamedTuple):
     gain: np.ndarray  # and its offer at the node in hand.
     ratio: np.ndarray
     place: np.ndarray
-    root_tallies: np.ndarray  # Nominal features by cells: the root's weights, if they are kept.
+    lanes: np.ndarray  # uint32: the lanes of the wanted nominal features.
+    root_tallies: np.ndarray  # By cell: the root's weights, if they are kept; otherwise empty.
 
 
 def new_grower(
@@ -78,7 +81,8 @@ def new_grower(
         gain=np.empty(n_features),
         ratio=np.empty(n_features),
         place=np.empty(n_features, np.int64),
-        root_tallies=np.empty((len(table.cells), 0)),
+        lanes=np.empty(n_features, np.uint32),
+        root_tallies=np.empty(0),
     )
 
 
@@ -187,21 +191,37 @@ def search_features(
     for label in range(len(counts)):
         n_present += counts[label] > 0
     _find_wanted(grower, node)
+    # `nominal_split` would not clear the cells of levels that outnumber the rows.
+    if node == 0 and len(grower.root_tallies) and table.most_branches <= len(rows):
+        copy(grower.root_tallies, splitter.table)
+    else:
+        tally(table, grower, rows, weights, splitter.table)
     for feature in range(len(table.n_levels)):
         if not grower.wanted[feature]:
             continue
         n_levels, lane, gap = table.n_levels[feature], table.lane[feature], grower.gap[feature]
         if n_levels:
-            cells, n_cells = table.cells[lane], (n_levels + 1) * len(counts)
-            is_tallied = node == 0 and n_cells <= min(len(rows), grower.root_tallies.shape[1])
-            tallied = grower.root_tallies[lane, : n_cells * is_tallied]
-            split = nominal_split(
-                splitter, rows, weights, cells, tallied, n_levels, counts, grower.binary
-            )
+            first, cells = table.first_cell[lane], table.cells[:, lane]
+            split = nominal_split(splitter, rows, cells, first, n_levels, counts, grower.binary)
         else:
             ordered, values = arena.rows[lane, start:end], arena.values[lane, start:end]
             split = numeric_split(splitter, ordered, values, gap, counts, n_present == 2)
         grower.gain[feature], grower.ratio[feature], grower.place[feature] = split
+
+
+@subkernel
+def tally(
+    table: Table, grower: Grower, rows: np.ndarray, weights: np.ndarray, tallies: np.ndarray
+) -> None:
+    """Add the rows' weights to their cells, in one pass for all the wanted nominal features."""
+    n_lanes, lanes, cells = 0, grower.lanes, table.cells
+    for feature in range(len(table.n_levels)):
+        lanes[n_lanes] = table.lane[feature]
+        n_lanes += grower.wanted[feature] & (table.n_levels[feature] > 0)
+    for i in range(len(rows) if n_lanes else 0):
+        own, weight = cells[rows[i]], weights[i]
+        for turn in range(n_lanes):
+            tallies[own[lanes[turn]]] += weight
 
 
 @inlined

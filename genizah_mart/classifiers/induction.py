@@ -71,15 +71,13 @@ def _induce(
     nodes = Nodes(*(field[:n_nodes] for field in space.nodes))
     del space
     if held_out is not None:
-        counts = np.zeros_like(nodes.counts)
-        count_held_out(nodes, len(subsets), table.columns, table.labels, held_out, counts)
-        collapse(nodes, counts, EPSILON)
+        collapse(nodes, count_held_out(nodes, len(subsets), table, held_out), EPSILON)
     else:
         collapse(nodes, nodes.counts, 1e-3)
     if options.pruning == "pessimistic":
         pruner = new_pruner(table, options.confidence, options.raising, nodes)
         copies = room * (2 if table.complete.all() else 32)
-        arena = empty_arena(1, copies, len(weights), table.most_branches(), len(nodes.test))
+        arena = empty_arena(1, copies, len(weights), table.most_branches, len(nodes.test))
         for root in range(len(subsets)):
             prune(pruner, arena, nodes, root, weights)
     return nodes
@@ -94,7 +92,7 @@ def new_workspace(
     copies: int = 1,
 ) -> Workspace:
     """Array sizes are guesses, times `room`, that seldom prove too small."""
-    n_rows, n_trees, n_branches = len(weights), len(subsets), table.most_branches()
+    n_rows, n_trees, n_branches = len(weights), len(subsets), table.most_branches
     capacity = room * (n_trees * (n_rows // 8 + 256) + n_rows + n_branches)
     # Rows are divided in place, unless some take several branches or trees disagree.
     copies = room * (copies if n_trees == 1 and table.complete.all() else 8)
@@ -103,7 +101,7 @@ def new_workspace(
         min_leaf = max(1, math.ceil(min_leaf * weights.sum() - EPSILON))
     return Workspace(
         new_grower(table, weights, subsets, options.binary, options.max_depth, capacity),
-        new_splitter(float(min_leaf), table.n_declared_classes, table.labels, n_branches),
+        new_splitter(float(min_leaf), table.n_declared_classes, table.labels, table.first_cell[-1]),
         empty_arena(len(table.order) + 1, copies, n_rows, n_branches, capacity),
         empty_nodes(capacity, table.n_classes),
     )

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, inlined, subkernel
 
 # What a node tests.
@@ -16,6 +17,7 @@ LEVELS = 3  # One branch for each level.
 EPSILON = 1e-6
 
 
+@bundle
 class Nodes(NamedTuple):
     """The nodes of one or more trees. Siblings are adjacent, and come after their parent."""
 

@@ -16,8 +16,6 @@ from genizah_mart.classifiers.table import Table, sort_table
 from genizah_mart.learning.encoding import Labels
 from genizah_mart.learning.parameters import THREADS, Parameters
 
-_MOST_TALLIED_CELLS = 4096  # For each nominal feature.
-
 
 class PartClassifier(RuleClassifier):
     __doc__ = f"""Frank and Witten's PART rule learner, with the defaults of WEKA's.
@@ -73,9 +71,9 @@ def _cover(
     every_feature = np.ones((1, len(table.n_levels)), np.bool_)
     space = new_workspace(table, weights, every_feature, options, room, copies=2)
     # Counting the root's rows afresh for each rule would take most of the time.
-    width = min(len(space.splitter.table), _MOST_TALLIED_CELLS)
-    tallies = np.array([np.bincount(cells, weights, width)[:width] for cells in table.cells])
-    space = space._replace(grower=space.grower._replace(root_tallies=tallies.reshape(-1, width)))
+    if table.first_cell[-1] <= table.cells.size:
+        grower = space.grower._replace(root_tallies=np.zeros(table.first_cell[-1]))
+        space = space._replace(grower=grower)
     nodes, z = space.nodes, -NormalDist().inv_cdf(options.confidence)
     parent, free = np.zeros((2, len(nodes.test)), np.int64)
     coverer = Coverer(options.confidence, z, weights.copy(), parent, free)

@@ -17,16 +17,19 @@ from genizah_mart.classifiers.growing import (
     plant,
     search_features,
     start_node,
+    tally,
 )
 from genizah_mart.classifiers.nodes import EPSILON, LEAF, Nodes
 from genizah_mart.classifiers.partition import WEIGHTS, Arena
 from genizah_mart.classifiers.pruning import SLACK, expected_errors
 from genizah_mart.classifiers.table import Table
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, subkernel
 
 _NONE = -1
 
 
+@bundle
 class Coverer(NamedTuple):
     """The settings and the working arrays of covering."""
 
@@ -51,6 +54,9 @@ def next_rule(
     root = np.int64(0)
     if is_first:
         plant(table, grower, arena, nodes, splitter.min_leaf)
+        size = arena.end[root] if len(grower.root_tallies) else 0
+        rows, weights = arena.rows[WEIGHTS, :size], arena.values[WEIGHTS, :size]
+        tally(table, grower, rows, weights, grower.root_tallies)
     start_node(nodes, root, arena, table.labels, splitter.min_leaf)
     leaf = _grow_partial_tree(table, grower, splitter, arena, nodes, coverer)
     _remove_rows(arena, coverer.left, leaf, table.cells, grower.root_tallies)
@@ -154,9 +160,8 @@ def _remove_rows(
         row, covered = arena.rows[WEIGHTS, i], arena.values[WEIGHTS, i]
         covered = covered if covered < left[row] * (1 - EPSILON) else left[row]
         left[row] -= covered
-        for lane in range(len(cells)):
-            if cells[lane, row] < tallies.shape[1]:
-                tallies[lane, cells[lane, row]] -= covered
+        for lane in range(cells.shape[1] if len(tallies) else 0):
+            tallies[cells[row, lane]] -= covered
     size = np.uint64(0)
     for lane in range(len(arena.rows)):
         rows, values, size = arena.rows[lane], arena.values[lane], np.uint64(0)
@@ -165,5 +170,6 @@ def _remove_rows(
             rows[size], values[size] = row, values[i]
             size += np.uint64(left[row] > 0)
     arena.end[0] = size
-    for i in range(arena.end[0]):
-        arena.values[WEIGHTS, i] = left[arena.rows[WEIGHTS, i]]
+    rows, weights = arena.rows[WEIGHTS], arena.values[WEIGHTS]
+    for i in range(size):
+        weights[i] = left[rows[i]]

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from genizah_mart.classifiers.nodes import LEVELS, Nodes, branch_taken
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import inlined, subkernel
 
 WEIGHTS = -1  # The lane of weights.
@@ -19,6 +20,7 @@ class NoRoomError(Exception):
     """A kernel has filled its arrays, and must be run again with larger ones."""
 
 
+@bundle
 class Arena(NamedTuple):
     """The rows of the nodes that are being worked on, and the room to divide them."""
 
@@ -46,7 +48,7 @@ def empty_arena(n_lanes: int, copies: int, n_rows: int, n_branches: int, n_nodes
         branch=np.empty(n_rows, np.uint32),
         size=np.empty(n_branches + 1, np.int64),
         share=np.empty(n_branches + 1),
-        cursor=np.empty(n_branches + 1, np.int64),
+        cursor=np.empty(n_branches + 1, np.uint64),
         start=np.empty(n_nodes, np.int64),
         end=np.empty(n_nodes, np.int64),
         stack=np.empty(n_nodes, np.int64),
@@ -217,18 +219,23 @@ def divide_at_threshold(arena: Arena, nodes: Nodes, node: int, column: np.ndarra
 @subkernel
 def _scatter(arena: Arena, n_branches: int, rows: np.ndarray, values: np.ndarray) -> int:
     """Put the rows in the spare lane, branch after branch, and count them."""
-    n_spare = 0
+    n_spare, cursor, size = 0, arena.cursor, arena.size
+    branches, spare_rows, spare_values = arena.branch, arena.spare_rows, arena.spare_values
     for branch in range(n_branches):
-        arena.cursor[branch] = n_spare
-        n_spare += arena.size[branch]
+        cursor[branch] = n_spare
+        n_spare += size[branch]
     for i in range(len(rows)):
-        taken = np.int64(arena.branch[rows[i]])
-        first, last = (0, n_branches) if taken == n_branches else (taken, taken + 1)
-        for branch in range(first, last):
-            if arena.size[branch]:
-                place = arena.cursor[branch]
-                arena.spare_rows[place], arena.spare_values[place] = rows[i], values[i]
-                arena.cursor[branch] = place + 1
+        row, value = rows[i], values[i]
+        taken = branches[row]
+        if taken < n_branches:
+            place = cursor[taken]
+            spare_rows[place], spare_values[place], cursor[taken] = row, value, place + np.uint64(1)
+            continue
+        for branch in range(n_branches):
+            place = cursor[branch]
+            if size[branch]:
+                spare_rows[place], spare_values[place] = row, value
+                cursor[branch] = place + np.uint64(1)
     return n_spare
 
 

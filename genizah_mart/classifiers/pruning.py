@@ -22,11 +22,13 @@ from genizah_mart.classifiers.partition import (
     total_of,
 )
 from genizah_mart.classifiers.table import Table
-from genizah_mart.learning.kernels import in_place, kernel, subkernel
+from genizah_mart.learning.bundles import bundle
+from genizah_mart.learning.kernels import in_place, subkernel
 
 SLACK = 0.1  # The simpler tree wins unless it is expected to make this many more errors.
 
 
+@bundle
 class Pruner(NamedTuple):
     """The settings and the working arrays of pessimistic pruning."""
 
@@ -77,17 +79,25 @@ def _collapse(nodes: Nodes, counts: np.ndarray, slack: float, errors: np.ndarray
                 errors[node] = below
 
 
-@kernel
-def count_held_out(
+def count_held_out(nodes: Nodes, n_trees: int, table: Table, weights: np.ndarray) -> np.ndarray:
+    """Nodes by classes: the weights of the rows that pass through each node."""
+    counts = np.zeros_like(nodes.counts)
+    reached, shares = np.empty(len(counts), np.int64), np.empty(len(counts))
+    _send_down(nodes, n_trees, table, weights, reached, shares, counts)
+    return counts
+
+
+@in_place
+def _send_down(
     nodes: Nodes,
     n_trees: int,
-    columns: np.ndarray,
-    labels: np.ndarray,
+    table: Table,
     weights: np.ndarray,
+    reached: np.ndarray,
+    shares: np.ndarray,
     counts: np.ndarray,
 ) -> None:
-    """Add to `counts` (nodes, classes) the weights of the rows that pass through each node."""
-    reached, shares = np.empty(len(counts), np.int64), np.empty(len(counts))
+    columns, labels = table.columns, table.labels
     for root in range(n_trees):
         for row in range(len(weights)):
             if weights[row] > 0:

@@ -13,7 +13,7 @@ from genizah_mart.classifiers.cuts import (
     term,
 )
 from genizah_mart.classifiers.nodes import EPSILON
-from genizah_mart.classifiers.partition import copy, total_of
+from genizah_mart.classifiers.partition import total_of
 from genizah_mart.learning.kernels import subkernel
 
 
@@ -39,21 +39,17 @@ def _offer(
 def nominal_split(
     splitter: Splitter,
     rows: np.ndarray,
-    weights: np.ndarray,
     cells: np.ndarray,
-    tallied: np.ndarray,
+    first: int,
     n_levels: int,
     counts: np.ndarray,
     binary: bool,
 ) -> Split:
     """A branch for each level or, if `binary`, the best level against the rest.
 
-    `tallied` has the weight of the rows in each cell, or is empty if they are yet to be counted.
+    It reads and clears the weights of the feature's `cells`, which begin at `first`.
     """
-    logs, table, known_counts = splitter.x_log_x, splitter.table, splitter.by_class[0]
-    copy(tallied, table)
-    for i in range(0 if len(tallied) else len(rows)):
-        table[cells[rows[i]]] += weights[i]
+    logs, table, known_counts = splitter.x_log_x, splitter.table[first:], splitter.by_class[0]
     k, total, known, base = np.uint64(len(counts)), 0.0, 0.0, 0.0
     for label in range(k):
         cell = np.uint64(n_levels) * k + label
@@ -65,7 +61,7 @@ def nominal_split(
     best, cost, branch_terms, n_large = Split(-np.inf, 0.0, 0), 0.0, 0.0, 0
     # Where levels outnumber rows, as identifiers do, only the rows' own levels are visited.
     for i in range(min(n_levels, len(rows))):
-        level = i if n_levels <= len(rows) else np.int64(cells[rows[i]] // k)
+        level = i if n_levels <= len(rows) else (cells[rows[i]] - first) // len(counts)
         size, class_terms = 0.0, 0.0
         for label in range(k):
             cell = np.uint64(level) * k + label

@@ -5,11 +5,15 @@ from typing import NamedTuple
 import numpy as np
 
 from genizah_mart.classifiers.splitting import count_below
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.encoding import Labels
-from genizah_mart.learning.kernels import subkernel
+from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.learning.sorting import sort_columns
 
+_BLOCK = 128
 
+
+@bundle
 class Table(NamedTuple):
     """Encoded features and labels, with the numeric features also in ascending order."""
 
@@ -19,14 +23,12 @@ class Table(NamedTuple):
     lane: np.ndarray  # int64, by feature: its place among the numeric or the nominal ones.
     order: np.ndarray  # int32 (numeric features, rows): the rows in ascending order,
     ascending: np.ndarray  # and their values.
-    cells: np.ndarray  # uint32 (nominal features, rows): level times classes, plus class.
+    first_cell: np.ndarray  # int64, by nominal feature, then the end: where its cells begin.
+    cells: np.ndarray  # (rows, nominal features): that, plus level times classes, plus class.
     labels: np.ndarray  # uint32, by row.
     n_classes: int
     n_declared_classes: int
-
-    def most_branches(self) -> int:
-        """The most branches that any test can have."""
-        return int(self.n_levels.max(initial=2))
+    most_branches: int  # The most that any test can have.
 
 
 def sort_table(
@@ -36,11 +38,11 @@ def sort_table(
     numeric = n_levels == 0
     ordered = sort_columns(values if numeric.all() else values.T[numeric].T, n_jobs)
     codes = np.argsort(labels.order).astype(np.uint32)[labels.codes]
-    cells = np.empty((np.count_nonzero(n_levels), len(values)), np.uint32)
-    for row, j in zip(cells, np.flatnonzero(n_levels), strict=True):
-        np.fmin(values[:, j], n_levels[j], out=row, casting="unsafe")  # Missing comes last.
-    cells *= len(labels.classes)
-    cells += codes
+    nominal, n_classes = np.flatnonzero(n_levels), len(labels.classes)
+    first_cell = np.cumsum([0, *(n_levels[nominal] + 1)], dtype=np.int64) * n_classes
+    cells = np.empty((len(values), len(nominal)), np.uint32 if first_cell[-1] < 2**32 else np.int64)
+    if len(nominal):
+        _find_cells(values.T, nominal, first_cell, codes, n_classes, cells)
     return Table(
         columns=values.T,
         n_levels=n_levels.astype(np.int64),
@@ -48,11 +50,33 @@ def sort_table(
         lane=np.where(numeric, np.cumsum(numeric), np.cumsum(~numeric)) - 1,
         order=ordered.order,
         ascending=ordered.values,
+        first_cell=first_cell,
         cells=cells,
         labels=codes,
-        n_classes=len(labels.classes),
+        n_classes=n_classes,
         n_declared_classes=labels.n_declared,
+        most_branches=int(n_levels.max(initial=2)),
     )
+
+
+@in_place
+def _find_cells(
+    columns: np.ndarray,
+    nominal: np.ndarray,
+    first_cell: np.ndarray,
+    labels: np.ndarray,
+    n_classes: int,
+    cells: np.ndarray,
+) -> None:
+    """Missing is each feature's last level. Rows go in blocks, whose cells stay in the cache."""
+    for start in range(0, len(labels), _BLOCK):
+        block, classes = cells[start : start + _BLOCK], labels[start : start + _BLOCK]
+        for lane in range(len(nominal)):
+            column, first = columns[nominal[lane], start:], first_cell[lane]
+            missing = np.float64(first_cell[lane + 1] - n_classes - first)
+            for i in range(len(block)):
+                cell = column[i] * n_classes
+                block[i, lane] = first + np.int64(cell if cell < missing else missing) + classes[i]
 
 
 @subkernel

@@ -1,6 +1,8 @@
 """One numpy, polars or pandas column, read as numbers or as nominal codes."""
 
+from collections import defaultdict
 from datetime import date, time, timedelta
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,38 +30,49 @@ def read_column(column: Any, name: str, dtype: Any = None) -> Nominal | NDArray[
 
 
 def _from_polars(column: Any, name: str, dtype: Any) -> Nominal | NDArray[np.float64]:
-    pl = get_polars()
-    if dtype.is_numeric() or isinstance(dtype, pl.Null):
-        return (column if dtype == pl.Float64 else column.cast(pl.Float64)).to_numpy()
-    if isinstance(dtype, pl.Enum):
-        codes = column.to_physical().to_numpy()  # With nulls, these are floats with NaN.
+    # Most of a series' methods run a whole query, which takes longer than reading 10,000 values.
+    pl, kind = get_polars(), type(dtype)
+    if kind in (pl.Enum, pl.Categorical, pl.String):
+        array = column.to_arrow(compat_level=pl.CompatLevel.newest()).dictionary_encode()
+        codes, levels = array.indices, array.dictionary.to_pylist()
+        codes = codes.to_numpy(zero_copy_only=False)  # With nulls, these are floats with NaN.
         codes = np.fmax(codes, -1).astype(np.int32) if codes.dtype.kind == "f" else codes
-        return Nominal(codes, tuple(dtype.categories.to_list()))
-    if dtype == pl.Boolean:
+        return Nominal(codes, tuple(levels)) if kind is pl.Enum else _sorted(codes, levels)
+    if kind in (pl.Decimal, pl.Int128, pl.UInt128, pl.Null):
+        return column.cast(pl.Float64).to_numpy()
+    if dtype.is_numeric():
+        return column.to_numpy().astype(np.float64, copy=False)
+    if kind is pl.Boolean:
         return Nominal(column.cast(pl.Int8).fill_null(-1).to_numpy(), (False, True))
-    if dtype in (pl.Object, pl.Binary):
+    if kind in (pl.Object, pl.Binary):
         return _from_objects(column.to_list(), name)
-    if dtype in (pl.String, pl.Categorical):
-        levels = pl.Enum(sorted(set(column.unique().to_list()) - {None}))
-        return _from_polars(column.cast(levels), name, levels)
     raise _unsupported(name, dtype)
 
 
 def _from_pandas(column: Any, name: str) -> Nominal | NDArray[np.float64]:
-    if column.dtype.kind in "fiu":
+    pandas, dtype = get_pandas(), column.dtype
+    if dtype.kind in "fiu":
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
-    if column.dtype.kind == "b":
+    if dtype.kind == "b":
         return Nominal(column.astype("Int8").to_numpy(dtype=np.int8, na_value=-1), (False, True))
-    if isinstance(column.dtype, get_pandas().StringDtype):
-        column = column.astype("category")
-    if column.dtype == "category":
-        codes, levels = column.cat.codes.to_numpy(), column.cat.categories.tolist()
+    if isinstance(dtype, pandas.StringDtype):
+        codes, distinct = column.array.factorize()
+        return _sorted(codes, distinct.tolist())
+    if isinstance(dtype, pandas.CategoricalDtype):
+        levels = dtype.categories.tolist()
         if any(isinstance(level, bytes) for level in levels):
             return _from_objects(column.tolist(), name)
-        return Nominal(codes, tuple(levels))
-    if column.dtype.kind in "mM":
-        raise _unsupported(name, column.dtype)
+        return Nominal(column.array.codes, tuple(levels))
+    if dtype.kind in "mM":
+        raise _unsupported(name, dtype)
     return _from_numpy(column.to_numpy(), name)
+
+
+def _sorted(codes: NDArray[np.integer], texts: list[Any]) -> Nominal:
+    """From indices into texts, which may repeat. Index -1 and the text None are missing."""
+    levels = tuple(sorted(set(texts) - {None}))
+    code_of = {level: code for code, level in enumerate(levels)} | {None: -1}
+    return Nominal(np.array([*map(code_of.get, texts), -1], np.int32).take(codes), levels)
 
 
 def _from_numpy(column: NDArray[Any], name: str) -> Nominal | NDArray[np.float64]:
@@ -78,12 +91,11 @@ def _from_objects(items: list[Any], name: str) -> Nominal | NDArray[np.float64]:
     absent = {type(None), type(getattr(pandas, "NA", None)), type(getattr(pandas, "NaT", None))}
     kinds = set(map(type, items))
     if any(issubclass(kind, str | bytes) for kind in kinds):
+        seen: dict[Any, int] = defaultdict(count().__next__)
+        codes = np.fromiter(map(seen.__getitem__, items), np.intp, len(items))
         # Only NaN differs from itself. scipy reads ARFF's mark for a missing value as b"?".
-        text = {x: spell(x) for x in set(items) if type(x) not in absent and x == x and x != b"?"}
-        levels = tuple(sorted(set(text.values())))
-        position = {level: code for code, level in enumerate(levels)}
-        code_of = {item: position[level] for item, level in text.items()}
-        return Nominal(np.array([code_of.get(item, -1) for item in items]), levels)
+        texts = [None if type(x) in absent or x != x or x == b"?" else spell(x) for x in seen]
+        return _sorted(codes, texts)
     for kind in kinds - absent:
         if issubclass(kind, date | time | timedelta | np.datetime64 | np.timedelta64):
             raise _unsupported(name, kind.__name__)
@@ -136,7 +148,7 @@ def conform(
         code_of = {_number(x): code_of[x] for x in sorted(levels, key=lambda x: -len(str(x)))}
         if set(code_of) == {None}:
             raise _changed(name, "text", column.levels[column.codes.max()])
-    return np.array([*(code_of.get(level, np.nan) for level in given), np.nan])[column.codes]
+    return np.array([*(code_of.get(level, np.nan) for level in given), np.nan]).take(column.codes)
 
 
 def _number(level: Any) -> float | None:

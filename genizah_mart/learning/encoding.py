@@ -73,21 +73,16 @@ def encode_training(estimator: BaseEstimator, X: Any) -> tuple[NDArray[np.float6
     X = check_table(estimator, X, reset=True)
     names, dtypes = column_names(estimator, X.shape[1]), _dtypes(X)
     levels: list[tuple[Any, ...] | None] = [None] * len(names)
-    if _is_numeric_array(X):
-        values = np.array(X, dtype=np.float64, order="F")
-    elif is_polars_dataframe(X) and set(map(type, dtypes)) == {pl.Float64}:
-        values = X.to_numpy(order="fortran", writable=True)  # In one call, as it may be wide.
-    else:
-        values = np.empty(X.shape, order="F")
-        for j, source in enumerate(_columns(X)):
-            column = read_column(source, names[j], dtypes[j])
-            if isinstance(column, Nominal):
-                levels[j] = column.levels
-                values[:, j] = column.codes
-                if column.codes.dtype.kind == "i":
-                    values[:, j][column.codes < 0] = np.nan
-            else:
-                values[:, j] = column
+    values, unread = _read_plain_numbers(X, dtypes)
+    for j, source in unread.items():
+        column = read_column(source, names[j], dtypes[j])
+        if isinstance(column, Nominal):
+            levels[j] = column.levels
+            values[:, j] = column.codes
+            if column.codes.dtype.kind == "i" and column.codes.min() < 0:
+                values[:, j][column.codes < 0] = np.nan
+        else:
+            values[:, j] = column
     refuse_infinity(np.isinf(values).any(axis=0), names)
     is_misnamed = is_pandas_dataframe(X) and not hasattr(estimator, "feature_names_in_")
     estimator.schema_ = Schema(names, tuple(levels), _float_types(dtypes), is_misnamed)
@@ -116,13 +111,11 @@ def encode_query(
     X = check_table(estimator, X, reset=False)
     schema: Schema = estimator.schema_
     dtypes = _dtypes(X)
-    if _is_numeric_array(X) and all(levels is None for levels in schema.levels):
-        values = np.array(X, dtype=np.float64, order="F")
-    else:
-        values = np.empty(X.shape, order="F")
-        for j, source in enumerate(_columns(X)):
-            name = schema.names[j]
-            values[:, j] = conform(read_column(source, name, dtypes[j]), name, schema.levels[j])
+    values, unread = _read_plain_numbers(X, dtypes)
+    for j, (name, levels) in enumerate(zip(schema.names, schema.levels, strict=True)):
+        if j in unread or levels is not None:
+            column = read_column(unread[j], name, dtypes[j]) if j in unread else values[:, j]
+            values[:, j] = conform(column, name, levels)
     for j, (then, now) in enumerate(zip(schema.float_types, _float_types(dtypes), strict=True)):
         if then is not now and schema.levels[j] is None:
             _match_precision(values[:, j], then, now, thresholds(j) if thresholds else [])
@@ -157,7 +150,7 @@ def encode_labels(y: Any, n_rows: int) -> Labels:
     if y is None:
         raise ValueError("This estimator requires y to be passed, but the target y is None.")
     if (is_polars_dataframe(y) or is_pandas_dataframe(y)) and y.shape[1] == 1:
-        (y,) = _columns(y)
+        y = y.to_series() if is_polars_dataframe(y) else y.iloc[:, 0]
     name = getattr(y, "name", None)
     if not (is_polars_series(y) or is_pandas_series(y)):
         y = column_or_1d(_keep_types(y), warn=True)
@@ -272,16 +265,27 @@ def column_names(estimator: BaseEstimator, n_columns: int) -> tuple[str, ...]:
     return tuple(f"x{j}" for j in range(n_columns))
 
 
-def _is_numeric_array(X: Any) -> bool:
-    return isinstance(X, np.ndarray) and X.dtype.kind in "fiu"
-
-
-def _columns(X: Any) -> Sequence[Any]:
+def _read_plain_numbers(X: Any, dtypes: list[Any]) -> tuple[NDArray[np.float64], dict[int, Any]]:
+    """A fresh matrix with the columns that one call can read, and the others by position."""
     if is_polars_dataframe(X):
-        return X.get_columns()
-    if is_pandas_dataframe(X):
-        return [column for _, column in X.items()]
-    return X.T
+        if set(map(type, dtypes)) == {pl.Float64}:
+            return X.to_numpy(order="fortran", writable=True), {}
+        return np.empty(X.shape, order="F"), dict(enumerate(X.get_columns()))
+    unread = [j for j, dtype in enumerate(dtypes) if not _is_plain_number(dtype)]
+    if not unread:
+        return np.array(X, dtype=np.float64, order="F"), {}
+    values = np.empty(X.shape, order="F")
+    if not is_pandas_dataframe(X):
+        return values, dict(enumerate(X.T))
+    if len(unread) < len(dtypes):
+        plain = np.delete(np.arange(len(dtypes)), unread)
+        values[:, plain] = X.take(plain, axis=1).to_numpy()
+        X = X.take(unread, axis=1)
+    return values, {j: column for j, (_, column) in zip(unread, X.items(), strict=True)}
+
+
+def _is_plain_number(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiu"
 
 
 def _whole_numbers(numbers: NDArray[np.float64], y: Any) -> Nominal:

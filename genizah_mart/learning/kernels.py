@@ -11,9 +11,14 @@ from typing import Any
 
 import numba
 from numba.core import event
+from numba.core.compiler import Compiler
 
-from genizah_mart.learning.linking import LightPipeline, StepPipeline
 from genizah_mart.progress import log
+
+try:
+    from genizah_mart.learning.linking import LightPipeline, StepPipeline
+except (ImportError, AttributeError):  # This numba has other internals, and compiles more slowly.
+    LightPipeline = StepPipeline = Compiler  # type: ignore[misc]
 
 
 class _Watcher(event.Listener):
@@ -70,7 +75,7 @@ def subkernel(function: Callable[..., Any]) -> Any:
     """Compile a step that only kernels call, and that neither creates nor returns an array.
 
     It has no Python wrapper and no machine code of its own, and counts no references. So it
-    compiles quickly, and handing it named tuples of arrays costs little.
+    compiles quickly.
     """
     return _compile_step(function)
 
@@ -78,6 +83,6 @@ def subkernel(function: Callable[..., Any]) -> Any:
 def inlined(function: Callable[..., Any]) -> Any:
     """A `subkernel` that is copied into its callers, at some cost in compilation time.
 
-    It is for short steps on named tuples: a call passes seven words for each of their arrays.
+    It is for short steps that inner loops call.
     """
     return _compile_step(function, forceinline=True)

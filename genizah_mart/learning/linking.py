@@ -1,13 +1,17 @@
 """numba pipelines that optimise a kernel once, with all its steps linked in.
 
 By default each step is optimised and turned into machine code on its own, and again as a part of
-every function above it. These override private methods of numba's code library, which
-`.ci/check-newest` tries on its newest release.
+every function above it, which doubles the wait for a first fit. These pipelines lean on private
+parts of numba. Where a release lacks them, its own pipeline does the work.
 """
+
+from collections.abc import Callable
+from typing import Any
 
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler, Flags
+from numba.core.errors import TypingError
 
 
 class _StepLibrary(JITCodeLibrary):
@@ -65,7 +69,16 @@ class _Pipeline(Compiler):
 
     def __init__(self, *arguments: object) -> None:
         super().__init__(*arguments)
-        self.state.flags = _Flags(self.state.flags)
+        self.arguments = arguments
+
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        try:
+            self.state.flags = _Flags(self.state.flags)
+            return super().compile_extra(function)
+        except TypingError:  # The kernel's own fault.
+            raise
+        except Exception:
+            return Compiler(*self.arguments).compile_extra(function)
 
     def define_pipelines(self) -> list[object]:
         state = self.state

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genizah_mart.learning.kernels import in_place
+from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.learning.threads import thread_count, thread_map
 
 # A thread takes about as long to start as this many values take to sort.
 _VALUES_PER_THREAD = 50_000
-_TINY, _HUGE = np.finfo(np.float64).tiny, np.finfo(np.float64).max
+_MOST_NARROW_BITS = 12  # Of 32 for a position, which leaves a million steps for the values.
+_TINY = 1e-280  # Keeps the scale of a constant row finite.
 
 
 class SortedColumns(NamedTuple):
@@ -54,33 +55,41 @@ def sort_columns(matrix: np.ndarray, n_jobs: int | None = None) -> SortedColumns
 def argsort_rows(values: np.ndarray) -> np.ndarray:
     """The order of each row of a matrix of finite numbers, with NaN last. Ties are in any order.
 
-    numpy sorts numbers far faster than it finds their order. So the last bits of each are
-    replaced by its position, and those few that this misplaces are then put right.
+    numpy sorts integers far faster than it finds their order. So each value is rounded to one,
+    whose last bits are its position, and those few that this misplaces are then put right.
     """
-    keys, mask = np.empty(values.shape), (1 << values.shape[1].bit_length()) - 1
-    order = keys.view(np.int64)
-    _tag(values, mask, keys, order)
-    keys.sort(axis=1)
-    order &= mask
-    for row in range(len(values)):
-        if not _mend_order(values[row], order[row]):
-            order[row] = np.fmin(values[row], np.inf).argsort()
+    n_bits = values.shape[1].bit_length()
+    order = np.empty(values.shape, np.uint32 if n_bits <= _MOST_NARROW_BITS else np.uint64)
+    top = min(np.iinfo(order.dtype).max >> n_bits, 2**52)
+    _tag(values, np.fmin.reduce(values, axis=1), np.fmax.reduce(values, axis=1), top, n_bits, order)
+    order.sort(axis=1)
+    order &= (1 << n_bits) - 1
+    is_sorted = np.empty(len(values), bool)
+    _mend_orders(values, order, is_sorted)
+    order = order.astype(np.uint32, copy=False)
+    order[~is_sorted] = np.fmin(values[~is_sorted], np.inf).argsort(axis=1)
     return order
 
 
 @in_place
-def _tag(values: np.ndarray, mask: int, keys: np.ndarray, bits: np.ndarray) -> None:
-    """`keys` and `bits` are the same memory."""
+def _tag(
+    values: np.ndarray, low: np.ndarray, high: np.ndarray, top: int, n_bits: int, keys: np.ndarray
+) -> None:
+    """Scale each row to whole numbers below `top`, which stands for NaN, and append positions."""
     for row in range(len(values)):
+        least, scale = low[row], (top - 1) / (high[row] - low[row] + _TINY)
         for i in range(values.shape[1]):
-            # Subnormal numbers, which a tag would make of zero, slow some processors.
-            value = values[row, i] if values[row, i] else _TINY
-            keys[row, i] = _HUGE if np.isnan(value) else value
-        for i in range(values.shape[1]):
-            bits[row, i] = bits[row, i] & ~mask | i
+            scaled = (values[row, i] - least) * scale
+            keys[row, i] = np.int64(scaled if scaled < top else top) << n_bits | i
 
 
 @in_place
+def _mend_orders(values: np.ndarray, order: np.ndarray, is_sorted: np.ndarray) -> None:
+    for row in range(len(values)):
+        is_sorted[row] = _mend_order(values[row], order[row])
+
+
+@subkernel
 def _mend_order(values: np.ndarray, order: np.ndarray) -> bool:
     """An insertion sort that gives up once it has done about as much work as any sort would."""
     n_moves, highest = 0, -np.inf

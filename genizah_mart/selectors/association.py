@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genizah_mart.classifiers.partition import clear
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import subkernel
 
 Floats = NDArray[np.float64]
@@ -24,6 +25,7 @@ class Association(NamedTuple):
     freedom: float  # The degrees of freedom of chi-squared.
 
 
+@bundle
 class Contingency(NamedTuple):
     """Room for a table. Only the corner that is in use is touched."""
 

@@ -17,7 +17,7 @@ from genizah_mart.selectors.correlations import (
     merits,
 )
 from genizah_mart.selectors.data import Data, Floats, encode_data
-from genizah_mart.selectors.discretise import discretise
+from genizah_mart.selectors.discretise import Bins, discretise
 from genizah_mart.selectors.folds import training_rows
 from genizah_mart.selectors.searching import SEARCH_DOCS, SEARCH_PARAMETERS, SearchingSelector
 
@@ -104,7 +104,7 @@ class CfsSelector(SearchingSelector):
         # Threads must not share one generator.
         seed = check_random_state(self.random_state).randint(2**31)
         # The merit would otherwise reward keeping a strong feature twice.
-        original = _is_original(data, np.flatnonzero(binning.n_cuts.any(axis=1)))
+        original = _is_original(data, binning)
 
         def select(sample: int) -> NDArray[np.bool_]:
             scores = class_correlations(binning, sample)
@@ -132,11 +132,17 @@ class CfsSelector(SearchingSelector):
         return np.sort(np.argsort(~is_needed, kind="stable")[:n_needed])
 
 
-def _is_original(data: Data, columns: NDArray[np.intp]) -> NDArray[np.bool_]:
-    """False for each of `columns` that is an exact copy of an earlier one."""
-    original = np.ones(len(data.n_levels), bool)
+def _is_original(data: Data, binning: Bins) -> NDArray[np.bool_]:
+    """False for each column with cuts that is an exact copy of an earlier one."""
+    original, columns = (
+        np.ones(len(data.n_levels), bool),
+        np.flatnonzero(binning.n_cuts.any(axis=1)),
+    )
+    # Copies score alike, so few columns need to be read.
+    scores = class_correlations(binning, 0)[columns]
+    _, alike, counts = np.unique(scores, return_inverse=True, return_counts=True)
     first: dict[tuple[bytes, bytes], int] = {}
-    for j in columns:
+    for j in columns[counts[alike] > 1]:
         rows, values = data.stored(j)
         key = values.tobytes(), rows.tobytes() if data.is_sparse else b""
         original[j] = first.setdefault(key, j) == j

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.selectors.association import Contingency, clear_counts, empty_contingency, measure
 from genizah_mart.selectors.data import Data, Floats
@@ -18,6 +19,7 @@ _GRAIN = 2.0**-30
 _UNRELATED = 1e-6
 
 
+@bundle
 class Correlations(NamedTuple):
     """Symmetrical uncertainties on one sample of rows."""
 
@@ -69,7 +71,8 @@ def _assign(column: Floats, tops: Floats, nominal: bool, n_bins: int, bins: np.n
 
 @subkernel
 def _compute(correlations: Correlations, a: int, b: int) -> None:
-    bins, n_bins, weights, _, between, table = correlations
+    bins, n_bins, weights = correlations.bins, correlations.n_bins, correlations.weights
+    between, table = correlations.between, correlations.table
     a, b = (a, b) if n_bins[a] >= n_bins[b] else (b, a)
     uncertainty = 0.0
     if n_bins[b] > 1:
@@ -97,7 +100,7 @@ def _merits(
     members: NDArray[np.int64],
     result: Floats,
 ) -> None:
-    with_class, between, n_features = correlations.with_class, correlations.between, len(held)
+    with_class, between = correlations.with_class, correlations.between
     size, relevance, redundancy = 0, 0.0, 0.0
     for m in range(len(masks)):
         for position in range(size - 1, -1, -1):
@@ -108,7 +111,7 @@ def _merits(
                 relevance -= with_class[j]
                 for other in range(size):
                     redundancy -= between[j, members[other]]
-        for j in range(n_features):
+        for j in range(*_span_of_new(masks[m], held)):
             if masks[m, j] and not held[j]:
                 for other in range(size):
                     if np.isnan(between[j, members[other]]):
@@ -118,6 +121,17 @@ def _merits(
                 size += 1
                 relevance += with_class[j]
         result[m] = relevance / np.sqrt(size + 2 * redundancy)
+
+
+@subkernel
+def _span_of_new(mask: NDArray[np.bool_], held: NDArray[np.bool_]) -> tuple[int, int]:
+    """Where the features lie that are not held yet. Without an `if`, this is vectorised."""
+    first, stop = np.int32(len(mask)), np.int32(0)
+    for j in range(len(mask)):
+        is_new = mask[j] > held[j]
+        first = min(first, np.int32(j if is_new else len(mask)))
+        stop = max(stop, np.int32(j + 1 if is_new else 0))
+    return first, stop  # type: ignore[return-value]
 
 
 def add_locally_predictive(

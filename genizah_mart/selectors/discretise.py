@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import chdtrc
 
 from genizah_mart.classifiers.partition import clear
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.learning.sorting import argsort_rows
 from genizah_mart.learning.threads import thread_map
@@ -49,6 +50,7 @@ class Bins(NamedTuple):
         return self.cuts[self.first_cut[column, sample] :][: self.n_cuts[column, sample]]
 
 
+@bundle
 class _Samples(NamedTuple):
     """The labels, and the sets of rows that are each discretised on their own."""
 
@@ -57,15 +59,17 @@ class _Samples(NamedTuple):
     totals: Floats  # Samples by classes.
 
 
+@bundle
 class _Block(NamedTuple):
     """Some numeric columns, end to end."""
 
     values: Floats
     starts: NDArray[np.int64]  # Where each begins, and where the last ends.
-    order: NDArray[np.int64]  # For each, the places within it in ascending order, NaN last.
+    order: NDArray[np.uint32]  # For each, the places within it in ascending order, NaN last.
     rows: NDArray[np.int64]  # The row of each value. Empty if every row is stored.
 
 
+@bundle
 class _Sorted(NamedTuple):
     """One column in ascending order. The zeros that are not stored are one entry for each class."""
 
@@ -113,37 +117,50 @@ def discretise(data: Data, row_sets: Sequence[NDArray[np.intp]], n_jobs: int | N
     )
     cuts = thread_map(cut, np.array_split(numeric, n_blocks) if n_blocks else [], n_jobs)
     first_cut = n_cuts.cumsum().reshape(shape) - n_cuts
-    for j in np.flatnonzero(data.n_levels):
-        n_cuts[j] = data.n_levels[j] - 1
-        table = empty_contingency(data.n_levels[j], n_classes)
-        for sample, each in enumerate(weights):
-            measures[j, sample] = _measure_levels(data.values[:, j], codes, each, table)
+    if len(nominal := np.flatnonzero(data.n_levels)):
+        n_cuts[nominal] = data.n_levels[nominal, None] - 1
+        table = empty_contingency(data.n_levels.max(), n_classes)
+        _measure_levels(
+            data.values.T, data.n_levels, samples, table, table.counts.ravel(), measures
+        )
     return Bins(measures, n_cuts, first_cut, np.hstack([[], *cuts]))
 
 
 def _sorted_block(data: Data, columns: NDArray[np.intp]) -> _Block:
     if not data.is_sparse:
-        values = data.values.T[columns]
+        are_adjacent = columns[-1] - columns[0] < len(columns)
+        values = data.values.T[slice(columns[0], columns[-1] + 1) if are_adjacent else columns]
         starts = np.arange(len(columns) + 1) * values.shape[1]
         return _Block(values.ravel(), starts, argsort_rows(values).ravel(), np.arange(0))
     part = data.values[:, columns[0] : columns[-1] + 1]
     starts = part.indptr.astype(np.int64)
     first = starts[:-1].repeat(np.diff(starts))
-    order = np.lexsort((part.data, first)) - first
+    order = (np.lexsort((part.data, first)) - first).astype(np.uint32)
     # One more entry, lest a block without any be taken for a dense one.
     return _Block(part.data, starts, order, np.append(part.indices, 0).astype(np.int64))
 
 
 @in_place
 def _measure_levels(
-    column: Floats, codes: Ints, weights: Floats, table: Contingency
-) -> tuple[float, ...]:
-    n_levels, n_classes = len(table.row_sums), len(table.column_sums)
-    clear_counts(table, n_levels, n_classes)
-    for row in range(len(column)):
-        level = np.uint32(n_levels if np.isnan(column[row]) else column[row])
-        table.counts[level, np.uint32(codes[row])] += weights[row]
-    return measure(table, n_levels, n_classes)[:]
+    columns: Floats,
+    n_levels: Ints,
+    samples: _Samples,
+    table: Contingency,
+    cells: Floats,
+    measures: Floats,
+) -> None:
+    """Measure the nominal columns. `cells` are the table's counts, end to end."""
+    codes, n_classes, width = samples.codes, len(table.column_sums), table.counts.shape[1]
+    for j in range(len(columns)):
+        column, missing = columns[j], np.float64(n_levels[j])
+        for sample in range(len(samples.weights) if missing else 0):
+            weights = samples.weights[sample]
+            clear_counts(table, np.int64(n_levels[j]), n_classes)
+            for row in range(len(column)):
+                level = np.int64(column[row] if column[row] < missing else missing)
+                cells[np.uint64(level * width + codes[row])] += weights[row]
+            for field, value in enumerate(measure(table, np.int64(n_levels[j]), n_classes)):
+                measures[j, sample, field] = value
 
 
 @in_place

@@ -5,7 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from genizah_mart.classifiers.cuts import Splitter, bisect_cuts, new_splitter
 from genizah_mart.classifiers.partition import clear, copy
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import subkernel
 
 Floats = NDArray[np.float64]
@@ -15,6 +17,7 @@ Ints = NDArray[np.int32]
 _TIE = 1e-9
 
 
+@bundle
 class Runs(NamedTuple):
     """A sorted column as runs of rows of one class."""
 
@@ -26,6 +29,7 @@ class Runs(NamedTuple):
     total: Floats  # By class, for working.
     left: Floats
     right: Floats
+    splitter: Splitter  # For two classes.
     n_log_n: Floats  # n log2 n for each weight that can occur; empty unless those are whole.
 
 
@@ -43,6 +47,7 @@ def empty_runs(n_rows: int, n_classes: int, n_log_n: Floats) -> Runs:
         by_class[0],
         by_class[1],
         by_class[2],
+        new_splitter(0.0, n_classes, np.zeros(n_rows + 1, np.uint32), 0),
         n_log_n,
     )
 
@@ -114,9 +119,9 @@ def _term(n_log_n: Floats, weight: float) -> float:
 def _best_cut(runs: Runs, start: int, stop: int) -> int:
     """The run before which a cut leaves the least entropy, or `start` if none lessens it."""
     left, right, logs = runs.left, runs.right, runs.n_log_n
-    _count(runs, start, stop, runs.total)
     if len(left) == 2:
         return _best_two_class_cut(runs, start, stop)
+    _count(runs, start, stop, runs.total)
     clear(left)
     copy(runs.total, right)
     n_left, n_right = 0.0, _describe(logs, right)[0]
@@ -135,23 +140,25 @@ def _best_cut(runs: Runs, start: int, stop: int) -> int:
 
 @subkernel
 def _best_two_class_cut(runs: Runs, start: int, stop: int) -> int:
-    """The same with the counts in registers, which is three times as fast."""
-    logs, all_a, all_b, a, b = runs.n_log_n, runs.total[0], runs.total[1], 0.0, 0.0
-    labels, sizes = runs.label[start:stop], runs.size[start:stop]
-    best, least = start, _term(logs, all_a + all_b) - _term(logs, all_a) - _term(logs, all_b)
-    for i in range(len(labels) - 1):
-        a, b = a + sizes[i] * (1 - labels[i]), b + sizes[i] * labels[i]
-        c, d = all_a - a, all_b - b
-        bits = _term(logs, a + b) - _term(logs, a) - _term(logs, b)
-        bits += _term(logs, c + d) - _term(logs, c) - _term(logs, d)
-        if bits < least - _TIE and not np.isnan(runs.top[start + i]):
-            best, least = start + i + 1, bits
-    return best
+    """The same by C4.5's search, which skips the cuts that save too little to name their place."""
+    splitter, n_cuts, left, balance = runs.splitter, np.uint64(0), 0.0, 0.0
+    labels, sizes, tops = runs.label[start:stop], runs.size[start:stop], runs.top[start:stop]
+    for i in range(len(labels)):
+        left, balance = left + sizes[i], balance + sizes[i] * (1 - 2 * labels[i])
+        splitter.place[n_cuts], splitter.left[n_cuts], splitter.score[n_cuts] = i, left, balance
+        n_cuts += np.uint64(not np.isnan(tops[i]))
+    end = np.int64(n_cuts) - 1  # The last entry has every run on its left.
+    if end == 0:
+        return start
+    charge = np.log2(runs.n_below[stop] - runs.n_below[start] - 1.0)
+    cut, saved = bisect_cuts(splitter, np.int64(0), end - 1, end, charge, np.float64(_TIE))
+    return start + splitter.place[cut] + 1 if saved > charge else start
 
 
 @subkernel
 def _pays(runs: Runs, start: int, cut: int, stop: int) -> bool:
     """The MDL test of `_best_cut`'s cut: does it save more bits than it takes to describe?"""
+    _count(runs, start, stop, runs.total)
     _count(runs, start, cut, runs.left)
     _count(runs, cut, stop, runs.right)
     n, k, entropy = _describe(runs.n_log_n, runs.total)

@@ -21,16 +21,21 @@ from genizah_mart.classifiers.ripper.table import (
     keep_meeting,
     total_weight,
 )
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.bundles import bundle
+from genizah_mart.learning.kernels import in_place, subkernel
 
 # Gains that differ by a smaller share than this are tied, and the first wins.
 _TIE = 1e-9
 
 
+@bundle
 class Workspace(NamedTuple):
     """Room that all the rules of one fit reuse. Index 0 is for positives and 1 for negatives."""
 
     histograms: Floats  # Features by 2 by buckets: weights.
+    below: Floats  # Likewise: the weights of all earlier buckets, with one more entry for the end.
+    live: NDArray[np.uint8]  # By feature: the buckets that hold positives,
+    n_live: NDArray[np.int64]  # and their number.
     by_rank: Floats  # Ranks by 2: weights. All zero between uses.
     occupied: NDArray[np.uint64]  # A bit for each rank with weight in `by_rank`.
     rows: Rows  # The rows of the buckets that are being counted again.
@@ -49,13 +54,16 @@ class Choice(NamedTuple):
 def make_workspace(n_features: int, n_rows: int) -> Workspace:
     return Workspace(
         np.empty((n_features, 2, N_BUCKETS)),
+        np.zeros((n_features, 2, N_BUCKETS)),
+        np.empty((n_features, N_BUCKETS), dtype=np.uint8),
+        np.empty(n_features, dtype=np.int64),
         np.zeros((n_rows, 2)),
         np.zeros(n_rows // 64 + 1, dtype=np.uint64),
         np.empty(n_rows, dtype=np.uint32),
     )
 
 
-@kernel(_nrt=False)
+@in_place
 def grow(
     columns: Columns,
     features: NDArray[np.intp],
@@ -94,17 +102,18 @@ def _best_condition(
     floor = _TIE
     for f in range(len(features)):
         j = features[f]
+        _add_up_buckets(space, f, columns.n_buckets[j])
         if not columns.nominal[j]:
-            floor = _best_between_buckets(space.histograms[f], columns.n_buckets[j], prior, floor)
+            floor = _best_between_buckets(space, f, columns.n_buckets[j], prior, floor)
     # Start a little lower, so that the search by rank finds that cut again despite rounding.
     best = Choice(0.999 * floor, 0.0, -1, 0, 0)
     for f in range(len(features)):
-        j, histogram = features[f], space.histograms[f]
-        first, last = _promising_buckets(columns, j, histogram, prior, best.gain)
+        j = features[f]
+        first, last = _promising_buckets(columns, j, space, f, prior, best.gain)
         if first <= last:
             low, high = np.int64(columns.first_rank[j, first]), columns.first_rank[j, last + 1] - 1
             _count_ranks(columns.ranks[j], low, high, weights, cases, space)
-            best = _best_in_buckets(columns, j, histogram, first, last, prior, best, space)
+            best = _best_in_buckets(columns, j, space.below[f], first, last, prior, best, space)
     return best
 
 
@@ -153,49 +162,54 @@ def _count_buckets(
 
 
 @subkernel
-def _sum_buckets(histogram: Floats, start: int, stop: int) -> tuple[float, float]:
-    p, n = 0.0, 0.0
-    for b in range(np.uint64(start), np.uint64(stop)):
+def _add_up_buckets(space: Workspace, f: int, n_buckets: int) -> None:
+    """Fill `below` and `live`. The best condition ends on a positive, and so in a live bucket."""
+    histogram, below, live = space.histograms[f], space.below[f], space.live[f]
+    p, n, n_live = 0.0, 0.0, np.uint64(0)
+    for b in range(n_buckets):
         p, n = p + histogram[0, b], n + histogram[1, b]
-    return p, n
+        below[0, b + 1], below[1, b + 1], live[n_live] = p, n, b
+        n_live += np.uint64(histogram[0, b] > 0)
+    space.n_live[f] = n_live
 
 
 @subkernel
-def _best_between_buckets(histogram: Floats, n_buckets: int, prior: float, best: float) -> float:
+def _best_between_buckets(
+    space: Workspace, f: int, n_buckets: int, prior: float, best: float
+) -> float:
     """The highest gain of a cut between buckets, if that is above `best`."""
-    p_low, n_low, p_high, n_high = 0.0, 0.0, 0.0, 0.0
-    for b in range(n_buckets - 1):
-        mirror = np.uint64(n_buckets - 1 - b)
-        p_low, n_low = p_low + histogram[0, b], n_low + histogram[1, b]
-        p_high, n_high = p_high + histogram[0, mirror], n_high + histogram[1, mirror]
-        best = max(best, _gain(p_low, n_low, prior, best), _gain(p_high, n_high, prior, best))
+    p_below, n_below, live = space.below[f, 0], space.below[f, 1], space.live[f]
+    p_all, n_all = p_below[n_buckets], n_below[n_buckets]
+    for i in range(space.n_live[f]):
+        b = live[i]
+        best = max(best, _gain(p_below[b + 1], n_below[b + 1], prior, best))
+        best = max(best, _gain(p_all - p_below[b], n_all - n_below[b], prior, best))
     return best
 
 
 @subkernel
 def _promising_buckets(
-    columns: Columns, j: int, histogram: Floats, prior: float, to_beat: float
+    columns: Columns, j: int, space: Workspace, f: int, prior: float, to_beat: float
 ) -> tuple[int, int]:
     """The first and last bucket in which a condition could gain more than `to_beat`.
 
     At best, it takes all of a bucket's positives and none of its negatives.
     """
-    first, last = N_BUCKETS, -1
-    p_low, n_low = 0.0, 0.0
-    p_all, n_all = _sum_buckets(histogram, np.int64(0), np.int64(columns.n_buckets[j]))
-    for b in range(columns.n_buckets[j]):
-        p, n = histogram[0, b], histogram[1, b]
-        certain = n if columns.first_rank[j, b + 1] - columns.first_rank[j, b] == 1 else 0.0
+    p_below, n_below, live = space.below[f, 0], space.below[f, 1], space.live[f]
+    p_all, n_all = p_below[columns.n_buckets[j]], n_below[columns.n_buckets[j]]
+    histogram, starts, first, last = space.histograms[f], columns.first_rank[j], N_BUCKETS, -1
+    for i in range(space.n_live[f]):
+        b = np.int64(live[i])
+        certain = histogram[1, b] if starts[b + 1] - starts[b] == 1 else 0.0
         if columns.nominal[j]:
-            bound = _gain(p, certain, prior, to_beat)
+            bound = _gain(histogram[0, b], certain, prior, to_beat)
         else:
             bound = max(
-                _gain(p_low + p, n_low + certain, prior, to_beat),
-                _gain(p_all - p_low, n_all - n_low - n + certain, prior, to_beat),
+                _gain(p_below[b + 1], n_below[b] + certain, prior, to_beat),
+                _gain(p_all - p_below[b], n_all - n_below[b + 1] + certain, prior, to_beat),
             )
-        if bound > to_beat and p > 0:
+        if bound > to_beat:
             first, last = min(first, b), b
-        p_low, n_low = p_low + p, n_low + n
     return first, last
 
 
@@ -215,7 +229,7 @@ def _count_ranks(
 def _best_in_buckets(
     columns: Columns,
     j: int,
-    histogram: Floats,
+    below: Floats,
     first: int,
     last: int,
     prior: float,
@@ -225,8 +239,8 @@ def _best_in_buckets(
     """Try each counted rank in turn, and clear it. The best condition ends on a positive."""
     starts, n_buckets = columns.first_rank[j], columns.n_buckets[j]
     top = np.int64(starts[n_buckets] - 1)
-    p_low, n_low = _sum_buckets(histogram, np.int64(0), first)
-    p_high, n_high = _sum_buckets(histogram, first, np.int64(n_buckets))
+    p_low, n_low = below[0, first], below[1, first]
+    p_high, n_high = below[0, n_buckets] - p_low, below[1, n_buckets] - n_low
     for word in range(starts[first] // 64, (starts[last + 1] - 1) // 64 + 1):
         bits, space.occupied[word] = space.occupied[word], 0
         while bits:

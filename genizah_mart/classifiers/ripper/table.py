@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.learning.sorting import sort_columns
 
@@ -23,6 +24,7 @@ NO_CONDITIONS = np.empty((0, 3), dtype=np.int32)
 _NO_WEIGHTS = np.empty(0)
 
 
+@bundle
 class Columns(NamedTuple):
     """Each column's ranks, and buckets of neighbouring ranks that hold similar numbers of rows."""
 
