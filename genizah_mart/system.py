@@ -117,6 +117,16 @@ def is_abandoned(path: Path) -> bool:
     return True
 
 
+def others_may_read(path: Path) -> bool:
+    """Of a file in the user's own folders, which on Windows is enough to keep others out."""
+    return sys.platform != "win32" and bool(path.stat().st_mode & 0o077)
+
+
+def has_desktop() -> bool:
+    """Without one, Linux would open a page in a text browser, over the terminal."""
+    return sys.platform != "linux" or bool({"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys())
+
+
 def copy_group(old: Path, new: Path) -> None:
     status = old.stat()
     if sys.platform != "win32" and status.st_gid != new.stat().st_gid:

@@ -1,4 +1,5 @@
 import hashlib
+import re
 import shutil
 from pathlib import Path
 
@@ -70,6 +71,24 @@ def test_run_builds_from_downloads_and_outlives_a_cut_off_one(
     assert "Could not download" in caplog.text
     assert rows(MART, "select status from jobs") == [("done",), ("idle",)]
     assert rows(MART, "select count(*) from joins") == [(2,)]
+
+
+def test_start_goes_from_an_empty_folder_to_the_dashboard(server, monkeypatch):  # noqa: F811
+    served = []
+    monkeypatch.setattr("genizah_mart.web.server.serve", lambda *given, **_: served.append(given))
+    write_records(Path("records"), [record(f"T-S 12.{n}", height=f"{n}") for n in range(1, 30)])
+    archive = Path(shutil.make_archive("records", "tar", "records")).read_bytes()
+    monkeypatch.setenv("GENIZAH_TEI_SHA256", hashlib.sha256(archive).hexdigest())
+    server.replies["/tei"] = (200, archive, 0)
+    for _ in range(2):
+        cli("start")
+    assert rows(MART, "select steps from jobs") == [("fetch, refresh, find",), ("fetch",)]
+    assert rows(MART, "select count(*) > 0 from candidates") == [(True,)]
+    assert served == [(MART, 8501)] * 2
+    # Every line that the file offers is a true setting.
+    file = Path("genizah.toml")
+    file.write_text(re.sub(r"(?m)^# (?=\[|\w+ = )", "", file.read_text()))
+    assert [source.kind for source in load_settings().sources] == ["table", "transcriptions"]
 
 
 def test_new_inputs_settings_and_code_are_due_but_not_an_undone_refresh(no_analyses, monkeypatch):

@@ -51,7 +51,6 @@ def start(
     """Fetch the public sources, build the mart, find candidates and open the dashboard."""
     import msgspec
 
-    from genizah_mart.cli.dashboard import dashboard as serve
     from genizah_mart.jobs import run_job
 
     if not SETTINGS_FILE.exists():
@@ -65,4 +64,6 @@ def start(
     run_job(settings, with_study=False)
     print_frame(genizah_mart.open(settings.mart).contents(), "table", str(settings.mart))
     if dashboard:
-        serve(mart=settings.mart, port=port)
+        from genizah_mart.web.server import serve
+
+        serve(settings.mart, port, open_browser=True)

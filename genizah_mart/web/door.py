@@ -3,7 +3,6 @@
 import hmac
 import os
 import secrets
-import sys
 from pathlib import Path
 
 from filelock import FileLock
@@ -14,6 +13,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.system import others_may_read
 
 VARIABLE = "GENIZAH_DASHBOARD_TOKEN"
 
@@ -28,12 +28,13 @@ def token() -> str:
     """The variable's secret, or else the user's own, which is made at first use."""
     if given := os.environ.get(VARIABLE, "").strip():
         return given
-    # On Windows the folder is in the user's profile, which is what keeps others out.
-    path = user_state_path("genizah-mart", appauthor=False) / "dashboard-token"
+    path = _folder() / "dashboard-token"
     try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         with FileLock(f"{path}.lock"):
-            return _kept(path) or _made(path)
+            if not (secret := _kept(path)):
+                write_private(path.name, f"{(secret := secrets.token_hex(24))}\n")
+            return secret
     except OSError as error:
         raise GenizahError(
             f"The dashboard's token cannot be kept in {path}: {error.strerror}. Make that folder "
@@ -43,17 +44,23 @@ def token() -> str:
 
 def _kept(path: Path) -> str:
     """What the file holds, unless others could have read it."""
-    if not path.exists() or (sys.platform != "win32" and path.stat().st_mode & 0o077):
+    if not path.exists() or others_may_read(path):
         return ""
     return path.read_text("utf-8-sig", "replace").strip()
 
 
-def _made(path: Path) -> str:
-    secret = secrets.token_hex(24)
+def _folder() -> Path:
+    return user_state_path("genizah-mart", appauthor=False)
+
+
+def write_private(name: str, text: str) -> Path:
+    """A new file that only the user can read."""
+    path = _folder() / name
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
     path.unlink(missing_ok=True)
     path.touch(0o600, exist_ok=False)
-    path.write_text(f"{secret}\n", "utf-8")
-    return secret
+    path.write_text(text, "utf-8")
+    return path
 
 
 def token_required(app: ASGIApp, secret: str) -> ASGIApp:

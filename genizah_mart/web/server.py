@@ -2,8 +2,11 @@
 
 import os
 import socket
+import threading
+import webbrowser
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
+from html import escape
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -13,6 +16,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.resources import DASHBOARD_FOLDER
+from genizah_mart.system import has_desktop
 from genizah_mart.web import door, palette
 
 _ADDRESS = "127.0.0.1"
@@ -66,7 +70,7 @@ _THEME = {
 }
 
 
-def serve(mart: Path, port: int) -> None:
+def serve(mart: Path, port: int, *, open_browser: bool = False) -> None:
     """Print the address to open, and run until interrupted."""
     try:
         socket.create_server((_ADDRESS, port)).close()
@@ -81,6 +85,8 @@ def serve(mart: Path, port: int) -> None:
     async def announce(_: st.App) -> AsyncIterator[None]:
         address = f"http://{_ADDRESS}:{port}/?{urlencode({'token': secret})}"
         print(f"Open this address. Ctrl+C stops the dashboard.\n\n    {address}\n", flush=True)
+        if open_browser:
+            threading.Timer(1, _open_in_browser, [address]).start()
         yield
 
     os.environ["GENIZAH_MART"] = str(mart.absolute())
@@ -92,3 +98,11 @@ def serve(mart: Path, port: int) -> None:
     theme = {f"theme.{name}": value for name, value in _THEME.items()}
     app = st.App(DASHBOARD_FOLDER / "app.py", lifespan=announce, middleware=guards)
     app.run(config=_OPTIONS | theme | {"server.port": port})
+
+
+def _open_in_browser(address: str) -> None:
+    """Through a private file, since other accounts could read the token in a command line."""
+    if has_desktop():
+        with suppress(OSError):
+            page = f'<meta http-equiv="refresh" content="0;url={escape(address)}">'
+            webbrowser.open(door.write_private("open-dashboard.html", page).as_uri())

@@ -12,7 +12,8 @@ import typer
 
 from genizah_mart.cli import app
 from genizah_mart.sources.downloads import DOWNLOADS
-from tests.support import cli
+from tests.docs.test_docs import blocks
+from tests.support import cli, rows
 
 ROOT = Path(__file__).parents[2]
 
@@ -50,16 +51,24 @@ def test_every_command_in_the_docs_parses():
         command.make_context(command.name, arguments)
 
 
-def test_the_tutorial_runs_on_the_real_catalogue(mirror, tmp_path, monkeypatch):
+def test_the_tutorial_runs_on_the_real_sources(mirror, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    *steps, last = commands(ROOT / "docs/tutorial.md")
+    page = ROOT / "docs/tutorial.md"
+    first, *steps, last = commands(page)
     assert last == ["dashboard"]  # It serves until stopped, and has tests of its own.
+    # The spreadsheet is added before the first step, which spares building the mart twice.
+    Path("mine.csv").write_text(*blocks(page, "csv"))
+    Path("genizah.toml").write_text("fetch = true\n" + "".join(blocks(page, "toml")))
+    cli(*first)
 
-    printed = {shlex.join(arguments): cli(*arguments) for arguments in steps}
+    printed = {shlex.join(step): cli(*step) for step in steps if step != first}
 
+    assert "Ḥalfon" in printed["search 'Halfon ketubba' --top 5"]
+    assert "AIU VII.A.23" in printed["show 'TS 13 J 35, f. 3'"]
     assert "T-S AS 155.31" in printed["find 'ts as 155.32' --top 5"]
     assert "T-S AS 155." not in printed["find 'ts as 155.32' --top 5 --distant"]
-    assert "Check the hand" in printed["sql 'select * from verdicts'"]
-    assert Path("distant.xlsx").exists() and Path("data/genizah.duckdb.report.html").exists()
-    readme = commands(ROOT / "README.md")
-    assert [line for line in readme if line not in [*steps, last]] == []
+    assert "Nahray" in printed["find 'My collection 1' --top 5"]
+    assert "Check the hand" in Path("pair.html").read_text() and Path("distant.xlsx").exists()
+    sizes = "select count(*), (select count(distinct join_id) from joins) from fragments"
+    ((n_fragments, n_groups),) = rows(Path("data/genizah.duckdb"), sizes)
+    assert n_fragments > 70_000 and n_groups > 1500
