@@ -91,5 +91,5 @@ def simulated_records(n: int, rng: np.random.Generator) -> pl.DataFrame:
         width=pl.Series(
             height * rng.uniform(0.6, 0.9, n_books)[book] * rng.lognormal(0, 0.05, n)
         ).round(1),
-        lines=pl.Series(rng.integers(8, 35, n_books)[book] * share).ceil().cast(pl.Int32),
+        n_lines=pl.Series(rng.integers(8, 35, n_books)[book] * share).ceil().cast(pl.Int32),
     )

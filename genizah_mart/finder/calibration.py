@@ -6,6 +6,8 @@ probability at a weight is then a quarter of the known joins there, over the sug
 Each scope has its own curve, or none if too few of its known joins can be rediscovered.
 """
 
+from itertools import count
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -18,14 +20,19 @@ from genizah_mart.finder.ranking import FIELD, Ranker
 
 UNDISCOVERED_SHARE = 0.25
 N_SAMPLED = 1000
-# The fewest rediscovered groups of joins on which a scope's five numbers are fitted.
+_SAMPLED_SHARE = 10
+# The fewest rediscovered groups of joins on which a scope's curve is fitted.
 MIN_GROUPS = 25
-# Slopes in the weight and in the field, below their knots and then above, and the intercept.
-_GUESS = np.array([1.0, -0.5, 1.0, -0.5, -3.0])
+# The curve bends where the known joins' weights and fields have these quantiles.
+_KNOTS = (0.5, 0.85)
+# Slopes in the weight and in the field, on each stretch in turn, and the intercept.
+_GUESS = np.array([1.0, -0.5, 1.0, -0.5, 0.3, -0.15, -3.0])
+# So many of the strongest suggestions are all fitted, and as many stand for the rest.
+_N_FITTED = 10_000
 
 
 class Calibration(NamedTuple):
-    """A logistic curve in a candidate's weight and its list's field, each bent at a knot."""
+    """A logistic curve in a candidate's weight and its list's field, each bent at two knots."""
 
     knots: np.ndarray
     curve: np.ndarray
@@ -37,7 +44,8 @@ class Calibration(NamedTuple):
         return self.n_found >= MIN_GROUPS
 
     def log_odds(self, ranked: pl.DataFrame) -> np.ndarray:
-        return (_design(ranked, self.knots) * self.curve).sum(axis=1)
+        parts = (_design(rows, self.knots) * self.curve for rows in ranked.iter_slices(2**16))
+        return np.concatenate([np.empty(0), *(part.sum(axis=1) for part in parts)])
 
     def basis(self) -> str:
         """What a user is told of the scope."""
@@ -70,12 +78,22 @@ def with_scores(
 
 
 def _design(ranked: pl.DataFrame, knots: np.ndarray) -> np.ndarray:
-    beyond = ranked.select("weight", "field").to_numpy() - knots
-    return np.column_stack([np.minimum(beyond, 0), np.maximum(beyond, 0), np.ones(len(beyond))])
+    values, (low, high) = ranked.select("weight", "field").to_numpy(), knots
+    stretches = (
+        np.minimum(values - low, 0),
+        values.clip(low, high) - low,
+        np.maximum(values - high, 0),
+    )
+    return np.column_stack([*stretches, np.ones(len(values))])
 
 
-def calibrate(ranker: Ranker, knowledge: Knowledge, seed: int) -> dict[str, Calibration]:
-    """Rank known joins as if they were unknown, and set them beside what a scholar is shown."""
+def calibrate(
+    ranker: Ranker, knowledge: Knowledge, seed: int, ranked: pl.DataFrame | None = None
+) -> dict[str, Calibration]:
+    """Rank known joins as if they were unknown, and set them beside what a scholar is shown.
+
+    That is `ranked`, if every fragment has been. A sample is quicker, but sees few of the strongest.
+    """
     from genizah_mart.finder.training import sample
 
     corpus, rng = ranker.corpus, np.random.default_rng(seed)
@@ -89,8 +107,11 @@ def calibrate(ranker: Ranker, knowledge: Knowledge, seed: int) -> dict[str, Cali
     joins = found.filter("is_partner")
     join_weight = UNDISCOVERED_SHARE * len(joined) / max(len(asked), 1)
 
-    asked = sample(everyone, N_SAMPLED, rng)
-    shown, shown_weight = suggestions(ranker, knowledge, asked), len(everyone) / max(len(asked), 1)
+    shown_weight = 1.0
+    if ranked is None:
+        asked = sample(everyone, max(N_SAMPLED, len(everyone) // _SAMPLED_SHARE), rng)
+        ranked, shown_weight = ranker.rank_all(asked, FIELD), len(everyone) / max(len(asked), 1)
+    shown = _with_probability(ranked, corpus, knowledge)
     calibrations = {}
     for scope, codes in zip(
         corpus.scopes, corpus.scope_codes(np.arange(len(knowledge.group))), strict=True
@@ -100,7 +121,10 @@ def calibrate(ranker: Ranker, knowledge: Knowledge, seed: int) -> dict[str, Cali
             "group"
         ].n_unique()
         guess = Calibration(
-            np.zeros(2), _GUESS, n_groups, len(np.unique(knowledge.group[here["fragment"]]))
+            np.array([[0.0, 0.0], [10.0, 10.0]]),
+            _GUESS,
+            n_groups,
+            len(np.unique(knowledge.group[here["fragment"]])),
         )
         fits = guess.is_calibrated
         calibrations[scope] = (
@@ -113,9 +137,14 @@ def calibrate(ranker: Ranker, knowledge: Knowledge, seed: int) -> dict[str, Cali
 
 def suggestions(ranker: Ranker, knowledge: Knowledge, fragments: np.ndarray) -> pl.DataFrame:
     """What a scholar would be given a probability for, less the uncertain links: they are neither."""
-    ranked = ranker.rank_all(fragments[ranker.corpus.is_known[fragments]], FIELD)
-    pairs = ranked["fragment"].to_numpy(), ranked["candidate"].to_numpy()
-    return ranked.filter(~among(*pairs, knowledge.uncertain))
+    return _with_probability(ranker.rank_all(fragments, FIELD), ranker.corpus, knowledge)
+
+
+def _with_probability(ranked: pl.DataFrame, corpus: Corpus, knowledge: Knowledge) -> pl.DataFrame:
+    ranked = ranked.select("fragment", "candidate", "scope", "rank", "weight", "field")
+    first, second = ranked["fragment"].to_numpy(), ranked["candidate"].to_numpy()
+    is_open = corpus.is_known[first] & ~among(first, second, knowledge.uncertain)
+    return ranked.filter(pl.Series(is_open), pl.col("rank") <= FIELD)
 
 
 def _fit(
@@ -128,10 +157,18 @@ def _fit(
     """Tell the two apart with odds equal to the probability, which is the ratio of their counts."""
     from scipy.optimize import minimize
 
-    knots = joins.select("weight", "field").to_numpy().mean(axis=0, dtype=np.float64)
-    design = np.concatenate([_design(joins, knots), _design(shown, knots)])
+    knots = np.quantile(
+        joins.select("weight", "field").to_numpy().astype(np.float64), _KNOTS, axis=0
+    )
+    is_strong = pl.col("weight") >= pl.col("weight").top_k(_N_FITTED).min()
+    # A step that does not keep to one rank of each list.
+    step = next(n for n in count(1 + shown.height // _N_FITTED) if gcd(n, FIELD) == 1)
+    parts = joins, shown.filter(is_strong), shown.filter(~is_strong).gather_every(step)
+    design = np.concatenate([_design(part, knots) for part in parts])
     is_join = np.arange(len(design)) < joins.height
-    weight = np.where(is_join, join_weight, shown_weight)
+    weight = np.repeat(
+        [join_weight, shown_weight, shown_weight * step], [part.height for part in parts]
+    )
 
     def loss(curve: np.ndarray) -> tuple[float, np.ndarray]:
         p, shift = expit(np.einsum("ij,j", design, curve)) + 1e-300, curve - _GUESS
@@ -139,6 +176,6 @@ def _fit(
         return value, np.einsum("ij,i", design, weight * (p / (1 + p) - is_join) * (1 - p)) + shift
 
     # A rising curve keeps each fragment's candidates in the order of their weights.
-    bounds = [(0.05, None), (None, None)] * 2 + [(None, None)]
+    bounds = [(0.02, None), (None, None)] * 3 + [(None, None)]
     curve = minimize(loss, _GUESS, jac=True, method="L-BFGS-B", bounds=bounds).x
     return guess._replace(knots=knots, curve=curve)

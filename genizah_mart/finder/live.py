@@ -6,7 +6,8 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder import storage
-from genizah_mart.finder.evidence.family import Newcomer
+from genizah_mart.finder.calibration import calibrate
+from genizah_mart.finder.newcomer import Newcomer
 from genizah_mart.finder.explanation import in_full
 from genizah_mart.finder.ranking import Ranker
 from genizah_mart.finder.results import Finder, suggest
@@ -15,8 +16,20 @@ from genizah_mart.progress import log
 from genizah_mart.resources import query_text
 
 
+# The last finder that was loaded, so that a page or a dossier may ask about many pairs.
+_remembered: dict[tuple[object, ...], Finder] = {}
+
+
 def current_finder(connection: DuckDBPyConnection, seed: int) -> Finder:
     """The one that the last `find` stored, unless the mart has been refreshed since."""
+    version = seed, *connection.execute(query_text("finder/version")).fetchall()[0]
+    if (finder := _remembered.get(version)) is None:
+        _remembered.clear()
+        finder = _remembered[version] = _load(connection, seed)
+    return finder
+
+
+def _load(connection: DuckDBPyConnection, seed: int) -> Finder:
     rows = frame(connection, "finder/stored_model")
     if rows.height:
         try:
@@ -26,7 +39,8 @@ def current_finder(connection: DuckDBPyConnection, seed: int) -> Finder:
     from genizah_mart.finder.run import learn
 
     log.info("Ranking afresh. After `genizah-mart find`, answers come at once.")
-    return learn(connection, seed)[0]
+    finder, ranker = learn(connection, seed)
+    return finder._replace(calibrations=calibrate(ranker, finder.knowledge, seed))
 
 
 def show_candidates(
@@ -48,7 +62,7 @@ def show_candidates(
             )
         fragments = np.append(fragments, number)
     ranker = Ranker.of(finder.model, finder.corpus, finder.knowledge, for_few=True)
-    found = suggest(finder, ranker, fragments, top)
+    found = suggest(finder, ranker, fragments, top).scored(finder.calibrations)
     connection.execute(query_text("finder/own_results"))
     found.write(connection, run_id=0)
 

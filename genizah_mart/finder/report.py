@@ -24,6 +24,11 @@ from genizah_mart.progress import log, track
 from genizah_mart.settings import Settings
 
 BANDS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
+# Families that are also evaluated as one.
+TOGETHER = {
+    "the catalogues' words": ("make-up", "descriptions", "names and dates", "passages"),
+    "transcription and torn lines": ("transcription", "torn lines"),
+}
 PHYSICAL = ("measurements", "extra columns")
 
 
@@ -138,10 +143,15 @@ def group_queries(folds: Folds, found: pl.DataFrame) -> tuple[pl.DataFrame, pl.D
 
 def _families(folds: Folds, asked: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Each family alone, among the entries that have its data, and the finder without it."""
-    corpus, names = folds.corpus, [family.name for family in folds.corpus.families]
-    for name in track(names if len(names) > 1 else [], "Evaluating each family"):
-        alone = folds._replace(corpus=corpus.only([name]).hiding(~corpus.has_data[name]))
-        without = folds._replace(corpus=corpus.only(set(names) - {name}))
+    corpus, names = folds.corpus, list(folds.corpus.has_data)
+    sets = {name: [name] for name in names}
+    for name, members in TOGETHER.items():
+        if len(present := [each for each in names if each in members]) > 1:
+            sets[name] = present
+    for name, members in track(sets.items() if len(names) > 1 else [], "Evaluating each family"):
+        has_data = np.any([corpus.has_data[member] for member in members], axis=0)
+        alone = folds._replace(corpus=corpus.only(members).hiding(~has_data))
+        without = folds._replace(corpus=corpus.only(set(names) - set(members)))
         for role, variant in ("alone", alone), ("without", without):
             if len(variant.joined()):
                 its = queries(variant, like=folds) if role == "alone" else asked

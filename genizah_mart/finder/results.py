@@ -73,6 +73,11 @@ class Suggestions(NamedTuple):
     contributions: pl.DataFrame
     words: pl.Series
 
+    def scored(self, calibrations: dict[str, Calibration]) -> "Suggestions":
+        finder = self.finder._replace(calibrations=calibrations)
+        ranked = with_scores(self.ranked, finder.corpus, calibrations)
+        return self._replace(finder=finder, ranked=ranked.drop("fragment", "candidate", "field"))
+
     def write(self, connection: DuckDBPyConnection, run_id: int) -> None:
         for name, rows in self.finder.tables().items():
             append(connection, name, rows)
@@ -105,7 +110,7 @@ def suggest(
     """Rank and explain the candidates of `fragments`, chunk by chunk."""
     jobs = [(chunk, top) for chunk in chunks(finder.corpus.gallery, fragments)]
     rankings, parts, n_pairs = [], [], 0
-    for ranked, explained in spread(_suggest, (ranker, finder.calibrations), jobs, progress):
+    for ranked, explained in spread(_suggest, ranker, jobs, progress):
         rankings.append(ranked.with_columns(pl.col("pair") + n_pairs))
         parts.append(
             explained._replace(
@@ -138,18 +143,15 @@ def suggest(
     )
 
 
-def _suggest(
-    shared: tuple[Ranker, dict[str, Calibration]], fragments: np.ndarray, top: int
-) -> tuple[pl.DataFrame, Explained]:
-    ranker, calibrations = shared
-    ranked = with_scores(ranker.rank(fragments, top), ranker.corpus, calibrations)
+def _suggest(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[pl.DataFrame, Explained]:
+    ranked = ranker.rank(fragments, top)
     # A pair that is in several scopes is explained once.
     keys = ranked["entry"].to_numpy().astype(np.int64) << 32 | ranked["candidate_entry"].to_numpy()
     keys, pair = np.unique(keys, return_inverse=True)
     explained = explain(
         ranker.model, ranker.corpus, (keys >> 32).astype(np.int32), keys.astype(np.int32)
     )
-    ranked = ranked.drop("fragment", "candidate", "field").with_columns(pair=pair.astype(np.int32))
+    ranked = ranked.with_columns(pair=pair.astype(np.int32))
     return ranked.hstack(explained.marks[pair]), explained
 
 

@@ -89,7 +89,7 @@ class Space(NamedTuple):
 
 
 class Retriever(NamedTuple):
-    """`codes` are the scopes' codes by fragment. There are no leaves with nothing to search by."""
+    """`codes` are the scopes' codes by fragment. An empty gallery has no search."""
 
     corpus: Corpus
     codes: np.ndarray
@@ -101,8 +101,7 @@ class Retriever(NamedTuple):
         cls, corpus: Corpus, costs: Costs, group: np.ndarray, *, sort: bool = True
     ) -> "Retriever":
         offered = np.flatnonzero(corpus.is_offered)
-        is_searched = len(offered) and (len(costs.columns) or len(costs.keys.terms))
-        leaves = make_leaves(costs, offered, sort=sort) if is_searched else None
+        leaves = make_leaves(costs, offered, sort=sort) if len(offered) else None
         return cls._with(corpus, corpus.scope_codes(group), costs, leaves)
 
     @classmethod

@@ -7,7 +7,7 @@ from genizah_mart.cluster import workers
 from genizah_mart.finder.calibration import calibrate
 from genizah_mart.finder.corpus import read_corpus
 from genizah_mart.finder.gallery import read_knowledge
-from genizah_mart.finder.ranking import Ranker
+from genizah_mart.finder.ranking import FIELD, Ranker
 from genizah_mart.finder.results import Finder, suggest, with_overall_ranks
 from genizah_mart.finder.storage import as_rows
 from genizah_mart.finder.training import train
@@ -31,23 +31,26 @@ def find_all(settings: Settings) -> int:
     by_id = corpus.gallery.fragment_ids.arg_sort().to_numpy().astype(np.int64)
     asked = by_id[np.isin(by_id, corpus.fragments(corpus.is_asked))]
     with workers(settings.cluster):
-        found = with_overall_ranks(
-            suggest(finder, ranker, asked, settings.top, "Ranking candidates")
-        )
+        found = suggest(finder, ranker, asked, settings.top, "Ranking candidates")
+    # The probabilities are those of full lists, however few candidates are kept.
+    shown = found.ranked if settings.top >= FIELD else None
+    found = with_overall_ranks(
+        found.scored(calibrate(ranker, finder.knowledge, settings.seed, shown))
+    )
     with editing(settings.mart) as connection:
         connection.execute(query_text("finder/make_room"))
         run_id = add_run(connection, run, {})
-        append(connection, "finder_arrays", as_rows(finder))
+        append(connection, "finder_arrays", as_rows(found.finder))
         found.write(connection, run_id)
     return run_id
 
 
 def learn(connection: DuckDBPyConnection, seed: int) -> tuple[Finder, Ranker]:
+    """A finder that is still to be calibrated, and its ranker."""
     log.info("Reading the evidence")
     corpus = read_corpus(connection)
     knowledge = read_knowledge(connection, corpus.gallery)
     n_joined = corpus.partners(knowledge)["fragment"].n_unique()
     log.info("Learning from %s joined fragments", f"{n_joined:,}")
     model = train(corpus, knowledge, seed)
-    ranker = Ranker.of(model, corpus, knowledge)
-    return Finder(corpus, knowledge, model, calibrate(ranker, knowledge, seed)), ranker
+    return Finder(corpus, knowledge, model, {}), Ranker.of(model, corpus, knowledge)

@@ -1,4 +1,4 @@
-"""TF-IDF vectors, and kernels for their cosines."""
+"""Sparse vectors, and kernels for their cosines."""
 
 from typing import NamedTuple
 
@@ -45,19 +45,6 @@ class Vectors(NamedTuple):
         counted = self.terms[np.repeat(is_counted, self.lengths())]
         return np.bincount(counted, minlength=self.n_terms)
 
-    def is_empty(self) -> np.ndarray:
-        return np.diff(self.starts) == 0
-
-
-def tf_idf(rows: np.ndarray, terms: np.ndarray, n_rows: int) -> sparse.csr_array:
-    """Rows of unit length from each occurrence of a term, with logarithmic term frequency."""
-    shape = n_rows, int(terms.max(initial=0)) + 1
-    counts = sparse.csr_array((np.ones(len(rows), np.float32), (rows, terms)), shape)
-    frequency = np.bincount(counts.indices, minlength=shape[1])
-    rarity = np.log((1 + n_rows) / (1 + frequency)) + 1
-    counts.data = (1 + np.log(counts.data)) * rarity[counts.indices]
-    return unit_rows(counts)
-
 
 def without_common_terms(vectors: Vectors, is_counted: np.ndarray) -> Vectors:
     """What is left for an inverse index, so that a query's work stops growing with the gallery."""
@@ -66,13 +53,6 @@ def without_common_terms(vectors: Vectors, is_counted: np.ndarray) -> Vectors:
 
 def side_by_side(parts: list[Vectors]) -> Vectors:
     return Vectors.of(sparse.hstack([part.matrix() for part in parts], format="csr"))
-
-
-def unit_rows(matrix: sparse.sparray) -> sparse.csr_array:
-    rows = sparse.csr_array(matrix)
-    lengths = np.sqrt(rows.power(2).sum(axis=1))
-    rows.data = rows.data / np.repeat(lengths, np.diff(rows.indptr))
-    return rows
 
 
 @kernel(fastmath=True)

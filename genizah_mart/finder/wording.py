@@ -34,11 +34,7 @@ def without_talk_of_joins(texts: pl.Series, known: frozenset[str] = frozenset())
 
 def cleaned(entries: pl.DataFrame) -> pl.DataFrame:
     """The entries, with no trace of joins in their descriptions and titles."""
-    known = other_libraries(
-        entries.filter(pl.col("folder").is_not_null() | pl.col("record_id").is_not_null())[
-            "fragment_id"
-        ]
-    )
+    known = other_libraries(entries.filter(pl.col("record_id").is_not_null())["fragment_id"])
     both = without_talk_of_joins(pl.concat([entries["description"], entries["title"]]), known)
     return entries.with_columns(description=both[: entries.height], title=both[entries.height :])
 

@@ -18,7 +18,7 @@ from tests.support import raw_tables, rows
 
 N_BOOKS, N_KNOWN = 60, 40
 HELD_OUT = range(0, N_KNOWN, 5)
-FOLIOS = [f"Bodl. MS Heb. d 900/{number}" for number in (1, 2, 3)]
+FOLIOS = [f"Bodl. MS Heb. d.900.{number}" for number in (1, 2, 3)]
 
 
 def leaf(book, side):

@@ -65,7 +65,7 @@ def test_extra_columns_are_evidence(tmp_path, monkeypatch):
     book = np.arange(300) // 2
     leaves = {
         "id": np.arange(300),
-        "book": [str(number) if number < 100 else None for number in book],
+        "book": [f"book {number}" if number < 100 else None for number in book],
         "height": rng.uniform(10, 30, 300),
         "width": rng.uniform(10, 30, 300),
         "slant": book // 10 + rng.normal(0, 0.02, 300),

@@ -1,7 +1,7 @@
 -- What each family of evidence is worth. One row per run, family, role, scope, subset and measure.
 create table family_evaluations (
     run_id integer,     -- The run of `find --evaluate`.
-    family varchar,     -- The family.
+    family varchar,     -- The family, or a name for several.
     role varchar,       -- alone, among the fragments that have its data; or without, for the finder less it.
     scope varchar,      -- As in finder_evaluations.
     subset varchar,     -- As there.

@@ -1,7 +1,7 @@
 -- How often held-out partners were found. One row per run, method, scope, subset and measure.
 create table finder_evaluations (
     run_id integer,     -- The run of `find --evaluate`.
-    method varchar,     -- finder; measurements (the finder on those and make-up alone); descriptions (TF-IDF); thesis (C4.5); or one member, beside the finder on whole groups.
+    method varchar,     -- finder; measurements (the finder on those alone); descriptions (TF-IDF); thesis (C4.5); or one member, beside the finder on whole groups.
     scope varchar,      -- all; distant (outside the query's folder); hard (distant, with no near-identical partner); or elsewhere (in other libraries).
     subset varchar,     -- all groups; those reserved from the finder's development; the joins within one source, by its name; or whole groups as queries.
     measure varchar,    -- hit@k, the share of queries with a partner in the top k; mrr, the mean of 1/rank to 100; or retrieved, the share with a partner among all that was scored.
