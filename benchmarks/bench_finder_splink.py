@@ -1,12 +1,13 @@
 """The finder and Splink
 
-Each is timed as one process that reads a mart of the Cambridge catalogue and PGP's joins, trains on those
-joins and stores every fragment's best 20, both anywhere and in other folders. `find` also
-calibrates and explains them, and stores its model. Splink scores the pairs that pass one of four blocking rules: a shared
-rare word; the same people; the same folder and material; the same title, language, material and
-rounded height. It compares sizes, lines, make-up, language, title, people, shelf, opening words and
+Each is timed as one process that reads a mart of the Cambridge catalogue and PGP's joins, trains on
+those joins and stores every fragment's best 20, both anywhere and in other folders. `find` also
+calibrates and explains them, and stores its model. Splink scores the pairs that pass one of four
+blocking rules: a shared rare word; the same people; the same folder and material; the same title,
+language, material and rounded height.
+It compares sizes, lines, make-up, language, title, people, shelf, opening words and
 rare words, with m from the known joins and u from random pairs.
-[The finder](finder.md#how-well-it-works) has both hit rates, which are measured on the same folds.
+The hit rates are measured on the folds of [the finder's evaluation](finder.md#how-well-it-works).
 """
 
 import shutil
@@ -36,7 +37,7 @@ from genizah_mart.mart.reading import connect
 JOINS = """
 select group_id as JOIN_ID, fragment_id as classmark
 from known_groups
-semi join (from record_fragments join records using (record_id) where source = 'cambridge') using (fragment_id)
+semi join (from record_fragments where starts_with(record_id, 'cambridge:')) using (fragment_id)
 qualify count(*) over (partition by group_id) > 1
 order by all
 """
@@ -57,7 +58,8 @@ def run() -> Iterator[Row]:
     with connect(mart) as connection:
         folds = read_folds(connection, seed=1)
         theirs = splink_ranks(folds, connection)
-    note = f"hit@10, all / distant / hard: ours {hits(folds, folds.ranks())}, Splink {hits(folds, theirs)}"
+    found = f"ours {hits(folds, folds.ranks())}, Splink {hits(folds, theirs)}"
+    note = f"hit@10, all / distant / hard: {found}"
     ours = min(times, key=lambda row: row.seconds)
     yield ours._replace(peer="Splink", peer_seconds=seconds, note=note)
 

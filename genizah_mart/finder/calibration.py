@@ -92,7 +92,7 @@ def calibrate(
 ) -> dict[str, Calibration]:
     """Rank known joins as if they were unknown, and set them beside what a scholar is shown.
 
-    That is `ranked`, if every fragment has been. A sample is quicker, but sees few of the strongest.
+    That is `ranked`, if all have been. A sample is quicker, but sees few of the strongest.
     """
     from genizah_mart.finder.training import sample
 
@@ -136,7 +136,7 @@ def calibrate(
 
 
 def suggestions(ranker: Ranker, knowledge: Knowledge, fragments: np.ndarray) -> pl.DataFrame:
-    """What a scholar would be given a probability for, less the uncertain links: they are neither."""
+    """What a scholar would get a probability for, less the uncertain links: they are neither."""
     return _with_probability(ranker.rank_all(fragments, FIELD), ranker.corpus, knowledge)
 
 

@@ -34,7 +34,7 @@ class Corpus:
 
     @cached_property
     def is_own(self) -> np.ndarray:
-        """The entries that hold something said of their fragment alone: joins are learnt on them."""
+        """The entries that say something of their fragment alone. Joins are learnt on them."""
         is_shared = self.gallery.entries["is_shared"].to_numpy()
         return (self.gallery.is_counted | self._is_brought) & ~is_shared & ~self.is_hidden
 

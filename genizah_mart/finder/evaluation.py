@@ -150,7 +150,7 @@ def queries(folds: Folds, like: Folds | None = None) -> pl.DataFrame:
 
 
 def _scoped(corpus: Corpus, pairs: pl.DataFrame, words: Vectors | None) -> pl.DataFrame:
-    """`hard` is `distant` without the fragments that have a partner described in nearly their words."""
+    """`hard` is `distant` less the fragments with a partner described in nearly their words."""
     places, x, y = corpus.gallery.places, pairs["fragment"], pairs["partner"]
     scopes = {"all": pairs} | {
         s: pairs.filter(places[s][x] != places[s][y]) for s in corpus.scopes[1:]

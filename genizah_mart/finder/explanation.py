@@ -18,7 +18,7 @@ _CONTRIBUTIONS = pl.Schema(
 )
 _WORDS = pl.Schema({"words": pl.String, "family_id": pl.UInt8})
 _MOST = np.iinfo(np.int16).max
-# A pair is thin if, shelves apart, it has fewer comparisons than this and they weigh less than this.
+# A pair is thin if, shelves apart, it has neither so many comparisons nor so much weight.
 _ENOUGH_COMPARISONS = 4
 _ENOUGH_WEIGHT = 6
 

@@ -42,7 +42,7 @@ class Lists(NamedTuple):
         return np.bincount(self.owner, values, len(self.weight))
 
     def softmax(self, weights: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """From the pairs' weights, each member's share of its list and the log of each list's total."""
+        """By the pairs' weights: each member's share of its list, and each list's log total."""
         highest = float(weights.max(initial=0))
         # No lower than -600, or a whole list could round to 0.
         odds = np.exp(np.maximum(weights - np.float64(highest), -600))

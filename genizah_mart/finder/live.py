@@ -7,14 +7,13 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder import storage
 from genizah_mart.finder.calibration import calibrate
-from genizah_mart.finder.newcomer import Newcomer
 from genizah_mart.finder.explanation import in_full
+from genizah_mart.finder.newcomer import Newcomer
 from genizah_mart.finder.ranking import Ranker
 from genizah_mart.finder.results import Finder, suggest
 from genizah_mart.mart.frames import frame
 from genizah_mart.progress import log
 from genizah_mart.resources import query_text
-
 
 # The last finder that was loaded, so that a page or a dossier may ask about many pairs.
 _remembered: dict[tuple[object, ...], Finder] = {}
@@ -46,7 +45,7 @@ def _load(connection: DuckDBPyConnection, seed: int) -> Finder:
 def show_candidates(
     connection: DuckDBPyConnection, ids: list[str], newcomer: Newcomer | None, top: int, seed: int
 ) -> None:
-    """Make `candidates` show those of these fragments and the newcomer, on this connection alone."""
+    """Make `candidates` show these fragments' and the newcomer's, on this connection alone."""
     finder = current_finder(connection, seed)
     fragments = finder.corpus.gallery.numbers(ids)
     if newcomer:

@@ -37,7 +37,7 @@ def as_pairs(queries: np.ndarray, found: np.ndarray) -> Pairs:
 
 @kernel
 def highest(likeness: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
-    """For each query's row of `likeness` and each scope, the `n` items of highest positive value."""
+    """For each query's row of `likeness` and each scope, the `n` highest positive items."""
     found = np.full((len(queries), len(scopes), n), -1, np.int32)
     values = np.empty(n, np.float32)
     for index, query in enumerate(queries):

@@ -1,4 +1,4 @@
-"""What a user may ask the finder. Stored candidates answer most questions, and no model is loaded."""
+"""What a user may ask the finder. Stored candidates answer most questions, with no model."""
 
 import polars as pl
 from duckdb import DuckDBPyConnection

@@ -1,4 +1,4 @@
-"""Each fragment's candidates: retrieve near entries, weigh them, and keep the best in each scope."""
+"""Each fragment's candidates: retrieve near entries, weigh them, and keep each scope's best."""
 
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, TypeVar
@@ -167,7 +167,7 @@ def _best_of_runs(
 
 @subkernel
 def _insert(kept: np.ndarray, pair: int, pairs: _Pairs, units: _Units) -> None:
-    """Put a pair in its place. The leaves of a part, or of a shared record, keep only their best."""
+    """Put a pair in its place. The fragments of a part or a shared record keep only their best."""
     entry, weight = pairs.b[pair], pairs.weights[pair]
     part, record, place = units.part[units.fragment[entry]], units.record[entry], len(kept) - 1
     if part >= 0 or record >= 0:

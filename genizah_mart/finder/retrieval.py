@@ -1,7 +1,8 @@
 """The first stage, which picks the few hundred candidates of each entry that are worth scoring.
 
 It unites the neighbours that families propose with those of the joint search. That search's cost
-adds a rising, broken line in each column's difference, a cost for unlike keys, and the candidate's flaws.
+adds a rising, broken line in each column's difference, a cost for unlike keys, and the candidate's
+flaws.
 """
 
 from typing import NamedTuple
@@ -122,7 +123,7 @@ class Retriever(NamedTuple):
         return self._with(corpus, codes, self.costs, leaves)
 
     def retrieve(self, queries: np.ndarray, depth: int) -> Pairs:
-        """Distinct pairs of a query entry and a candidate in some scope, with the queries in runs."""
+        """Distinct pairs of a query entry and a candidate in some scope, the queries in runs."""
         corpus, joint = self.corpus, (queries[:0], queries[:0])
         if self.search:
             joint = as_pairs(queries, nearest(self.costs, *self.search, queries, depth))

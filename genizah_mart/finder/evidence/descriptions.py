@@ -1,7 +1,7 @@
 """How cataloguers word their descriptions and titles, once all talk of joins is taken out."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
 
@@ -11,7 +11,6 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.bags import Bag, shared_terms, word_pairs
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
-from genizah_mart.finder.evidence.terms import either
 from genizah_mart.finder.gallery import Gallery
 from genizah_mart.finder.rivals import Rivals
 from genizah_mart.finder.vectors import Vectors, cosines, side_by_side, without_common_terms

@@ -68,7 +68,7 @@ _UNQUOTED = {
 
 @dataclass
 class Measurements(Family):
-    """`is_whole` and `is_clear` are 1, 0 or NaN: a leaf not called torn, an image of usual quality."""
+    """`is_whole` (not called torn) and `is_clear` (of the usual quality) are 1, 0 or NaN."""
 
     name = "measurements"
     reads_mart = False

@@ -23,8 +23,12 @@ _LISTS = ("authors", "scribes", "people", "place")
 # Small words within a name, and the words after which a description names its scribe.
 _CHILD_OF = ["ben", "bat", "bint"]
 _ARTICLES = ["al", "ha", "l", "r"]
-_HAND = r"(?i:hand(?:writing)? of|(?:written|copied) by|scribe:?) ((?:[ʿʾ]?\p{Lu}[^\s,.;:()]+(?: b\.| ben| ibn)? ?)+)"
+_HAND = (
+    r"(?i:hand(?:writing)? of|(?:written|copied) by|scribe:?) "
+    r"((?:[ʿʾ]?\p{Lu}[^\s,.;:()]+(?: b\.| ben| ibn)? ?)+)"
+)
 _CAPITAL = r"^[ʿʾ]?\p{Lu}.{2}"
+# A word is a name if at least this share of its uses have a capital.
 _CAPITAL_SHARE = 0.7
 # How much of a key's length names take up in the joint search.
 _KEY_LENGTH = 0.6

@@ -10,7 +10,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
-from genizah_mart.finder.evidence.terms import both, closeness, either
+from genizah_mart.finder.evidence.terms import both, closeness
 from genizah_mart.finder.gallery import Gallery
 from genizah_mart.finder.wording import without_talk_of_joins
 from genizah_mart.learning.kernels import kernel
@@ -18,6 +18,7 @@ from genizah_mart.sources.vocabulary import read_passages
 from genizah_mart.sources.vocabulary.lists import book_names
 
 # Places are counted in chapters, on one line through each corpus. A Talmud's chapter is its folio.
+# These are about the verses, paragraphs or sides that each has to a chapter.
 _CORPORA = {
     "Bible": 32,
     "Mishnah": 9,
@@ -32,6 +33,7 @@ _TRACTATE_FOLIOS = 180
 _CHAPTERS_APART = (0.2, 1.5, 12, 100)
 # Two pieces of one leaf may share a verse or two. More than this much of a chapter is a repeat.
 _REPEAT = 0.1
+# With a gap under this, one passage is said to continue the other.
 _CONTINUES = 0.15
 # In the joint search, so many chapters apart are as far as strangers are.
 _NEAR_AND_FAR = (6, 200)
@@ -130,7 +132,7 @@ class Passages(Family):
 
 
 def _placed(cited: pl.DataFrame) -> pl.DataFrame:
-    """Each run's `first` and `last` place. One that gives no verses is a point within its chapters."""
+    """Each run's `first` and `last` place. With no verses, that is the middle of a chapter."""
     verses = pl.col("corpus").replace_strict(_CORPORA, return_dtype=pl.Float64)
     start = pl.col("work").replace_strict(_starts_of_works(), return_dtype=pl.Float64)
     first = pl.col("first_chapter") + ((pl.col("first_verse") - 1) / verses).clip(

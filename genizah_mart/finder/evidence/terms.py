@@ -11,7 +11,7 @@ from genizah_mart.learning.kernels import kernel
 
 # Two measurements are equal, close or alike within these shares of the difference of strangers.
 TOLERANCES = {"equal": 0.05, "close": 0.2, "alike": 0.8}
-# A comparison that moves the odds by less than about a third is worth a clause only if it is the first.
+# A comparison that moves the odds by less than a third is worth only a first clause.
 FAINT = 0.3
 NAN = np.float32(np.nan)
 # In the joint search, two categories lie further apart than any two measurements.
