@@ -10,7 +10,7 @@ import polars as pl
 from genizah_mart.finder.corpus import Corpus
 from genizah_mart.finder.evidence.descriptions import COPIED, Descriptions
 from genizah_mart.finder.gallery import Knowledge
-from genizah_mart.finder.ranking import DEPTH, Ranker, chunks
+from genizah_mart.finder.ranking import Ranker, chunks
 from genizah_mart.finder.training import train
 from genizah_mart.finder.vectors import Vectors, cosines
 
@@ -79,7 +79,7 @@ class Folds(NamedTuple):
     def suggestions(self, ranker: Ranker, fold: int, top: int = CUTOFFS[-1]) -> pl.DataFrame:
         """What `find` would list for the fold's fragments, with `is_partner`."""
         return self.corpus.with_partners(
-            ranker.rank_all(self.joined(fold), top, DEPTH), self.knowledge
+            ranker.rank_all(self.joined(fold), top, ranker.depth), self.knowledge
         )
 
     def ranks(self) -> pl.DataFrame:

@@ -13,8 +13,8 @@ from genizah_mart.finder.retrieval import Retriever, Space
 from genizah_mart.learning.kernels import kernel, subkernel
 from genizah_mart.progress import track
 
-# The joint search keeps so many entries in each scope.
-DEPTH = 100
+# The joint search keeps a thousandth of the gallery in each scope, within these bounds.
+DEPTH, MAX_DEPTH = 100, 400
 # A list's field is the strength of so many of its best.
 FIELD = 20
 _CHUNK_ENTRIES = 1000
@@ -41,6 +41,10 @@ class Ranker(NamedTuple):
     def corpus(self) -> Corpus:
         return self.retriever.corpus
 
+    @property
+    def depth(self) -> int:
+        return int(np.clip(np.count_nonzero(self.corpus.is_offered) // 1000, DEPTH, MAX_DEPTH))
+
     def forgetting(self, fragments: np.ndarray) -> "Ranker":
         """As if nobody knew of any joins, and no record had been written of these fragments'."""
         corpus, retriever = self.corpus.without_joint_records(fragments), self.retriever
@@ -52,7 +56,7 @@ class Ranker(NamedTuple):
         corpus, gallery = self.corpus, self.corpus.gallery
         queries = gallery.entries_of(fragments)
         a, b = self.retriever.retrieve(
-            queries[corpus.is_asked[queries]], depth or max(DEPTH, 2 * top)
+            queries[corpus.is_asked[queries]], depth or max(self.depth, 2 * top)
         )
         if len(self.denied):
             allowed = ~among(gallery.fragment[a], gallery.fragment[b], self.denied)

@@ -14,7 +14,7 @@ from genizah_mart.finder.calibration import N_SAMPLED, calibrate, suggestions, w
 from genizah_mart.finder.corpus import read_corpus
 from genizah_mart.finder.evaluation import Folds, first_partners, measures, queries, summarise
 from genizah_mart.finder.gallery import read_knowledge
-from genizah_mart.finder.ranking import DEPTH, Ranker
+from genizah_mart.finder.ranking import Ranker
 from genizah_mart.finder.training import sample
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.reading import connect
@@ -97,7 +97,7 @@ def _retrieved(folds: Folds, ranker: Ranker, fold: int) -> pl.DataFrame:
     entries = gallery.entries_of(folds.joined(fold))
     a, b = (
         gallery.fragment[side]
-        for side in ranker.retriever.retrieve(entries[corpus.is_asked[entries]], DEPTH)
+        for side in ranker.retriever.retrieve(entries[corpus.is_asked[entries]], ranker.depth)
     )
     pairs = corpus.with_partners(pl.DataFrame({"fragment": a, "candidate": b}), folds.knowledge)
     return pl.concat(

@@ -19,6 +19,7 @@ N_BEST_PAIRS = 20_000
 # Probabilities are stored to this step, and never as 0.
 _STEP = 1e-6
 _ROWS_AT_ONCE = 2**20
+_CHUNKS_AT_ONCE = 25
 
 
 class Finder(NamedTuple):
@@ -65,12 +66,24 @@ class Finder(NamedTuple):
         }
 
 
+class _Evidence(NamedTuple):
+    """A chunk's contributions in its own small numbers, and what those stand for in the run."""
+
+    rows: pl.DataFrame
+    first_pair: int
+    clause_ids: pl.Series
+
+    def renumbered(self) -> pl.DataFrame:
+        clauses = (self.clause_ids.gather(self.rows[name]).alias(name) for name in CLAUSES)
+        return self.rows.with_columns(*clauses, pl.col("pair").cast(pl.Int32) + self.first_pair)
+
+
 class Suggestions(NamedTuple):
     """Rankings with their evidence, all as numbers, and the words of the clauses."""
 
     finder: Finder
     ranked: pl.DataFrame
-    contributions: pl.DataFrame
+    evidence: list[_Evidence]
     words: pl.Series
 
     def scored(self, calibrations: dict[str, Calibration]) -> "Suggestions":
@@ -82,7 +95,9 @@ class Suggestions(NamedTuple):
         for name, rows in self.finder.tables().items():
             append(connection, name, rows)
         append(connection, "finder_clauses", self.words.to_frame().with_row_index("clause_id"))
-        append(connection, "finder_contributions", self.contributions)
+        for start in range(0, len(self.evidence), _CHUNKS_AT_ONCE):
+            chunk = self.evidence[start : start + _CHUNKS_AT_ONCE]
+            append(connection, "finder_contributions", pl.concat(e.renumbered() for e in chunk))
         for rows in self._history():
             append(connection, "candidate_history", rows.with_columns(run_id=run_id))
 
@@ -109,38 +124,29 @@ def suggest(
 ) -> Suggestions:
     """Rank and explain the candidates of `fragments`, chunk by chunk."""
     jobs = [(chunk, top) for chunk in chunks(finder.corpus.gallery, fragments)]
-    rankings, parts, n_pairs = [], [], 0
+    rankings, batches, said, n_pairs = [], [], [], 0
     for ranked, explained in spread(_suggest, ranker, jobs, progress):
         rankings.append(ranked.with_columns(pl.col("pair") + n_pairs))
-        parts.append(
-            explained._replace(
-                contributions=explained.contributions.with_columns(pl.col("pair") + n_pairs)
-            )
-        )
+        batches.append((explained.contributions, n_pairs, explained.clauses.height))
+        said.append(explained.clauses)
         n_pairs += explained.marks.height
-    # Each family's clauses get neighbouring numbers, which take fewer bits to store.
-    every = pl.concat(part.clauses for part in parts)
-    clauses = every.unique(maintain_order=True).sort("family_id", maintain_order=True)
-    listed = every.join(clauses.with_row_index(), every.columns, "left", maintain_order="left")
-    numbers = listed["index"].cast(pl.Int32)
-    tables, start = [], 0
-    while parts:
-        part = parts.pop(0)
-        own, start = (
-            numbers.slice(start, part.clauses.height).rechunk(),
-            start + part.clauses.height,
-        )
-        tables.append(
-            part.contributions.with_columns(
-                own.gather(part.contributions[c]).alias(c) for c in CLAUSES
-            )
-        )
-    return Suggestions(
-        finder,
-        pl.concat(rankings, rechunk=False),
-        pl.concat(tables, rechunk=False),
-        clauses["words"],
-    )
+    words, numbers = _distinct(pl.concat(said))
+    ends = np.cumsum([n_clauses for *_, n_clauses in batches]).tolist()
+    evidence = [
+        _Evidence(rows, first_pair, numbers[end - n_clauses : end])
+        for (rows, first_pair, n_clauses), end in zip(batches, ends, strict=True)
+    ]
+    return Suggestions(finder, pl.concat(rankings, rechunk=False), evidence, words)
+
+
+def _distinct(said: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
+    """The distinct clauses, and each row's number among them.
+
+    Each family's clauses get neighbouring numbers, which take fewer bits to store.
+    """
+    clauses = said.unique(maintain_order=True).sort("family_id", maintain_order=True)
+    listed = said.join(clauses.with_row_index(), said.columns, "left", maintain_order="left")
+    return clauses["words"], listed["index"].cast(pl.Int32).rechunk()
 
 
 def _suggest(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[pl.DataFrame, Explained]:
@@ -152,6 +158,10 @@ def _suggest(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[pl.DataFr
         ranker.model, ranker.corpus, (keys >> 32).astype(np.int32), keys.astype(np.int32)
     )
     ranked = ranked.with_columns(pair=pair.astype(np.int32))
+    # Tens of millions of these rows may wait in memory.
+    rows = explained.contributions
+    small = [rows[name].cast(pl.UInt32).shrink_dtype() for name in ("pair", *CLAUSES)]
+    explained = explained._replace(contributions=rows.with_columns(small))
     return ranked.hstack(explained.marks[pair]), explained
 
 

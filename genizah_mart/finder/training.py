@@ -149,7 +149,12 @@ def _learn_partners(
 def _imitate(
     design: np.ndarray, lists: Lists, guess: np.ndarray, teacher: np.ndarray
 ) -> np.ndarray:
-    """The positive weights that give each member the share that it has by the teacher's."""
+    """The positive weights that give each rival the share that it has by the teacher's.
+
+    Partners are left out: they would take nearly all, and the order of the rest would go unlearnt.
+    """
+    lists = lists._replace(stands_for=lists.stands_for * ~lists.is_partner)
+    lists = lists._replace(weight=lists.weight * (lists.totals(lists.stands_for) > 0))
     lesson, _ = lists.softmax(teacher, lists.stands_for)
 
     def aim(weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
