@@ -17,7 +17,7 @@ from genizah_mart.finder.transcribed.edges import HEADS, TAILS, Edges, find_edge
 from genizah_mart.finder.transcribed.junctions import Junctions, Ratios
 from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
 
-# So many texts are taken by votes for each edge in each scope, and the best of them are proposed.
+# So many texts are taken by votes for each edge, and the best are proposed. Narrower scopes take few.
 N_SHORTLISTED, N_PROPOSED = 60, 10
 # About this share of joins show in their lines. For the rest, a bad fit says nothing.
 SIDE_BY_SIDE = 0.02
@@ -71,7 +71,10 @@ class TornLines(Family):
         return items[a], items[b]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
-        odds = self._fits(self.corpus.texts(a), self.corpus.texts(b)).odds
+        a, b = self.corpus.texts(a), self.corpus.texts(b)
+        # Fragments with several records come several times.
+        _, firsts, places = np.unique(a.astype(np.int64) << 32 | b, True, True)
+        odds = self._fits(a[firsts], b[firsts]).odds[places]
         values = np.logaddexp(0, odds + np.float32(np.log(SIDE_BY_SIDE / (1 - SIDE_BY_SIDE))))
         yield Comparison("tear", [Term("lines run on", values, 1.0)])
 
@@ -108,7 +111,9 @@ class TornLines(Family):
 
     def _voted(self, texts: np.ndarray, scopes: np.ndarray, edge: int) -> np.ndarray:
         polls = votes.polls(self.edges, self.across, self.around, edge, texts)
-        return votes.most_voted(self.edges, edge, polls, texts, scopes, N_SHORTLISTED)
+        found = votes.most_voted(self.edges, edge, polls, texts, scopes, N_SHORTLISTED)
+        found[:, 1:, N_PROPOSED:] = -1
+        return found
 
     @property
     def _models(self) -> tuple[Ratios, Ratios]:

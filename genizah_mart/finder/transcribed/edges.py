@@ -14,8 +14,11 @@ MIN_LINES = 3
 # A longer block is taken as several, since aligning two costs the product of their lengths.
 MAX_LINES = 100
 
-# A block is whole if its own lines follow on one another with these log odds.
-_READS_ON = 6.0
+# A block is whole if its own lines follow on one another with these log odds. Less will do for an
+# edge of whole words.
+_READS_ON, _READS_ON_IN_WORDS = 6.0, 0.5
+# An edge with a smaller share of torn lines is only frayed.
+_TORN_SHARE = 0.3
 # The log odds that an edge cuts through words: at the outset, and for each gap marked on it.
 _CUT_PRIOR, _CUT_PER_GAP = -1.0, 1.5
 
@@ -128,6 +131,9 @@ def _read(
                 else:
                     odds += within_word[edge, torn[edge, line]]
             cut[edge, block] = 1 / (1 + np.exp(-odds))
-            is_open[edge, block] = _drop_repeats(torn[edge, first:end]) >= MIN_LINES
+            n_torn = _drop_repeats(torn[edge, first:end])
+            is_open[edge, block] = n_torn >= max(MIN_LINES, _TORN_SHARE * (end - first)) and (
+                odds > 0 or reading_on < _READS_ON_IN_WORDS
+            )
             _drop_repeats(whole[edge, first:end])
     return scripts, torn, whole, is_open, cut

@@ -72,7 +72,9 @@ class Phrases:
         return places, self.n_texts[places] * (self.keys[places] == keys)
 
     def cosines(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return _cosines(self.vectors, self._by_term, a, b)
+        order, cosines = np.argsort(a, kind="stable"), np.empty(len(a), np.float32)
+        cosines[order] = _cosines(self.vectors, self._by_term, a[order], b[order])
+        return cosines
 
     def nearest(self, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
         """For each query and scope, the `n` texts of highest cosine, best first, or -1."""

@@ -13,13 +13,13 @@ from genizah_mart.finder.transcribed.junctions import N_COUPLES, STEPS, Ratios, 
 from genizah_mart.learning.kernels import kernel, subkernel
 
 # Every offset is tried by couples of letters, and the best by triples if it reaches these odds.
-_PROMISING = 0.0
+_PROMISING = 1.0
 # An offset loses these log odds for each line of the shorter piece that it leaves over.
 _OVERHANG = 0.25
 # In half of all tears the pieces are of one height, give or take a few lines at each end.
 _RAGGED = 0.5
 # Edges that fall between words are seldom torn. Less likely kinds of fit than this are not tried.
-_TORN_BETWEEN_WORDS, _UNLIKELY = 0.1, 0.003
+_TORN_BETWEEN_WORDS, _UNLIKELY = 0.1, 0.03
 
 
 class Fits(NamedTuple):
