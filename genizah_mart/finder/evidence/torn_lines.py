@@ -17,7 +17,7 @@ from genizah_mart.finder.transcribed.edges import HEADS, TAILS, Edges, find_edge
 from genizah_mart.finder.transcribed.junctions import Junctions, Ratios
 from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
 
-# So many texts are taken by votes for each edge, and the best are proposed. Narrower scopes take few.
+# So many texts are taken by votes for each edge, fewer in narrower scopes, and the best proposed.
 N_SHORTLISTED, N_PROPOSED = 60, 10
 # About this share of joins show in their lines. For the rest, a bad fit says nothing.
 SIDE_BY_SIDE = 0.02
