@@ -56,7 +56,7 @@ def flags(mart, first, second):
 
 def test_a_passage_that_continues_outweighs_one_in_the_books_namesake(mart):
     (follows, words), (namesake, others) = (said(mart, 1.1, n, "passages") for n in (3.1, 2.1))
-    assert words == "one passage continues the other: 1 Samuel 23:19–26 and 1 Samuel 23:27–29"
+    assert words == "one passage continues the other: 1 Samuel 23:19–26, 1 Samuel 23:27–29"
     assert follows > namesake + 1 and "2 Samuel 23" in others and "continues" not in others
 
 

@@ -10,7 +10,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
-from genizah_mart.finder.evidence.terms import both, closeness
+from genizah_mart.finder.evidence.terms import closeness
 from genizah_mart.finder.gallery import Gallery
 from genizah_mart.finder.wording import without_talk_of_joins
 from genizah_mart.learning.kernels import kernel
@@ -111,8 +111,9 @@ class Passages(Family):
         ]
         kind = np.digitize(gap, [-_REPEAT, _CONTINUES, _CHAPTERS_APART[2]])
         kind[(contributions["gap"] < 0) & (kind > 0)] = len(kinds) - 1
-        cited = both(self.runs.names[first], self.runs.names[second], "{}", "{} and {}", self.names)
-        return [pl.Series(kinds).gather(kind) + cited]
+        # As two clauses, since there are far fewer passages than pairs of them.
+        ours, theirs = (self.names.gather(self.runs.names[runs]) for runs in (first, second))
+        return [pl.Series(kinds).gather(kind) + ours, theirs.set(theirs == ours, None)]
 
     def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
         return {"repeats_passage": _nearest_runs(self.runs, a, b)[0] < -_REPEAT}
