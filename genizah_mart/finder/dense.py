@@ -1,8 +1,11 @@
 """Search among very many dense vectors, in tiles that stay in the processor's cache."""
 
+import threading
+from contextlib import ContextDecorator, ExitStack
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from genizah_mart.learning.kernels import kernel, subkernel
 
@@ -23,6 +26,32 @@ class _Best(NamedTuple):
     values: np.ndarray
 
 
+class _SerialBlas(ContextDecorator):
+    """One BLAS thread while any search runs. Searches run side by side, and would fight for more.
+
+    The limit is the whole process's, so only the last to leave may lift it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._limit, self._n_inside = threading.Lock(), ExitStack(), 0
+
+    def __enter__(self) -> None:
+        with self._lock:
+            if not self._n_inside:
+                self._limit.enter_context(threadpool_limits(1, "blas"))
+            self._n_inside += 1
+
+    def __exit__(self, *error: object) -> None:
+        with self._lock:
+            self._n_inside -= 1
+            if not self._n_inside:
+                self._limit.close()
+
+
+_serial_blas = _SerialBlas()
+
+
+@_serial_blas
 def shortened(vectors: np.ndarray) -> np.ndarray:
     """Many vectors on their leading principal axes, where their products are nearly the same."""
     if len(vectors) < _MANY:
@@ -36,7 +65,10 @@ def shortened(vectors: np.ndarray) -> np.ndarray:
     return vectors @ axes[:, : -(-n_axes // _AXES_AT_ONCE) * _AXES_AT_ONCE].astype(np.float32)
 
 
-def highest_rows(vectors: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
+@_serial_blas
+def highest_rows(
+    vectors: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int
+) -> np.ndarray:
     """For each of the rows `queries` and each scope, the `n` rows of highest product, then -1.
 
     `scopes` has a code for each row, as in `Family.neighbours`. Ties go to the lower row.
@@ -65,7 +97,11 @@ def _offer(
                     continue
                 for place in range(len(run)):
                     row = start + low + place
-                    if run[place] > floor and codes[place] != own and scopes[0, row] != scopes[0, query]:
+                    if (
+                        run[place] > floor
+                        and codes[place] != own
+                        and scopes[0, row] != scopes[0, query]
+                    ):
                         _insert(rows, values, row, run[place])
                         floor = values[-1]
 

@@ -15,7 +15,7 @@ from genizah_mart.finder.gallery import Gallery
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
 
-N_NEIGHBOURS = 50
+N_NEIGHBOURS = 64
 # How fast the log odds of one hand rise with the cosine, as in docs/photographs.md.
 PRIOR = 18.0
 # From this contribution on, hands are called very alike.
@@ -69,7 +69,9 @@ class Hands(Family):
         return asking[found >= 0], self.owners[found[found >= 0]]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
-        yield Comparison("hand", [Term("likeness", _likeness(self.vectors, self.starts, a, b), PRIOR)])
+        yield Comparison(
+            "hand", [Term("likeness", _likeness(self.vectors, self.starts, a, b), PRIOR)]
+        )
 
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
