@@ -32,7 +32,11 @@ def simulated_signatures(n: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def write_mart(
-    mart: Path, vectors: np.ndarray, rng: np.random.Generator, n_joined: int = 0, n_unsigned: int = 0
+    mart: Path,
+    vectors: np.ndarray,
+    rng: np.random.Generator,
+    n_joined: int = 0,
+    n_unsigned: int = 0,
 ) -> pl.Series:
     """A mart with a fragment for each signature, and then others. The first join two by two."""
     libraries = rng.choice(["A", "B", "C"], len(vectors) + n_unsigned, p=[0.7, 0.2, 0.1])

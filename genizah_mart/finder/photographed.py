@@ -22,6 +22,8 @@ def with_photograph(newcomer: Newcomer | None, path: Path) -> Newcomer:
     found = Newcomer(n_lines=measured.n_lines, photograph=path)
     if measured.dpi and measured.height and measured.width:
         cm, n_leaves = _CM_PER_INCH / measured.dpi, 1 + bool(measured.is_bifolio)
-        found = found._replace(height_cm=measured.height * cm, width_cm=measured.width * cm / n_leaves)
+        found = found._replace(
+            height_cm=measured.height * cm, width_cm=measured.width * cm / n_leaves
+        )
     given = (newcomer or Newcomer())._asdict()
     return found._replace(**{name: value for name, value in given.items() if value is not None})

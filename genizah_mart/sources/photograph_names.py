@@ -67,7 +67,8 @@ def read_name(written: str) -> Named:
         return Named(_names(f"Halper {image[1]}"), None)
     if len(written) > MAX_CLASSMARK_LENGTH:
         return Named([], None)
-    bare, which = written, side(written.rpartition("+")[2])
+    bare = written
+    which: str | None = side(written.rpartition("+")[2])
     if word := _SIDE_WORD.search(written):
         bare, which = written[: word.start()], read_side(word[1])
         which = None if _BOTH_SIDES.search(written) else which

@@ -20,7 +20,7 @@ from genizah_mart.sources.raw import RawTables, Refusal, Row
 from genizah_mart.images import as_text
 
 _TEXTS = "file path path_from_mart spelling classmark side rights attribution manifest_url".split()
-_SCHEMA = (
+_SCHEMA: dict[str, Any] = (
     dict.fromkeys([*_TEXTS, "sha256", "problem"], pl.String)
     | {"names": pl.List(pl.String), "set_dpi": float, "is_full_size": bool, "has_handwriting": bool}
     | {name: (get_args(hint) or [hint])[0] for name, hint in get_type_hints(Measurements).items()}

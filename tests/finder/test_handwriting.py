@@ -12,7 +12,9 @@ from genizah_mart.photographs.synthetic import BACKDROPS, Leaf, draw_photograph
 from tests.support import cli
 
 N_HANDS = 4
-FIRSTS = "select fragment_id, candidate_id, evidence from candidates where rank = 1 and scope = 'all'"
+FIRSTS = """
+select fragment_id, candidate_id, evidence from candidates where rank = 1 and scope = 'all'
+"""
 
 
 @pytest.fixture(scope="module")
