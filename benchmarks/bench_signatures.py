@@ -1,9 +1,10 @@
 """Ranking by handwriting.
 
 The signatures are **simulated**: 128 numbers each, scattered around made-up hands, with no
-photograph behind them. The mart has nothing else but three libraries' classmarks, and no joins. The
-time is that of the whole command, in three scopes. Recall is the share of a fragment's 20 highest
-cosines, by numpy, that are among its 20 candidates, for 500 fragments.
+photograph behind them. The mart has nothing else but three libraries' classmarks, and no joins. Each
+fragment is ranked in three scopes. The whole command also weighs the shelves, and explains and
+stores every candidate. Recall is the share of a fragment's 20 highest cosines, by numpy, that are
+among its 20 candidates, for 500 fragments.
 """
 
 from collections.abc import Iterator
@@ -13,10 +14,14 @@ import numpy as np
 import polars as pl
 
 import genizah_mart
-from benchmarks.harness import SCRATCH, Row, command
+from benchmarks.harness import SCRATCH, Row, best_of, command
+from genizah_mart.finder.live import current_finder
+from genizah_mart.finder.ranking import Ranker
+from genizah_mart.finder.training import train
 from genizah_mart.mart.build import build
 from genizah_mart.mart.layout import FORMAT_VERSION
 from genizah_mart.mart.publish import editing, locked
+from genizah_mart.mart.reading import connect
 
 N_SIGNATURES = 250_000
 TOP = 20
@@ -77,6 +82,14 @@ def recall(mart: Path, ids: pl.Series, vectors: np.ndarray) -> float:
     return n_found / (N_CHECKED * TOP)
 
 
+def handwriting_alone(mart: Path) -> float:
+    with connect(mart) as connection:
+        corpus, knowledge, *_ = current_finder(connection, seed=1)
+    corpus = corpus.only(["handwriting"])
+    ranker = Ranker.of(train(corpus, knowledge, seed=1), corpus, knowledge)
+    return best_of(lambda: ranker.rank_all(corpus.fragments(corpus.is_asked), TOP), repeats=1)
+
+
 def run(n: int = N_SIGNATURES) -> Iterator[Row]:
     rng = np.random.default_rng(1)
     for size in 1000, n:  # The first run compiles the kernels.
@@ -84,3 +97,4 @@ def run(n: int = N_SIGNATURES) -> Iterator[Row]:
         ids = write_mart(mart, vectors, rng)
         row = command(f"`find` among {size:,} simulated signatures", "find", "--mart", mart)
     yield row._replace(note=f"Recall {recall(mart, ids, vectors):.1%}")
+    yield Row("Only ranking them, by handwriting alone", handwriting_alone(mart))
