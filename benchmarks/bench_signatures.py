@@ -1,10 +1,10 @@
 """Ranking by handwriting.
 
 The signatures are **simulated**: 128 numbers each, scattered around made-up hands, with no
-photograph behind them. The mart has nothing else but three libraries' classmarks, and no joins. Each
-fragment is ranked in three scopes. The whole command also weighs the shelves, and explains and
+photograph behind them. The mart has nothing else but three libraries' classmarks, and no joins.
+Each fragment is ranked in three scopes. The whole command also weighs the shelves, and explains and
 stores every candidate. Recall is the share of a fragment's 20 highest cosines, by numpy, that are
-among its 20 candidates, for 500 fragments.
+among its 20 candidates, for 500 fragments. One that a shelf-mate displaces is a miss.
 """
 
 from collections.abc import Iterator
