@@ -12,7 +12,6 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
-from scipy.special import expit
 
 from genizah_mart.finder.corpus import Corpus
 from genizah_mart.finder.gallery import Knowledge, among
@@ -72,9 +71,13 @@ def with_scores(
         rows = (ranked["scope"] == scope).to_numpy() & is_known
         promise[rows] = calibration.log_odds(ranked.select("weight", "field").filter(rows))
         if calibration.is_calibrated:
-            score[rows] = expit(promise[rows])
+            score[rows] = _probability(promise[rows])
     scores = pl.DataFrame({"promise": promise, "score": score}, nan_to_null=True)
     return ranked.hstack(scores)
+
+
+def _probability(log_odds: np.ndarray) -> np.ndarray:
+    return np.exp(-np.logaddexp(0, -log_odds))
 
 
 def _design(ranked: pl.DataFrame, knots: np.ndarray) -> np.ndarray:
@@ -171,7 +174,7 @@ def _fit(
     )
 
     def loss(curve: np.ndarray) -> tuple[float, np.ndarray]:
-        p, shift = expit(np.einsum("ij,j", design, curve)) + 1e-300, curve - _GUESS
+        p, shift = _probability(np.einsum("ij,j", design, curve)) + 1e-300, curve - _GUESS
         value = (weight * (np.log1p(p) - is_join * np.log(p))).sum() + np.square(shift).sum() / 2
         return value, np.einsum("ij,i", design, weight * (p / (1 + p) - is_join) * (1 - p)) + shift
 

@@ -47,8 +47,9 @@ def candidates(
     ids = members["fragment_id"].to_list()
     question = {"members": ids + [NEWCOMER] * bool(newcomer), "scope": scope, "new": new}
     state = frame(connection, "finder/stored_state", question).row(0, named=True)
-    # The stored lists may have lost too many rows, to verdicts, to links or to each other.
-    if newcomer or state["top"] is None or settings.top > min(state["top"], state["n_left"]):
+    # Verdicts and links take rows from the stored lists. They serve until half are gone.
+    kept = state["top"] or 0
+    if newcomer or settings.top > kept or state["n_left"] < min(settings.top, kept / 2):
         from genizah_mart.finder.live import show_candidates
 
         spare = len(asked) - 1 + state["n_said"]

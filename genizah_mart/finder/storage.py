@@ -11,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.finder import evidence
+from genizah_mart.learning.threads import thread_map
 
 _Row = tuple[str, str, bytes]
 _OURS = "genizah_mart.finder."
@@ -26,7 +27,10 @@ def as_rows(value: object) -> pl.DataFrame:
 
 
 def from_rows(rows: pl.DataFrame) -> Any:
-    return _assemble("", {path: (kind, content) for path, kind, content in rows.iter_rows()})
+    values = thread_map(lambda row: _unpacked(*row), rows.select("kind", "content").rows())
+    return _assemble(
+        "", dict(zip(rows["path"], zip(rows["kind"], values, strict=True), strict=True))
+    )
 
 
 def _flatten(path: str, value: Any) -> Iterator[_Row]:
@@ -64,18 +68,25 @@ def _name(kind: type) -> str:
     return f"{kind.__module__} {kind.__name__}"
 
 
-def _assemble(path: str, rows: dict[str, tuple[str, bytes]]) -> Any:
-    kind, content = rows[path]
-    if kind == "json":
+def _unpacked(kind: str, content: bytes) -> Any:
+    if not _is_table(kind):
         return json.loads(content)
-    if kind in ("frame", "series") or kind.startswith("array "):
-        table = pl.read_ipc(io.BytesIO(content))
-        if kind.startswith("array "):
-            return (
-                table.to_series().to_numpy(writable=True).reshape(json.loads(kind[len("array ") :]))
-            )
-        return table if kind == "frame" else table.to_series()
-    fields = {name: _assemble(f"{path}/{json.dumps(name)}", rows) for name in json.loads(content)}
+    table = pl.read_ipc(io.BytesIO(content))
+    if kind.startswith("array "):
+        shape = json.loads(kind.removeprefix("array "))
+        return table.to_series().to_numpy(writable=True).reshape(shape)
+    return table if kind == "frame" else table.to_series()
+
+
+def _is_table(kind: str) -> bool:
+    return kind in ("frame", "series") or kind.startswith("array ")
+
+
+def _assemble(path: str, rows: dict[str, tuple[str, Any]]) -> Any:
+    kind, value = rows[path]
+    if kind == "json" or _is_table(kind):
+        return value
+    fields = {name: _assemble(f"{path}/{json.dumps(name)}", rows) for name in value}
     if kind == _name(dict):
         return fields
     if kind in (_name(list), _name(tuple)):

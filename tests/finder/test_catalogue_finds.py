@@ -132,8 +132,8 @@ def test_a_record_with_nothing_in_it_gets_no_probabilities(mart):
 
 
 def test_new_leaves_out_what_a_catalogue_links(mart):
-    linked = find(mart, leaf(SUGGESTED, 0), "--new")
-    assert len(linked) == 20 and leaf(SUGGESTED, 1) not in [row["classmark"] for row in linked]
+    linked = find(mart, leaf(SUGGESTED, 0), "--new", "--top", 25)
+    assert len(linked) == 25 and leaf(SUGGESTED, 1) not in [row["classmark"] for row in linked]
     assert not any(row["is_known"] for row in find(mart, leaf(0, 0), "--new"))
 
 
