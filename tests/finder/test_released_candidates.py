@@ -1,0 +1,23 @@
+"""What the released finder stored is still shown."""
+
+import tarfile
+from pathlib import Path
+
+import duckdb
+
+from tests.support import rows
+
+SUGGESTIONS = """select fragment_id, candidate_id, scope, rank, score, image_id, is_copied, is_thin
+    from candidates order by all"""
+
+
+def test_a_released_marts_candidates_are_shown_after_migration(tmp_path):
+    with tarfile.open(Path(__file__).parents[1] / "mart/released/format_1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    mart = tmp_path / "catalogue" / "mart.duckdb"
+    with duckdb.connect(mart, read_only=True) as connection:
+        before = connection.execute(SUGGESTIONS).fetchall()
+
+    assert rows(mart, SUGGESTIONS) == before != []
+    ((evidence,),) = rows(mart, "select distinct evidence from best_pairs")
+    assert "run find again" in evidence
