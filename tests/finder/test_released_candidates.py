@@ -18,6 +18,10 @@ def test_a_released_marts_candidates_are_shown_after_migration(tmp_path):
     with duckdb.connect(mart, read_only=True) as connection:
         before = connection.execute(SUGGESTIONS).fetchall()
 
-    assert rows(mart, SUGGESTIONS) == before != []
+    # The file's copy of the verdicts lagged behind the store's.
+    judged = "select fragment_id_1, fragment_id_2 from verdicts where verdict <> 'unsure'"
+    settled = set(map(frozenset, rows(mart, judged)))
+    still_open = [row for row in before if frozenset(row[:2]) not in settled]
+    assert rows(mart, SUGGESTIONS) == still_open != []
     ((evidence,),) = rows(mart, "select distinct evidence from best_pairs")
     assert "run find again" in evidence
