@@ -13,9 +13,10 @@ from benchmarks.weka import Job, Weka
 
 METHOD = """\
 Ours is the quickest of several whole calls of `fit` on a polars frame, encoding and sorting
-included. WEKA is warm: one Java process reads the file, warms up and then builds again and again
-for a second, and its quickest build counts. WEKA works on one thread. We use the cores that the
-defaults use, and the note has the ratio on one thread. Accuracies are on rows left out of training.
+included; its nominal columns are Enums, as WEKA's are declared. WEKA is warm: one Java process
+reads the file, warms up and then builds again and again for a second, and its quickest build
+counts. WEKA works on one thread. We use the cores that the defaults use, and the note has the ratio
+on one thread. Accuracies are on rows left out of training.
 """
 J48 = ("-W", "weka.classifiers.trees.J48")
 

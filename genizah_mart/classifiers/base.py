@@ -6,6 +6,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import accuracy_score
 from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
 
 from genizah_mart.learning.columns import spell
 from genizah_mart.learning.encoding import (
@@ -56,6 +57,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """The share of the rows that are classed rightly."""
         return accuracy(y, self.predict(X), sample_weight)
 
+    def __sklearn_is_fitted__(self) -> bool:
+        """A `fit` that fails may already have recorded the columns."""
+        return any(getattr(self, name, None) for name in ("tree_", "estimators_", "model_"))
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
@@ -72,6 +77,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _query(self, X: Any) -> np.ndarray:
         """The rows to predict, encoded as the training rows were."""
+        check_is_fitted(self)
         return encode_query(self, X, self._thresholds)
 
     def _thresholds(self, feature: int) -> np.ndarray:

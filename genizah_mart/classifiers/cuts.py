@@ -77,15 +77,16 @@ def list_two_class_cuts(
 ) -> np.int64:
     """List the cuts and count them. One more entry, past the end, has every row on its left."""
     n_cuts, left, balance, following = np.uint64(0), 0.0, 0.0, values[1:]
+    signed, places, lefts, scores = splitter.signed, splitter.place, splitter.left, splitter.score
     for i in range(len(rows) - 1):
-        weight = splitter.signed[rows[i]]
+        weight = signed[rows[i]]
         left += abs(weight)
         balance += weight
         # The next row overwrites this entry unless it is a cut, which spares an `if`.
-        splitter.place[n_cuts], splitter.left[n_cuts], splitter.score[n_cuts] = i, left, balance
+        places[n_cuts], lefts[n_cuts], scores[n_cuts] = i, left, balance
         n_cuts += np.uint64(values[i] + gap < following[i])
-    weight = splitter.signed[rows[-1]]
-    splitter.left[n_cuts], splitter.score[n_cuts] = left + abs(weight), balance + weight
+    weight = signed[rows[-1]]
+    lefts[n_cuts], scores[n_cuts] = left + abs(weight), balance + weight
     return np.int64(n_cuts)
 
 

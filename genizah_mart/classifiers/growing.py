@@ -25,7 +25,7 @@ from genizah_mart.classifiers.partition import (
     place_children,
 )
 from genizah_mart.classifiers.splitting import count_below, nominal_split, numeric_split
-from genizah_mart.classifiers.table import Table, training_threshold
+from genizah_mart.classifiers.table import Table, tally, training_threshold
 from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, inlined, subkernel
 
@@ -51,7 +51,7 @@ class Grower(NamedTuple):
     gain: np.ndarray  # and its offer at the node in hand.
     ratio: np.ndarray
     place: np.ndarray
-    lanes: np.ndarray  # uint32: the lanes of the wanted nominal features.
+    lanes: np.ndarray  # Room for `tally`.
     root_tallies: np.ndarray  # By cell: the root's weights, if they are kept; otherwise empty.
 
 
@@ -195,7 +195,7 @@ def search_features(
     if node == 0 and len(grower.root_tallies) and table.most_branches <= len(rows):
         copy(grower.root_tallies, splitter.table)
     else:
-        tally(table, grower, rows, weights, splitter.table)
+        tally(table, grower.wanted, grower.lanes, rows, weights, splitter.table)
     for feature in range(len(table.n_levels)):
         if not grower.wanted[feature]:
             continue
@@ -207,21 +207,6 @@ def search_features(
             ordered, values = arena.rows[lane, start:end], arena.values[lane, start:end]
             split = numeric_split(splitter, ordered, values, gap, counts, n_present == 2)
         grower.gain[feature], grower.ratio[feature], grower.place[feature] = split
-
-
-@subkernel
-def tally(
-    table: Table, grower: Grower, rows: np.ndarray, weights: np.ndarray, tallies: np.ndarray
-) -> None:
-    """Add the rows' weights to their cells, in one pass for all the wanted nominal features."""
-    n_lanes, lanes, cells = 0, grower.lanes, table.cells
-    for feature in range(len(table.n_levels)):
-        lanes[n_lanes] = table.lane[feature]
-        n_lanes += grower.wanted[feature] & (table.n_levels[feature] > 0)
-    for i in range(len(rows) if n_lanes else 0):
-        own, weight = cells[rows[i]], weights[i]
-        for turn in range(n_lanes):
-            tallies[own[lanes[turn]]] += weight
 
 
 @inlined

@@ -73,8 +73,8 @@ def _breadth_first(
 def branch_taken(test: int, tested: float, value: float) -> int:
     """The branch that a known `value` takes."""
     if test == THRESHOLD:
-        return int(value > tested)
-    return int(value != tested) if test == EQUALS else int(value)
+        return np.int64(value > tested)  # type: ignore[return-value]
+    return np.int64(value != tested if test == EQUALS else value)  # type: ignore[return-value]
 
 
 @subkernel

@@ -17,12 +17,11 @@ from genizah_mart.classifiers.growing import (
     plant,
     search_features,
     start_node,
-    tally,
 )
 from genizah_mart.classifiers.nodes import EPSILON, LEAF, Nodes
 from genizah_mart.classifiers.partition import WEIGHTS, Arena
 from genizah_mart.classifiers.pruning import SLACK, expected_errors
-from genizah_mart.classifiers.table import Table
+from genizah_mart.classifiers.table import Table, tally
 from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, subkernel
 
@@ -56,7 +55,7 @@ def next_rule(
         plant(table, grower, arena, nodes, splitter.min_leaf)
         size = arena.end[root] if len(grower.root_tallies) else 0
         rows, weights = arena.rows[WEIGHTS, :size], arena.values[WEIGHTS, :size]
-        tally(table, grower, rows, weights, grower.root_tallies)
+        tally(table, grower.wanted, grower.lanes, rows, weights, grower.root_tallies)
     start_node(nodes, root, arena, table.labels, splitter.min_leaf)
     leaf = _grow_partial_tree(table, grower, splitter, arena, nodes, coverer)
     _remove_rows(arena, coverer.left, leaf, table.cells, grower.root_tallies)

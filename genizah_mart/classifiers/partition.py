@@ -159,7 +159,7 @@ def divide_lane(arena: Arena, nodes: Nodes, node: int, lane: int) -> None:
     """Move one lane of a node's span into its children's, which may begin where it does."""
     start, end = arena.start[node], arena.end[node]
     rows, values = arena.rows[lane], arena.values[lane]
-    leader = child_in_turn(arena, nodes, node, 0)
+    leader = child_in_turn(arena, nodes, node, np.int64(0))
     place = arena.start[leader]
     if nodes.test[node] == LEVELS and nodes.n_children[node] > 2:
         n_spare = _scatter(arena, nodes.n_children[node], rows[start:end], values[start:end])
@@ -187,11 +187,12 @@ def _sift(
     Each row is written to both, and only the cursors differ: an `if` here is often mispredicted.
     """
     n_kept = n_spare = np.uint64(0)
+    branches, spare_rows, spare_values = arena.branch, arena.spare_rows, arena.spare_values
     for i in range(len(rows)):
         row, value = rows[i], values[i]
         kept_rows[n_kept], kept_values[n_kept] = row, value
-        arena.spare_rows[n_spare], arena.spare_values[n_spare] = row, value
-        branch = arena.branch[row]
+        spare_rows[n_spare], spare_values[n_spare] = row, value
+        branch = branches[row]
         n_kept += np.uint64(branch != 1 - stays)
         n_spare += np.uint64(branch != stays)
     return np.int64(n_spare)

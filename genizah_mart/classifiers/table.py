@@ -80,6 +80,26 @@ def _find_cells(
 
 
 @subkernel
+def tally(
+    table: Table,
+    wanted: np.ndarray,
+    lanes: np.ndarray,
+    rows: np.ndarray,
+    weights: np.ndarray,
+    tallies: np.ndarray,
+) -> None:
+    """Add the rows' weights to their cells, in one pass for all the wanted nominal features."""
+    n_lanes, cells = 0, table.cells
+    for feature in range(len(table.n_levels)):
+        lanes[n_lanes] = table.lane[feature]
+        n_lanes += wanted[feature] & (table.n_levels[feature] > 0)
+    for i in range(len(rows) if n_lanes else 0):
+        own, weight = cells[rows[i]], weights[i]
+        for turn in range(n_lanes):
+            tallies[own[lanes[turn]]] += weight
+
+
+@subkernel
 def training_threshold(
     table: Table, lane: int, weights: np.ndarray, below: float, above: float, gap: float
 ) -> float:

@@ -42,7 +42,7 @@ extending.register_model(_Bundle)(extending.models.OpaqueModel)
 class _Fields(AttributeTemplate):
     key = _Bundle
 
-    def generic_resolve(self, kind: _Bundle, name: str) -> types.Type | None:
+    def generic_resolve(self, kind: _Bundle, name: str) -> Any:  # type: ignore[override]
         return kind.fields.get(name)
 
 

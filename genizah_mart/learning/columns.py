@@ -1,4 +1,4 @@
-"""One numpy, polars or pandas column, read as numbers or as nominal codes."""
+"""numpy, polars and pandas columns, read as numbers or as nominal codes."""
 
 from collections import defaultdict
 from datetime import date, time, timedelta
@@ -6,7 +6,14 @@ from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
-from narwhals.dependencies import get_pandas, get_polars, is_pandas_series, is_polars_series
+from narwhals.dependencies import (
+    get_pandas,
+    get_polars,
+    is_pandas_dataframe,
+    is_pandas_series,
+    is_polars_dataframe,
+    is_polars_series,
+)
 from numpy.typing import NDArray
 
 
@@ -15,6 +22,30 @@ class Nominal(NamedTuple):
 
     codes: NDArray[np.integer]  # Each row's index into `levels`; -1 where it is missing.
     levels: tuple[Any, ...]  # In declared order, unused ones included; otherwise sorted.
+
+
+def read_plain_numbers(X: Any, dtypes: list[Any]) -> tuple[NDArray[np.float64], dict[int, Any]]:
+    """A fresh matrix with the columns that one call can read, and the others by position."""
+    if is_polars_dataframe(X):
+        if set(map(type, dtypes)) == {get_polars().Float64}:
+            # Asked for a writable array, polars may ignore the order.
+            return np.require(X.to_numpy(order="fortran"), requirements=["F", "W"]), {}
+        return np.empty(X.shape, order="F"), dict(enumerate(X.get_columns()))
+    unread = [j for j, dtype in enumerate(dtypes) if not _is_plain_number(dtype)]
+    if not unread:
+        return np.array(X, dtype=np.float64, order="F"), {}
+    values = np.empty(X.shape, order="F")
+    if not is_pandas_dataframe(X):
+        return values, dict(enumerate(X.T))
+    if len(unread) < len(dtypes):
+        plain = np.delete(np.arange(len(dtypes)), unread)
+        values[:, plain] = X.take(plain, axis=1).to_numpy()
+        X = X.take(unread, axis=1)
+    return values, {j: column for j, (_, column) in zip(unread, X.items(), strict=True)}
+
+
+def _is_plain_number(dtype: Any) -> bool:
+    return isinstance(dtype, np.dtype) and dtype.kind in "fiu"
 
 
 def read_column(column: Any, name: str, dtype: Any = None) -> Nominal | NDArray[np.float64]:

@@ -13,6 +13,7 @@ from narwhals.dependencies import (
     is_pandas_series,
     is_polars_dataframe,
     is_polars_series,
+    is_pyarrow_table,
 )
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
@@ -24,7 +25,7 @@ from sklearn.utils.validation import (
     validate_data,
 )
 
-from genizah_mart.learning.columns import Nominal, conform, read_column
+from genizah_mart.learning.columns import Nominal, conform, read_column, read_plain_numbers
 
 _MOST_FOR_SHARES = 1.001  # A sum of 1, with room for rounding.
 
@@ -73,7 +74,7 @@ def encode_training(estimator: BaseEstimator, X: Any) -> tuple[NDArray[np.float6
     X = check_table(estimator, X, reset=True)
     names, dtypes = column_names(estimator, X.shape[1]), _dtypes(X)
     levels: list[tuple[Any, ...] | None] = [None] * len(names)
-    values, unread = _read_plain_numbers(X, dtypes)
+    values, unread = read_plain_numbers(X, dtypes)
     for j, source in unread.items():
         column = read_column(source, names[j], dtypes[j])
         if isinstance(column, Nominal):
@@ -107,11 +108,11 @@ def encode_query(
     in training; and where it is coarser now, a value that equals one of the column's `thresholds`
     in that precision becomes the threshold.
     """
-    check_is_fitted(estimator)
+    check_is_fitted(estimator, "schema_")
     X = check_table(estimator, X, reset=False)
     schema: Schema = estimator.schema_
     dtypes = _dtypes(X)
-    values, unread = _read_plain_numbers(X, dtypes)
+    values, unread = read_plain_numbers(X, dtypes)
     for j, (name, levels) in enumerate(zip(schema.names, schema.levels, strict=True)):
         if j in unread or levels is not None:
             column = read_column(unread[j], name, dtypes[j]) if j in unread else values[:, j]
@@ -234,7 +235,15 @@ def encode_groups(groups: Any) -> NDArray[np.intp]:
 
 
 def check_table(estimator: BaseEstimator, X: Any, reset: bool, sparse: bool = False) -> Any:
-    """X as a frame or a two-dimensional array, checked against the estimator's columns."""
+    """X as a frame or a two-dimensional array, checked against the estimator's columns.
+
+    `reset` records them instead, and forgets an earlier fit, which they may no longer suit.
+    """
+    if reset:
+        for name in [name for name in vars(estimator) if name.endswith("_")]:
+            delattr(estimator, name)
+    if is_pyarrow_table(X):
+        X = pl.DataFrame(X)
     if isinstance(X, np.ndarray) and X.dtype.names:  # Records, as scipy reads ARFF.
         X = pl.DataFrame({name: X[name] for name in X.dtype.names})
     if is_polars_dataframe(X) or is_pandas_dataframe(X):
@@ -263,29 +272,6 @@ def column_names(estimator: BaseEstimator, n_columns: int) -> tuple[str, ...]:
     if hasattr(estimator, "feature_names_in_"):
         return tuple(estimator.feature_names_in_)
     return tuple(f"x{j}" for j in range(n_columns))
-
-
-def _read_plain_numbers(X: Any, dtypes: list[Any]) -> tuple[NDArray[np.float64], dict[int, Any]]:
-    """A fresh matrix with the columns that one call can read, and the others by position."""
-    if is_polars_dataframe(X):
-        if set(map(type, dtypes)) == {pl.Float64}:
-            return X.to_numpy(order="fortran", writable=True), {}
-        return np.empty(X.shape, order="F"), dict(enumerate(X.get_columns()))
-    unread = [j for j, dtype in enumerate(dtypes) if not _is_plain_number(dtype)]
-    if not unread:
-        return np.array(X, dtype=np.float64, order="F"), {}
-    values = np.empty(X.shape, order="F")
-    if not is_pandas_dataframe(X):
-        return values, dict(enumerate(X.T))
-    if len(unread) < len(dtypes):
-        plain = np.delete(np.arange(len(dtypes)), unread)
-        values[:, plain] = X.take(plain, axis=1).to_numpy()
-        X = X.take(unread, axis=1)
-    return values, {j: column for j, (_, column) in zip(unread, X.items(), strict=True)}
-
-
-def _is_plain_number(dtype: Any) -> bool:
-    return isinstance(dtype, np.dtype) and dtype.kind in "fiu"
 
 
 def _whole_numbers(numbers: NDArray[np.float64], y: Any) -> Nominal:

@@ -18,7 +18,7 @@ from genizah_mart.progress import log
 try:
     from genizah_mart.learning.linking import LightPipeline, StepPipeline
 except (ImportError, AttributeError):  # This numba has other internals, and compiles more slowly.
-    LightPipeline = StepPipeline = Compiler  # type: ignore[misc]
+    LightPipeline = StepPipeline = Compiler  # type: ignore[misc, assignment]
 
 
 class _Watcher(event.Listener):

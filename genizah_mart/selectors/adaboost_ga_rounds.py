@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from genizah_mart.learning.kernels import kernel
+from genizah_mart.learning.kernels import in_place
 from genizah_mart.selectors.adaboost_ga_stumps import Bins
 from genizah_mart.selectors.folds import Rows
 from genizah_mart.selectors.genetic import genetic
@@ -139,11 +139,15 @@ def _errors(masks: Masks, positive: _Side, negative: _Side) -> NDArray[np.float6
     return (missed + false) / 2
 
 
-@kernel
 def _votes_of_rows(votes: Votes, bins: Bins, features: Rows, rows: Rows) -> Votes:
     """The decision functions of some features on some rows, features by rows."""
     found = np.empty((len(features), len(rows)), dtype=np.float32)
-    for i, feature in enumerate(features):
-        for j, row in enumerate(rows):
-            found[i, j] = votes[feature, bins[feature, row]]
+    _look_up(votes, bins, features, rows, found)
     return found
+
+
+@in_place
+def _look_up(votes: Votes, bins: Bins, features: Rows, rows: Rows, found: Votes) -> None:
+    for i in range(len(features)):
+        for j in range(len(rows)):
+            found[i, j] = votes[features[i], bins[features[i], rows[j]]]

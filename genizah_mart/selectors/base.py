@@ -50,6 +50,9 @@ class Selector(SelectorMixin, BaseEstimator):
     def __sklearn_clone__(self) -> Self:
         return super().__sklearn_clone__().set_output(transform=self._output)
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "support_")
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = True
@@ -58,7 +61,7 @@ class Selector(SelectorMixin, BaseEstimator):
         return tags
 
     def _get_support_mask(self) -> NDArray[np.bool_]:
-        check_is_fitted(self, "support_")
+        check_is_fitted(self)
         return self.support_
 
     def _kept(self, most: int | None = None) -> NDArray[np.bool_]:

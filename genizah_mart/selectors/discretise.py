@@ -25,7 +25,7 @@ from genizah_mart.selectors.association import (
 from genizah_mart.selectors.data import Data, Floats
 from genizah_mart.selectors.intervals import Ints, Runs, empty_runs, find_runs, mark_intervals
 
-_VALUES_PER_BLOCK = 60_000  # Enough to outweigh Python's share, and few enough for the cache.
+_VALUES_PER_BLOCK = 120_000  # Enough to outweigh Python's share, and few enough for the cache.
 _MOST_TABULATED = 2**24
 
 
@@ -214,13 +214,16 @@ def _line_up(
         n_known -= 1
     while is_sparse and n_negative < n_known and values[order[n_negative]] < 0:
         n_negative += 1
-    for i in range(len(order)):
+    to_values, to_labels, to_rows = column.values, column.labels, column.rows
+    for i in range(len(order) if is_sparse else 0):
         place, to = np.uint64(order[i]), np.uint64(i if i < n_negative else i + n_zeros)
-        row = np.uint64(rows[place]) if is_sparse else place
-        column.values[to], column.labels[to], column.rows[to] = values[place], codes[row], row
+        to_values[to], to_labels[to], to_rows[to] = values[place], codes[rows[place]], rows[place]
+    for i in range(0 if is_sparse else len(order)):
+        row = order[i]
+        to_values[i], to_labels[i], to_rows[i] = values[row], codes[row], row
     for label in range(n_zeros):
         at = n_negative + label
-        column.values[at], column.labels[at], column.rows[at] = 0.0, label, -1
+        to_values[at], to_labels[at], to_rows[at] = 0.0, label, -1
     return len(order) + n_zeros, n_known + n_zeros
 
 
@@ -229,8 +232,9 @@ def _weigh(
     column: _Sorted, n: int, weights: Floats, totals: Floats, is_sparse: bool, stored: Floats
 ) -> None:
     """Give each entry its weight in one sample. The zeros have what the stored rows lack."""
+    own, rows = column.weights, column.rows
     for i in range(n):
-        column.weights[i] = weights[column.rows[i]]
+        own[i] = weights[np.uint64(max(rows[i], 0))]
     if is_sparse:
         clear(stored)
         for i in range(n):

@@ -121,11 +121,12 @@ class RankingSelector(Selector):
         check_parameters(self)
         data = encode_data(self, X, y, sample_weight)
         most = self.n_features_in_ if isinstance(self.k, str) else self.k
-        self.support_ = self._kept(most)
+        support = self._kept(most)
         row_sets = training_rows(self.cv, data.labels.codes, groups, self.random_state)
         ranking = _rank(self._score(data, row_sets))
         self.scores_, self.ranking_ = ranking.scores, ranking.ranks
-        self.support_[np.lexsort((self.ranking_, ~self.support_))[:most]] = True
+        support[np.lexsort((self.ranking_, ~support))[:most]] = True
+        self.support_ = support
         if self.cv is not None:
             self.mean_score_, self.std_score_ = ranking.mean_score, ranking.std_score
             self.mean_rank_, self.std_rank_ = ranking.mean_rank, ranking.std_rank

@@ -1,6 +1,6 @@
 """Fayyad and Irani's (1993) discretisation: split by entropy while the split pays for itself."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -55,7 +55,7 @@ def empty_runs(n_rows: int, n_classes: int, n_log_n: Floats) -> Runs:
 @subkernel
 def find_runs(runs: Runs, values: Floats, labels: Ints, weights: Floats, n: int) -> int:
     """Merge neighbours of one class, as the best cut never lies between them. Count the runs."""
-    label, size, top, tally = runs.label, runs.size, runs.top, runs.left
+    label, size, top, n_below, tally = runs.label, runs.size, runs.top, runs.n_below, runs.left
     clear(tally)
     one, n_runs, n_tied, n_values, pure_label = np.uint64(1), np.uint64(0), np.uint64(0), 0, -1
     last_size = 0.0
@@ -86,7 +86,7 @@ def find_runs(runs: Runs, values: Floats, labels: Ints, weights: Floats, n: int)
                 n_runs += n_tied
             last_size = size[n_runs - one]
         n_tied, n_values = np.uint64(0), n_values + 1
-        top[n_runs - one], runs.n_below[n_runs] = values[i], n_values
+        top[n_runs - one], n_below[n_runs] = values[i], n_values
     return np.int64(n_runs)  # type: ignore[return-value]
 
 
@@ -95,14 +95,14 @@ def mark_intervals(runs: Runs, n_runs: int) -> int:
     """Cut the leftmost open interval until it is final, then go on to the next. Count them."""
     for run in range(n_runs + 1):
         runs.is_end[run] = run == n_runs
-    start, n_bins = np.int64(0), 0  # A bare 0 would compile its callees twice.
+    start, n_bins, n_cuts = np.int64(0), 0, 0  # A bare 0 would compile its callees twice.
     while start < n_runs:
-        stop = start + 1
+        stop: Any = start + 1 if n_cuts > n_bins else n_runs
         while not runs.is_end[stop]:
             stop += 1
         cut = _best_cut(runs, start, stop)
         if cut > start and _pays(runs, start, cut, stop):
-            runs.is_end[cut] = True
+            runs.is_end[cut], n_cuts = True, n_cuts + 1
         else:
             start, n_bins = stop, n_bins + 1
     return n_bins
@@ -143,9 +143,10 @@ def _best_two_class_cut(runs: Runs, start: int, stop: int) -> int:
     """The same by C4.5's search, which skips the cuts that save too little to name their place."""
     splitter, n_cuts, left, balance = runs.splitter, np.uint64(0), 0.0, 0.0
     labels, sizes, tops = runs.label[start:stop], runs.size[start:stop], runs.top[start:stop]
+    places, lefts, scores = splitter.place, splitter.left, splitter.score
     for i in range(len(labels)):
         left, balance = left + sizes[i], balance + sizes[i] * (1 - 2 * labels[i])
-        splitter.place[n_cuts], splitter.left[n_cuts], splitter.score[n_cuts] = i, left, balance
+        places[n_cuts], lefts[n_cuts], scores[n_cuts] = i, left, balance
         n_cuts += np.uint64(not np.isnan(tops[i]))
     end = np.int64(n_cuts) - 1  # The last entry has every run on its left.
     if end == 0:

@@ -88,7 +88,8 @@ class Ledger:
         packed = np.ascontiguousarray(np.packbits(masks, axis=1))
         keys = packed.view(f"V{packed.shape[1]}").ravel().tolist()
         new = {key: row for row, key in enumerate(keys) if key not in self.known}
-        self.known.update(zip(new, self.record(masks[list(new.values())]).tolist(), strict=True))
+        merits = self.record(masks if len(new) == len(keys) else masks[list(new.values())])
+        self.known.update(zip(new, merits.tolist(), strict=True))
         return np.array([self.known[key] for key in keys]), new
 
     def result(self) -> SearchResult:

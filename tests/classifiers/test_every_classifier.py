@@ -10,6 +10,7 @@ import pytest
 from scipy.io.arff import loadarff
 from sklearn.datasets import load_iris
 from sklearn.ensemble import AdaBoostClassifier
+from sklearn.exceptions import NotFittedError
 from sklearn.feature_selection import RFE, SelectFromModel
 from sklearn.utils.class_weight import compute_sample_weight
 
@@ -131,3 +132,13 @@ def test_zoned_dates_are_refused_by_name(dtype):
     dates = pd.Series(pd.date_range("2020", periods=4, tz="Africa/Cairo"), dtype=dtype)
     with pytest.raises(ValueError, match=r"'written' has type .* Convert it to numbers"):
         C45Classifier().fit(pd.DataFrame({"written": dates}), [0, 1, 0, 1])
+
+
+@every
+def test_a_failed_fit_leaves_no_old_model_to_read_the_new_columns(kind):
+    X, y = load_iris(return_X_y=True)
+    model = kind().fit(X, y)
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        model.fit(X[:, :1], y[:5])
+    with pytest.raises(NotFittedError):
+        model.predict(X[:, :1])

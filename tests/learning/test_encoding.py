@@ -21,6 +21,7 @@ ROWS = [list(row) for row in zip(*COLUMNS.values(), strict=True)]
 FORMS = {
     "polars": pl.DataFrame(COLUMNS),
     "polars categorical": pl.DataFrame(COLUMNS).cast({"ink": pl.Categorical}),
+    "arrow": pl.DataFrame(COLUMNS).to_arrow(),
     "pandas": pd.DataFrame(COLUMNS),
     "pandas objects": pd.DataFrame(COLUMNS, dtype=object),
     "pandas nullable": pd.DataFrame(COLUMNS).convert_dtypes(),
@@ -128,3 +129,19 @@ def test_unusable_weights_are_refused(weights):
 
 def test_long_group_ids_stay_distinct():
     assert encode_groups(pl.Series([2**60 + 1, 2**60, 2**60 + 1])).tolist() == [1, 0, 1]
+
+
+def test_a_frame_that_shares_an_arrays_memory_gives_a_fresh_matrix_in_column_order():
+    array = np.asfortranarray(np.arange(12.0).reshape(4, 3))
+    for frame in (pl.DataFrame(array), pd.DataFrame(array, copy=False)):
+        values, _ = encode_training(Model(), frame)
+        assert_array_equal(values, array)
+        assert values.flags.f_contiguous  # Another order would compile every kernel again.
+        assert not np.shares_memory(values, array)
+
+
+def test_part_of_a_categorical_column_has_only_its_own_levels():
+    whole = pl.DataFrame({"ink": ["sepia", "red", "black"]}, {"ink": pl.Categorical})
+    values, schema = encode_training(Model(), whole[1:])
+    assert schema.levels == (("black", "red"),)
+    assert_array_equal(values, [[1], [0]])

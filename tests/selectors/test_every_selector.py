@@ -11,6 +11,7 @@ from scipy import sparse
 from scipy.stats import chi2_contingency
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import KFold
 
 from genizah_mart.classifiers import C45Classifier, RipperClassifier
@@ -199,3 +200,18 @@ def test_a_column_has_one_kind_in_every_fold(make):
     rows = [[doors, 0.5] for doors in [2, 3, 4] * 9 + ["5more"] * 3]
     selector = WrapperSelector(cv=KFold(3)).fit(make(rows), [row[0] == 3 for row in rows])
     assert selector.support_.tolist() == [True, False]
+
+
+@every
+def test_a_failed_fit_leaves_no_old_choice(selector):
+    X, y = mostly_zeros()
+    selector = clone(selector).fit(X, y)
+    with pytest.raises(ValueError, match="inconsistent numbers"):
+        selector.fit(X[:, :4], y[:5])
+    with pytest.raises(NotFittedError):
+        selector.transform(X[:, :4])
+
+
+def test_a_fit_without_folds_drops_the_figures_of_earlier_folds():
+    selector = InfoGainSelector(cv=3).fit(*mostly_zeros())
+    assert not hasattr(selector.set_params(cv=None).fit(*mostly_zeros()), "mean_rank_")

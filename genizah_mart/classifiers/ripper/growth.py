@@ -199,7 +199,7 @@ def _promising_buckets(
     p_all, n_all = p_below[columns.n_buckets[j]], n_below[columns.n_buckets[j]]
     histogram, starts, first, last = space.histograms[f], columns.first_rank[j], N_BUCKETS, -1
     for i in range(space.n_live[f]):
-        b = np.int64(live[i])
+        b: int = np.int64(live[i])  # type: ignore[assignment]
         certain = histogram[1, b] if starts[b + 1] - starts[b] == 1 else 0.0
         if columns.nominal[j]:
             bound = _gain(histogram[0, b], certain, prior, to_beat)
