@@ -6,13 +6,17 @@ import re
 
 import pytest
 
+import genizah_mart
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.verdicts import record_verdict
+from genizah_mart.web.desk.ledger import Ledger
 from genizah_mart.web.show import directed
 from tests.dashboard.driving import HEBREW, MARKUP, open_page, press, run, table, texts
 from tests.support import cli, rows
 
 STANDING = "select verdict, who, note from verdicts"
+PAIR = "T-S Misc.1.1", "T-S Misc.2.1"
+PAIR_URL = {"classmark": "ts misc 2.1", "with": "ts misc 1.1"}
 
 
 def give(app, label, who="Ada", note=""):
@@ -21,14 +25,43 @@ def give(app, label, who="Ada", note=""):
     return press(app, label)
 
 
-def test_a_loose_classmark_gets_its_ranked_candidates(small_catalogue):
-    app = open_page(small_catalogue, "find", classmark="ts\u00a0ns 120.2", scope="Other folders")
-    expected = rows(
-        small_catalogue,
-        "select candidate_id from candidates "
-        "where fragment_id = 'T-S NS 120.2' and scope = 'distant' order by rank",
+def compared(app):
+    """The classmarks at the head of the comparison."""
+    return re.findall(r'<th scope="col">.*?<bdi>(.*?)</bdi>', texts(app), re.S)
+
+
+def url_of(app):
+    return dict(app.query_params)
+
+
+@pytest.mark.parametrize("decision", ["Not a join", "Join"])
+def test_ranks_are_the_commands_after_a_verdict(own_catalogue, decision):
+    app = open_page(own_catalogue, "find", classmark="ts\u00a0ns 120.2", scope="Other folders")
+    judged = compared(app)[1]
+    shown = table(give(app, decision), "rank")[["rank", "classmark"]].values.tolist()
+    found = genizah_mart.open(own_catalogue).find("T-S NS 120.2", distant=True)
+    expected = found.filter(is_known=False).select("rank", "classmark").rows()
+    assert len(shown) > 10 and judged not in dict(shown).values()
+    assert list(map(tuple, shown)) == expected[: len(shown)]
+
+
+def test_no_chance_is_rounded_to_nothing(small_catalogue):
+    chances = set(
+        table(open_page(small_catalogue, "find", classmark="ts ns 120.3"), "rank")["chance"]
     )
-    assert expected and list(table(app, "rank")["classmark"]) == [row[0] for row in expected]
+    chances |= set(table(open_page(small_catalogue, "review"), "overall_rank")["chance"])
+    assert chances and not chances & {"0%", "0.0%", "100%"}
+
+
+@pytest.mark.parametrize(("page", "url"), [("find", {"classmark": "ts ns 120.2"}), ("review", {})])
+def test_a_link_opens_its_pair_after_a_verdict(own_catalogue, page, url):
+    app = open_page(own_catalogue, page, **url)
+    pair, link = compared(app), url_of(app)
+    assert len(pair) == 2 and compared(give(app, "Join")) != pair
+    following, later_link = compared(app), url_of(app)
+    opened = open_page(own_catalogue, page, **link)
+    assert compared(opened) == pair and "So far: join, by Ada." in texts(opened)
+    assert compared(open_page(own_catalogue, page, **later_link)) == following
 
 
 def test_an_unknown_classmark_offers_the_nearest(small_catalogue):
@@ -68,48 +101,74 @@ def test_outlines_share_one_scale(small_catalogue):
 def test_review_moves_on_after_a_verdict_and_back_after_undo(own_catalogue):
     app = open_page(own_catalogue, "review")
     press(app, "Skip")
-    queue = table(app, "overall_rank")
-    second = sorted(queue.loc[1, ["classmark_1", "classmark_2"]])
+    queue = table(app, "overall_rank")[["classmark_1", "classmark_2"]].values.tolist()
     give(app, "Not a join", note="Another hand")
-    assert rows(own_catalogue, "select fragment_id_1, fragment_id_2 from verdicts") == [(*second,)]
+    judged = rows(own_catalogue, "select fragment_id_1, fragment_id_2 from verdicts")
+    assert judged == [tuple(sorted(queue[1]))]
     assert rows(own_catalogue, STANDING) == [("not_join", "Ada", "Another hand")]
-    assert queue["overall_rank"][1] not in set(table(app, "overall_rank")["overall_rank"])
-    assert queue["classmark_1"][2] in str(app.query_params["pair"])
+    assert (compared(app), app.text_area[0].value) == (queue[2], "")
     press(app, "Undo")
     assert rows(own_catalogue, STANDING) == []
-    assert all(classmark in str(app.query_params["pair"]) for classmark in second)
+    assert (compared(app), app.text_area[0].value) == (queue[1], "Another hand")
 
 
-def test_review_filters(small_catalogue):
-    app = open_page(small_catalogue, "review", collection="T-S NS", subject="Letter")
-    queue = table(app, "overall_rank")
-    assert len(queue) and (queue["classmark_1"] + queue["classmark_2"]).str.contains("T-S").all()
+def test_a_new_filter_opens_the_first_pair_that_passes_it(small_catalogue):
+    app = press(open_page(small_catalogue, "review"), "Skip")
+    run(app.selectbox(key="collection").select("T-S NS"))
+    queue = table(app, "overall_rank")[["classmark_1", "classmark_2"]].values.tolist()
+    assert compared(app) == queue[0] and all("T-S NS" in " ".join(pair) for pair in queue)
 
 
-def test_undo_restores_what_stood_before(own_catalogue):
-    record_verdict(own_catalogue, "T-S Misc.1.1", "T-S Misc.2.1", "unsure", "Ben", "Rubbed")
-    app = open_page(own_catalogue, "find", classmark="ts misc 2.1", **{"with": "ts misc 1.1"})
-    assert "It replaces “unsure”, by Ben." in texts(give(app, "Join", note="Same hand"))
-    give(app, "Withdraw")
+def test_a_changed_verdict_keeps_its_note_and_undo_restores_each_step(own_catalogue):
+    record_verdict(own_catalogue, *PAIR, "unsure", "Ada", "Rubbed")
+    app = open_page(own_catalogue, "find", **PAIR_URL)
+    assert "It replaces your “unsure”." in texts(give(app, "Join", who="ada"))
+    assert rows(own_catalogue, STANDING) == [("join", "ada", "Rubbed")]
+    assert app.text_area[0].value == "Rubbed"
+    press(app, "Withdraw")
     assert rows(own_catalogue, STANDING) == []
     press(app, "Undo")
-    assert rows(own_catalogue, STANDING) == [("join", "Ada", "Same hand")]
+    assert rows(own_catalogue, STANDING) == [("join", "ada", "Rubbed")]
     press(app, "Undo")
-    assert rows(own_catalogue, STANDING) == [("unsure", "Ben", "Rubbed")]
+    assert rows(own_catalogue, STANDING) == [("unsure", "Ada", "Rubbed")]
 
 
-def test_undo_leaves_a_later_verdict_and_a_verdict_needs_a_name(own_catalogue):
-    app = open_page(own_catalogue, "find", classmark="ts misc 2.1", **{"with": "ts misc 1.1"})
-    assert "needs the name" in texts(give(app, "Join", who=" "))
+def test_another_persons_verdict_is_shown_before_saving(own_catalogue):
+    app = open_page(own_catalogue, "find", **PAIR_URL)
+    record_verdict(own_catalogue, *PAIR, "not_join", "Ben", MARKUP)
+    assert "Not saved yet: Ben has just said “not a join”" in texts(give(app, "Join", note="Mine"))
+    assert rows(own_catalogue, STANDING) == [("not_join", "Ben", MARKUP)]
+    assert "Disputed" in texts(press(app, "Join")) and MARKUP not in texts(app)
+    assert ("Ada", "Mine") in rows(own_catalogue, "select who, note from opinions")
+    disputed = open_page(own_catalogue, "review", tab="Disputed")
+    assert list(table(disputed, "problem")["problem"]) == ["disputed"]
+    assert compared(disputed) == list(PAIR)
+
+
+def test_a_name_is_asked_for_and_undo_leaves_a_later_verdict(own_catalogue):
+    app = open_page(own_catalogue, "find", **PAIR_URL)
+    assert "Type your name first" in texts(press(app, "Join"))
     give(app, "Join")
-    record_verdict(own_catalogue, "T-S Misc.1.1", "T-S Misc.2.1", "not_join", "Ben")
+    record_verdict(own_catalogue, *PAIR, "not_join", "Ada")
     assert "another verdict since" in texts(press(app, "Undo"))
-    assert rows(own_catalogue, STANDING) == [("not_join", "Ben", None)]
+    assert rows(own_catalogue, STANDING) == [("not_join", "Ada", None)]
 
 
-def test_a_link_to_a_pair_that_has_left_the_queue_says_so(small_catalogue):
-    app = open_page(small_catalogue, "review", pair="T-S Misc.1.1 + T-S Misc.1.2")
-    assert "no longer in the list" in app.info[0].value
+def test_buttons_of_one_turn_act_once():
+    ledger, done = Ledger(), []
+    assert [ledger.once(0, lambda: done.append(1) or "") for _ in range(2)] == [True, False]
+    assert done == [1]
+
+
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        ("ts misc 1.1 + ts misc 1.2", "These two are known to join."),
+        ("T-S Misc.1.1 + T-S 99.99", "This mart has no T-S 99.99."),
+    ],
+)
+def test_a_link_to_a_pair_outside_the_queue_says_so(small_catalogue, pair, expected):
+    assert expected in texts(open_page(small_catalogue, "review", pair=pair))
 
 
 def test_refreshes_show_in_an_open_page(own_catalogue, small_catalogue):
