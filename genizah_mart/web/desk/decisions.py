@@ -23,7 +23,7 @@ _habits = st.components.v2.component(
 
 def name() -> str:
     """Whoever is at this browser, as far as we have been told."""
-    remembered = unquote(st.context.cookies.get(_COOKIE, ""))
+    remembered = unquote(dict(st.context.cookies).get(_COOKIE, ""))
     return st.session_state.get("name") or remembered or load_settings().who or ""
 
 
