@@ -3,7 +3,7 @@
 import streamlit as st
 
 from genizah_mart.web import data, frame, show, words
-from genizah_mart.web.desk import loaders, lookup
+from genizah_mart.web.desk import lists, loaders, lookup
 
 STEP = 25
 TYPED = {
@@ -49,6 +49,6 @@ if found.is_empty():
 
 n_results = found["n_results"][0]
 st.caption(f"{words.part(found.height, n_results, 'result')}, best first.")
-st.html(show.render("results.html", rows=found.to_dicts()))
+lists.results(found)
 if found.height < n_results:
     st.button("Show more", on_click=lambda: st.session_state.update(longer={asked: 2 * top}))

@@ -47,7 +47,7 @@ def button(page, name):
 def test_search_gives_the_commands_results_and_explains_a_bad_filter(mart):
     app = open_page(mart, "search", q="flax")
     assert linked(app, "fragment") == list(genizah_mart.open(mart).search("flax")["classmark"])
-    assert "**Bold** &lt;img" in texts(app)
+    assert "<mark>flax</mark>. **Bold** &lt;img" in texts(app)
     assert linked(run(app.selectbox(key="library").select("JTS")), "fragment") == [LEFT]
     assert "not a number or a range" in texts(run(app.text_input(key="height").set_value("tall")))
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from genizah_mart.web import data, show
-from genizah_mart.web.desk import decisions, evidence, facts, pictures, sharing, texts
+from genizah_mart.web.desk import decisions, evidence, facts, letters, pictures, sharing, texts
 from genizah_mart.web.desk.ledger import own
 from genizah_mart.web.desk.place import Pair, Route
 
@@ -36,4 +36,5 @@ def compare(pair: Pair, route: Route, scope: str = "all") -> None:
     with reasons:
         evidence.in_full(pair, found)
     with between:
+        letters.compare(fragments[0], fragments[1])
         texts.compare(fragments[0], fragments[1])

@@ -1,9 +1,11 @@
-"""The columns of the desk's tables, and the list of candidates for a fragment or a group."""
+"""The columns of the desk's tables, and its lists of search results and candidates."""
 
+import re
 from collections.abc import Sequence
 
 import polars as pl
 import streamlit as st
+from markupsafe import Markup
 
 from genizah_mart.web import data, frame, show, words
 from genizah_mart.web.data import Row
@@ -33,6 +35,20 @@ def candidate_columns(rows: pl.DataFrame, fragment_id: str | None) -> show.Colum
 def verdicts_in_words(rows: pl.DataFrame) -> pl.DataFrame:
     disputed = pl.when("is_disputed").then(pl.lit(", disputed")).otherwise(pl.lit(""))
     return rows.with_columns(verdict=pl.col("verdict").replace(words.VERDICTS) + disputed)
+
+
+def results(found: pl.DataFrame) -> None:
+    """The rows of `Mart.search`, as links to their fragments."""
+    st.html(show.render("results.html", rows=found.to_dicts(), marked=_marked))
+
+
+def _marked(snippet: str) -> Markup:
+    """Highlight what a snippet has between « and ». That may cross a change of direction."""
+
+    def mark(hit: re.Match[str]) -> str:
+        return re.sub("(^|>)([^<]+)", r"\1<mark>\2</mark>", hit[1])
+
+    return Markup(re.sub("«([^«»]*)»", mark, show.directed(snippet)))
 
 
 def explain_candidates(rows: pl.DataFrame) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
 import streamlit as st
 
 from genizah_mart.mart.arrangements import Face
@@ -76,10 +77,14 @@ def _cut_out(path: Path, sha256: str, piece: int) -> tuple[str, float, float]:
     from genizah_mart.photographs import cut_out
 
     rgba, to_file = cut_out(path, piece)
+    return address(rgba), rgba.shape[1] * to_file, rgba.shape[0] * to_file
+
+
+def address(pixels: np.ndarray) -> str:
+    """A picture as a data address, which needs no request."""
     from PIL import Image
 
-    image, buffer = Image.fromarray(rgba), io.BytesIO()
+    image, buffer = Image.fromarray(pixels), io.BytesIO()
     image.thumbnail((_LONGEST, _LONGEST))
     image.save(buffer, "WEBP", quality=88, method=0)
-    source = f"data:image/webp;base64,{base64.b64encode(buffer.getvalue()).decode()}"
-    return source, rgba.shape[1] * to_file, rgba.shape[0] * to_file
+    return f"data:image/webp;base64,{base64.b64encode(buffer.getvalue()).decode()}"
