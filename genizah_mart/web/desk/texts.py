@@ -37,7 +37,7 @@ def _aligned(first: Row, second: Row) -> str:
     a, b = gallery.numbers([first["fragment_id"], second["fragment_id"]]).tolist()
     # The family has a `detail` only for a fit that is better than those which arise by chance.
     if not (family and family.detail(a, b) and (fit := family.side_by_side(a, b))):
-        return show.render("aside.html", lines=["Their lines do not run on across a tear."])
+        return show.render("aside.html", lines=["No fit of their lines across a tear was found."])
     names = {a: first["classmark"], b: second["classmark"]}
     right, left = (
         ", ".join(filter(None, [names[piece.item], piece.side])) for piece in (fit.right, fit.left)
