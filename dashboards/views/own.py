@@ -5,6 +5,12 @@ import streamlit as st
 from genizah_mart.web import data, frame, show
 from genizah_mart.web.desk import facts, lists, loaders, newcomer
 
+MEASURES = {
+    "height": ("Height (cm)", "height_cm"),
+    "width": ("Width (cm)", "width_cm"),
+    "lines": ("Lines", "lines"),
+}
+
 info = frame.start("Your own fragment", "Give whatever you have of it. Nothing is stored.")
 frame.need_fragments(info)
 
@@ -13,17 +19,15 @@ with st.form("own", enter_to_submit=False):
     description = left.text_area(
         "Description",
         key="describe",
-        persist_state="session",
+        bind="query-params",
         placeholder="As a cataloguer would put it: contents, names, language, material",
     )
     with left.container(horizontal=True):
         measured = {
-            name: st.number_input(label, 0.0, value=None, step=1.0, format="%g", key=f"own-{name}")
-            for name, label in (
-                ("height", "Height (cm)"),
-                ("width", "Width (cm)"),
-                ("lines", "Lines"),
+            name: st.number_input(
+                label, 0.0, value=None, step=1.0, format="%g", key=key, bind="query-params"
             )
+            for name, (label, key) in MEASURES.items()
         }
     text = right.text_area(
         "Transcription",

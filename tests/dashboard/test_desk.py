@@ -95,9 +95,9 @@ def test_lines_are_aligned_across_a_tear(mart):
 
 
 def test_a_typed_fragment_gets_the_commands_candidates(mart):
-    app = open_page(mart, "own")
+    app = open_page(mart, "own", height_cm="20")
     app.text_area(key="describe").set_value("Nahray on flax")
-    found = genizah_mart.open(mart).find(describe="Nahray on flax")
+    found = genizah_mart.open(mart).find(describe="Nahray on flax", height=20)
     assert list(table(press(app, "Find candidates"), "rank")["classmark"]) == [*found["classmark"]]
 
 

@@ -59,7 +59,7 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
 
     with st.container(key="gm-verdict"), st.form(_key("verdict", pair), enter_to_submit=False):
         st.markdown("#### Your verdict", anchors=False)
-        st.html(_so_far(standing))
+        st.html(_so_far(names, standing))
         offered = ledger.notes.get(frozenset(pair), mine.note if mine else "")
         longest = MAX_TEXT_LENGTH - _LONGEST_NAME
         st.text_area("Note", offered, key=note_key, height=68, max_chars=longest)
@@ -90,10 +90,10 @@ def _key(what: str, pair: Pair, turn: int = 0) -> str:
     return f"gm-{what}-{abs(hash(frozenset(pair)))}-{turn}"
 
 
-def _so_far(standing: list[Opinion]) -> str:
+def _so_far(names: str, standing: list[Opinion]) -> str:
     lines = [f"So far: {said(o.verdict)}, by {o.who}.\n{o.note}".strip() for o in standing]
     is_disputed = {"join", "not_join"} <= {opinion.verdict for opinion in standing}
-    return show.render("so_far.html", lines=lines, is_disputed=is_disputed)
+    return show.render("so_far.html", names=names, lines=lines, is_disputed=is_disputed)
 
 
 def _outcome(ledger: Ledger, route: Route) -> None:
