@@ -22,7 +22,7 @@ _MARGIN = 40  # Pixels.
 
 
 class Placed(msgspec.Struct, frozen=True):
-    """One upright piece of `cut_out`: mirrored, scaled to its width, then turned about its middle."""
+    """A piece of `cut_out`: mirrored, scaled to its width, then turned about its middle."""
 
     fragment_id: str
     sha256: Annotated[str, Meta(pattern="^[0-9a-f]{64}$")]  # Of the photograph's file.
@@ -58,7 +58,7 @@ class Arrangement(msgspec.Struct, frozen=True):
 
 
 def render(arrangement: Arrangement, files: Mapping[str, Path], side: int = 1400) -> bytes:
-    """A PNG about `side` pixels long, from `files` by their SHA-256. If to scale, it has a ruler."""
+    """A PNG about `side` pixels long, from `files` by their SHA-256. If to scale, with a ruler."""
     pieces = [(placed, _cut(placed, files)) for placed in arrangement.pieces]
     lefts, tops, rights, bottoms = zip(*(_box(*piece) for piece in pieces), strict=True)
     left, top = min(lefts), min(tops)

@@ -148,6 +148,8 @@ def test_another_persons_verdict_is_shown_before_saving(own_catalogue):
 def test_a_name_is_asked_for_and_undo_leaves_a_later_verdict(own_catalogue):
     app = open_page(own_catalogue, "find", **PAIR_URL)
     assert "Type your name first" in texts(press(app, "Join"))
+    assert "Type your name" not in texts(run(app.text_input(key="with").set_value("ts misc 3.1")))
+    run(app.text_input(key="with").set_value(PAIR[0]))
     give(app, "Join")
     record_verdict(own_catalogue, *PAIR, "not_join", "Ada")
     assert "another verdict since" in texts(press(app, "Undo"))

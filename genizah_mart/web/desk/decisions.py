@@ -15,6 +15,12 @@ from genizah_mart.web.desk.place import Pair, Route
 
 _COOKIE = "genizah-mart-name"
 _LONGEST_NAME = 100
+_BUTTONS = (
+    ("join", "Join"),
+    ("not_join", "Not a join"),
+    ("unsure", "Unsure"),
+    ("withdrawn", "Withdraw"),
+)
 
 _habits = st.components.v2.component(
     "genizah_verdict_habits", js=Path(__file__).with_name("habits.js").read_text("utf-8")
@@ -37,6 +43,7 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
     pair = first["fragment_id"], second["fragment_id"]
     names = f"{first['classmark']} and {second['classmark']}"
     ledger: Ledger = st.session_state.setdefault("ledger", Ledger())
+    ledger.open(pair)
     turn, standing = ledger.turn, opinions(pair)
     mine = own(standing, name())
     note_key, who_key = _key("note", pair), _key("who", pair)
@@ -65,9 +72,7 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
         st.text_area("Note", offered, key=note_key, height=68, max_chars=longest)
         st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME)
         with st.container(horizontal=True, gap="xsmall"):
-            choices: dict[Verdict, str] = {"join": "Join", "not_join": "Not a join"}
-            choices |= {"unsure": "Unsure"} | ({"withdrawn": "Withdraw"} if standing else {})
-            for verdict, label in choices.items():
+            for verdict, label in _BUTTONS if standing else _BUTTONS[:-1]:
                 st.form_submit_button(
                     label,
                     key=_key(verdict, pair, turn),

@@ -56,7 +56,14 @@ class Ledger:
     is_refusal: bool = False
     decisions: list[Decision] = field(default_factory=list)
     notes: dict[frozenset[str], str] = field(default_factory=dict)
+    _pair: Pair | None = None
     _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def open(self, pair: Pair) -> None:
+        """A refusal is of one pair, and goes with it."""
+        if pair != self._pair and self.is_refusal:
+            self.message, self.is_refusal = "", False
+        self._pair = pair
 
     def once(self, turn: int, action: Callable[[], str]) -> bool:
         """Act, unless a button that was drawn at `turn` already has. Return whether it was done."""
@@ -119,5 +126,5 @@ def _standing(mart: Path, pair: Pair) -> list[Opinion]:
 
 
 def _record(mart: Path, pair: Pair, opinion: Opinion) -> None:
-    record_verdict(mart, *pair, *opinion)
+    record_verdict(mart, *pair, opinion.verdict, opinion.who, opinion.note, opinion.arrangement)
     share_soon(mart)

@@ -38,9 +38,9 @@ def _examined(path: Path) -> Face:
     found = examine(path).measurements
     if not found.n_pieces:
         raise GenizahError(f"No fragment was found in {path}. Lay it on a plain backdrop.")
-    scale = (found.dpi / words.CM_PER_INCH, "file") if found.dpi else (None, None)
+    per_cm, origin = (found.dpi / words.CM_PER_INCH, "file") if found.dpi else (None, None)
     sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
-    return Face(path, sha256, None, "", *scale, found.n_pieces, is_measured=True)
+    return Face(path, sha256, None, "", per_cm, origin, found.n_pieces, is_measured=True)
 
 
 def candidates(given: Row, photograph: Face | None) -> pl.DataFrame:
@@ -57,7 +57,7 @@ def explain(found: Row) -> None:
 def lay_beside(candidate: Row, given: Row, photograph: Face | None) -> None:
     surface = pictures.Surface.of([candidate])
     if photograph:
-        own = {"fragment_id": NEWCOMER, "classmark": "Yours"}
+        own: Row = {"fragment_id": NEWCOMER, "classmark": "Yours"}
         own |= {f"{side}_cm": given.get(side) for side in ("height", "width")}
         surface = pictures.Surface([own, candidate], {NEWCOMER: [photograph]} | surface.faces)
     surface.draw({})

@@ -40,6 +40,8 @@ class Surface(NamedTuple):
             st.html(show.render("aside.html", lines=[*notes, *filter(None, credits)]))
         elif with_outlines:
             outlines.draw(self.fragments)
+            if saved:
+                table.say_missing(saved)
         _offer(lacking)
 
 

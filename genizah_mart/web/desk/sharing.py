@@ -9,6 +9,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from genizah_mart.api import Mart
+from genizah_mart.dossier import MAX_FRAGMENTS
 from genizah_mart.errors import GenizahError
 from genizah_mart.files import scratch_folder
 from genizah_mart.mart.verdicts import import_verdicts, share_soon
@@ -25,6 +26,8 @@ def dossier(ids: Sequence[str]) -> None:
         "text/html",
         icon=":material/description:",
         on_click="ignore",
+        disabled=len(ids) > MAX_FRAGMENTS,
+        help=f"A dossier takes {MAX_FRAGMENTS} fragments." if len(ids) > MAX_FRAGMENTS else None,
     )
 
 

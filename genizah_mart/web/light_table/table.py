@@ -36,6 +36,11 @@ def draw(fragments: Sequence[Row], faces: Mapping[str, Sequence[Face]], saved: R
         st.html(show.render("aside.html", lines=[f"First shown as {saved['who']} saved them."]))
 
 
+def say_missing(saved: Row) -> None:
+    said = f"{saved['who']} saved an arrangement, of photographs that are not all here."
+    st.html(show.render("aside.html", lines=[said]))
+
+
 def _key(faces: Mapping[str, Sequence[Face]]) -> str:
     names = [(id_, [face[1:] for face in each]) for id_, each in faces.items()]
     return f"table-{abs(hash(repr(names)))}"
@@ -62,7 +67,7 @@ def _restored(saved: Row, views: Mapping[str, Sequence[View]]) -> list[Row] | No
     owners = {view.key: id_ for id_, each in views.items() for view in each}
     keys = [f"{placed.sha256}:{placed.piece}" for placed in pieces]
     if not owners.keys() >= set(keys):
-        show.problem(f"{saved['who']} saved an arrangement of photographs that are not here.")
+        say_missing(saved)
         return None
     return [
         msgspec.to_builtins(placed)
