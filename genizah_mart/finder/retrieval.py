@@ -1,7 +1,8 @@
 """The first stage, which picks the few hundred candidates of each entry that are worth scoring.
 
 It unites the neighbours that families propose with those of the joint search. That search's cost
-adds a rising, broken line in each column's difference, a cost for unlike keys, and the candidate's flaws.
+adds a rising, broken line in each column's difference, a cost for unlike keys, and the candidate's
+flaws.
 """
 
 from typing import NamedTuple
@@ -89,7 +90,7 @@ class Space(NamedTuple):
 
 
 class Retriever(NamedTuple):
-    """`codes` are the scopes' codes by fragment. There are no leaves with nothing to search by."""
+    """`codes` are the scopes' codes by fragment. An empty gallery has no search."""
 
     corpus: Corpus
     codes: np.ndarray
@@ -101,8 +102,7 @@ class Retriever(NamedTuple):
         cls, corpus: Corpus, costs: Costs, group: np.ndarray, *, sort: bool = True
     ) -> "Retriever":
         offered = np.flatnonzero(corpus.is_offered)
-        is_searched = len(offered) and (len(costs.columns) or len(costs.keys.terms))
-        leaves = make_leaves(costs, offered, sort=sort) if is_searched else None
+        leaves = make_leaves(costs, offered, sort=sort) if len(offered) else None
         return cls._with(corpus, corpus.scope_codes(group), costs, leaves)
 
     @classmethod
@@ -123,7 +123,7 @@ class Retriever(NamedTuple):
         return self._with(corpus, codes, self.costs, leaves)
 
     def retrieve(self, queries: np.ndarray, depth: int) -> Pairs:
-        """Distinct pairs of a query entry and a candidate in some scope, with the queries in runs."""
+        """Distinct pairs of a query entry and a candidate in some scope, the queries in runs."""
         corpus, joint = self.corpus, (queries[:0], queries[:0])
         if self.search:
             joint = as_pairs(queries, nearest(self.costs, *self.search, queries, depth))
