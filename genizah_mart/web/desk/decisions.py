@@ -71,23 +71,33 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
         longest = MAX_TEXT_LENGTH - _LONGEST_NAME
         st.text_area("Note", offered, key=note_key, height=68, max_chars=longest)
         st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME)
-        with st.container(horizontal=True, gap="xsmall"):
-            for verdict, label in _BUTTONS if standing else _BUTTONS[:-1]:
-                st.form_submit_button(
-                    label,
-                    key=_key(verdict, pair, turn),
-                    type="primary" if verdict == "join" else "secondary",
-                    on_click=decide,
-                    args=(verdict,),
-                )
-            if route.following:
-                key = _key("skip", pair, turn)
-                st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
+        _buttons(pair, turn, bool(standing), decide, skip if route.following else None)
         _outcome(ledger, route)
         st.html(show.render("keys.html", can_skip=bool(route.following)))
     _habits(
         key="gm-habits", data={"cookie": _COOKIE, "turn": turn, "has_news": bool(ledger.message)}
     )
+
+
+def _buttons(
+    pair: Pair,
+    turn: int,
+    can_withdraw: bool,
+    decide: Callable[[Verdict], None],
+    skip: Callable[[], None] | None,
+) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for verdict, label in _BUTTONS if can_withdraw else _BUTTONS[:-1]:
+            st.form_submit_button(
+                label,
+                key=_key(verdict, pair, turn),
+                type="primary" if verdict == "join" else "secondary",
+                on_click=decide,
+                args=(verdict,),
+            )
+        if skip:
+            key = _key("skip", pair, turn)
+            st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
 
 
 def _key(what: str, pair: Pair, turn: int = 0) -> str:

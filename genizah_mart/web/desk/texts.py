@@ -1,17 +1,11 @@
 """Two fragments' transcriptions: side by side, and line against line where they fit a tear."""
 
-from typing import TYPE_CHECKING
-
 import streamlit as st
 
 from genizah_mart.settings import load_settings
 from genizah_mart.web import data, show
 from genizah_mart.web.data import Row
 from genizah_mart.web.desk import loaders
-
-if TYPE_CHECKING:
-    from genizah_mart.finder.evidence.torn_lines import TornLines
-    from genizah_mart.finder.gallery import Gallery
 
 
 def compare(first: Row, second: Row) -> None:
@@ -31,10 +25,13 @@ def compare(first: Row, second: Row) -> None:
 
 
 def _aligned(first: Row, second: Row) -> str:
+    from genizah_mart.finder.evidence.torn_lines import TornLines
+    from genizah_mart.finder.live import current_finder
     from genizah_mart.finder.transcribed.alignment import RUNS_ON
 
-    gallery, family = _torn_lines(data.version().published)
-    a, b = gallery.numbers([first["fragment_id"], second["fragment_id"]]).tolist()
+    corpus = current_finder(data.connection(), load_settings().seed).corpus
+    family = next((each for each in corpus.families if isinstance(each, TornLines)), None)
+    a, b = corpus.gallery.numbers([first["fragment_id"], second["fragment_id"]]).tolist()
     # The family has a `detail` only for a fit that is better than those which arise by chance.
     if not (family and family.detail(a, b) and (fit := family.side_by_side(a, b))):
         return show.render("aside.html", lines=["No fit of their lines across a tear was found."])
@@ -44,12 +41,3 @@ def _aligned(first: Row, second: Row) -> str:
     )
     lines = [row | {"runs_on": (row["across"] or 0) > RUNS_ON} for row in fit.lines.to_dicts()]
     return show.render("aligned.html", right=right, left=left, lines=lines)
-
-
-@st.cache_resource(max_entries=1, show_spinner="Aligning the lines")
-def _torn_lines(key: data.Stamp) -> "tuple[Gallery, TornLines | None]":
-    from genizah_mart.finder.evidence.torn_lines import TornLines
-    from genizah_mart.finder.live import current_finder
-
-    corpus = current_finder(data.connection(), load_settings().seed).corpus
-    return corpus.gallery, next((f for f in corpus.families if isinstance(f, TornLines)), None)
