@@ -33,7 +33,8 @@ def queue() -> None:
             "hide_copied": bool(facets["subjects"])
             and st.toggle("Hide copied descriptions", key="hide_copied", bind="query-params"),
         }
-    rows = loaders.with_chances(data.load_live("desk/queue", **filters))
+    n_pairs, ranks = data.load_live("desk/queue_ranks", **filters).row(0)
+    rows = loaders.with_chances(data.load_live("desk/queue", scope=scope, ranks=ranks))
     pairs = place.pairs_of(rows)
     pair = place.held(linked(), pairs, ROUTE, filters)
     with st.container():
@@ -42,7 +43,7 @@ def queue() -> None:
         if pair:
             comparison.compare(pair, ROUTE._replace(following=place.after(pair, pairs)), scope)
     if rows.height:
-        size = words.part(rows.height, rows["n_pairs"][0], "pair")
+        size = words.part(rows.height, n_pairs, "pair")
         st.subheader(f"The queue: {size}", anchor=False)
         place.pick(rows, lists.QUEUE, pair, ROUTE)
 

@@ -37,7 +37,7 @@ def mart(library, tmp_path_factory):
 
 
 def linked(app, page):
-    return re.findall(rf'href="{page}\?[^>]*><bdi>(.*?)</bdi>', texts(app))
+    return re.findall(rf'href="{page}\?[^>]*>(.*?)</a>', texts(app))
 
 
 def button(page, name):
@@ -190,8 +190,8 @@ def test_a_finger_moves_a_piece_and_two_zoom(page, serve, mart):
 
 def test_photographs_come_from_the_library_only_when_asked_for(page, serve, mart, library):
     serve(mart)
-    page.goto("/search?q=pepper")
-    page.get_by_text("Filters").click()
+    page.goto("/search?q=pepper&language=Hebrew")
+    settle(page, "2 results")
     choose(page, "Material", "vellum")
     settle(page, "1 result")
     page.get_by_role("link", name=UNFETCHED).click()

@@ -27,7 +27,7 @@ def give(app, label, who="Ada", note=""):
 
 def compared(app):
     """The classmarks at the head of the comparison."""
-    return re.findall(r'<th scope="col">.*?<bdi>(.*?)</bdi>', texts(app), re.S)
+    return re.findall(r'<th scope="col">.*?"auto">(.*?)</a>', texts(app), re.S)
 
 
 def url_of(app):

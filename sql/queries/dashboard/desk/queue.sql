@@ -1,12 +1,5 @@
--- The best unreviewed pairs that pass the filters. One row per pair, and at most 200.
-select
-    overall_rank, fragment_id_1, fragment_id_2, classmark_1, classmark_2, score, evidence, flags,
-    count(*) over () as n_pairs
+-- The pairs of some ranks. These are a parameter, so that no others are put into words. One row per pair.
+select overall_rank, fragment_id_1, fragment_id_2, classmark_1, classmark_2, score, evidence, flags
 from best_pairs
-where scope = $scope
-    and ($library is null or $library in (library_1, library_2))
-    and ($collection is null or $collection in (collection_1, collection_2))
-    and ($subject is null or $subject in (subject_1, subject_2))
-    and not ($hide_copied and is_copied)
+where scope = $scope and overall_rank <= list_max($ranks::integer[]) and list_contains($ranks::integer[], overall_rank)
 order by overall_rank
-limit 200
