@@ -5,10 +5,10 @@ last element, so it leaves out the browser's drawing. The server has shown every
 each visit its cache of results is emptied, as by a refresh, so every query runs. A row gives the
 slowest of the page's tabs. Ten users then look up ten fragments at the same moment, and run ten
 queries in the console; each must get the answer that they get alone. The whole mart is of every
-public source, after `study`. The synthetic one has had `find` too.
+public source. Both marts have had `study` and `find`, and the finder's model stays loaded.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.dashboard_client import empty_caches, serving, visit, visit_together
@@ -18,20 +18,26 @@ from genizah_mart.mart.reading import connect
 N_USERS = 10
 TABS = {
     "overview": [""],
+    "search": [""],
+    "fragment": [""],
+    "groups": [""],
     "find": [""],
-    "review": ["Queue", "Decisions"],
+    "review": ["Queue", "Decisions", "Disputed", "Import"],
+    "own": [""],
     "pairs": ["Distributions", "List", "Known joins"],
     "features": ["Rankings", "Best n", "Selectors", "Searches"],
     "models": ["Comparison", "Thresholds", "Leakage", "Rules and trees", "Two runs"],
     "sql": ["Console", "Schema and lineage"],
     "refreshes": ["History", "Audits", "Rejected rows", "Analyses"],
 }
-NEED_CANDIDATES = ("find", "review")
 QUERY = "select is_join, count(*), median(height_diff) from pairs group by is_join"
+LARGEST_GROUP = (
+    "select min(fragment_id) from joins group by join_id order by count(*) desc, join_id limit 1"
+)
 
 
 def run() -> Iterator[Row]:
-    yield from measure(analysed(whole_mart(), "study"), "whole public mart", skip=NEED_CANDIDATES)
+    yield from measure(analysed(whole_mart(), "study", "find"), "whole public mart")
     mart = analysed(synthetic_mart(THESIS_IMAGES), "study", "find")
     yield from measure(mart, "thesis-sized synthetic")
 
@@ -73,23 +79,29 @@ def slowest_tab(work: str, port: int, page: str, tabs: list[str], **url: str) ->
     return Row(work, times[slowest], note=slowest)
 
 
-def measure(mart: Path, size: str, skip: Collection[str] = ()) -> Iterator[Row]:
+def measure(mart: Path, size: str) -> Iterator[Row]:
     with connect(mart) as connection:
         sample = connection.execute(
             "select classmark from fragments order by md5(fragment_id) limit ?", [N_USERS]
         )
         classmarks = [classmark for (classmark,) in sample.fetchall()]
+        ((member,),) = connection.execute(LARGEST_GROUP).fetchall()
+    urls = {
+        "search": {"q": "letter"},
+        "fragment": {"classmark": member},
+        "groups": {"classmark": member},
+        "find": {"classmark": classmarks[0].lower()},
+        "own": {"describe": "A letter on flax", "height_cm": "20", "width_cm": "15"},
+        "sql": {"query": QUERY},
+    }
     with serving(mart) as port:
-        for page in (page for page in TABS if page not in skip):
-            url = {"find": {"classmark": classmarks[0].lower()}, "sql": {"query": QUERY}}.get(
-                page, {}
-            )
-            yield slowest_tab(f"Page {page}, {size}", port, page, TABS[page], **url)
+        for page, tabs in TABS.items():
+            yield slowest_tab(f"Page {page}, {size}", port, page, tabs, **urls.get(page, {}))
         crowds = {
             "find": [{"classmark": classmark} for classmark in classmarks],
             "sql": [{"query": f"from fragments where classmark = '{c}'"} for c in classmarks],
         }
-        for page in (page for page in crowds if page not in skip):
+        for page, crowd in crowds.items():
             empty_caches(port)
-            seconds = visit_together(port, page, crowds[page])
+            seconds = visit_together(port, page, crowd)
             yield Row(f"Ten users at once on {page}, {size}", seconds, note="until all are served")
