@@ -15,6 +15,12 @@ from genizah_mart.web.desk.place import Pair, Route
 
 _COOKIE = "genizah-mart-name"
 _LONGEST_NAME = 100
+_BUTTONS = (
+    ("join", "Join"),
+    ("not_join", "Not a join"),
+    ("unsure", "Unsure"),
+    ("withdrawn", "Withdraw"),
+)
 
 _habits = st.components.v2.component(
     "genizah_verdict_habits", js=Path(__file__).with_name("habits.js").read_text("utf-8")
@@ -23,7 +29,7 @@ _habits = st.components.v2.component(
 
 def name() -> str:
     """Whoever is at this browser, as far as we have been told."""
-    remembered = unquote(st.context.cookies.get(_COOKIE, ""))
+    remembered = unquote(dict(st.context.cookies).get(_COOKIE, ""))
     return st.session_state.get("name") or remembered or load_settings().who or ""
 
 
@@ -37,6 +43,7 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
     pair = first["fragment_id"], second["fragment_id"]
     names = f"{first['classmark']} and {second['classmark']}"
     ledger: Ledger = st.session_state.setdefault("ledger", Ledger())
+    ledger.open(pair)
     turn, standing = ledger.turn, opinions(pair)
     mine = own(standing, name())
     note_key, who_key = _key("note", pair), _key("who", pair)
@@ -59,25 +66,12 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
 
     with st.container(key="gm-verdict"), st.form(_key("verdict", pair), enter_to_submit=False):
         st.markdown("#### Your verdict", anchors=False)
-        st.html(_so_far(standing))
+        st.html(_so_far(names, standing))
         offered = ledger.notes.get(frozenset(pair), mine.note if mine else "")
         longest = MAX_TEXT_LENGTH - _LONGEST_NAME
         st.text_area("Note", offered, key=note_key, height=68, max_chars=longest)
         st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME)
-        with st.container(horizontal=True, gap="xsmall"):
-            choices: dict[Verdict, str] = {"join": "Join", "not_join": "Not a join"}
-            choices |= {"unsure": "Unsure"} | ({"withdrawn": "Withdraw"} if standing else {})
-            for verdict, label in choices.items():
-                st.form_submit_button(
-                    label,
-                    key=_key(verdict, pair, turn),
-                    type="primary" if verdict == "join" else "secondary",
-                    on_click=decide,
-                    args=(verdict,),
-                )
-            if route.following:
-                key = _key("skip", pair, turn)
-                st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
+        _buttons(pair, turn, bool(standing), decide, skip if route.following else None)
         _outcome(ledger, route)
         st.html(show.render("keys.html", can_skip=bool(route.following)))
     _habits(
@@ -85,15 +79,36 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
     )
 
 
+def _buttons(
+    pair: Pair,
+    turn: int,
+    can_withdraw: bool,
+    decide: Callable[[Verdict], None],
+    skip: Callable[[], None] | None,
+) -> None:
+    with st.container(horizontal=True, gap="xsmall"):
+        for verdict, label in _BUTTONS if can_withdraw else _BUTTONS[:-1]:
+            st.form_submit_button(
+                label,
+                key=_key(verdict, pair, turn),
+                type="primary" if verdict == "join" else "secondary",
+                on_click=decide,
+                args=(verdict,),
+            )
+        if skip:
+            key = _key("skip", pair, turn)
+            st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
+
+
 def _key(what: str, pair: Pair, turn: int = 0) -> str:
     """Each pair and turn has its own buttons, so a late click cannot judge the next pair."""
     return f"gm-{what}-{abs(hash(frozenset(pair)))}-{turn}"
 
 
-def _so_far(standing: list[Opinion]) -> str:
+def _so_far(names: str, standing: list[Opinion]) -> str:
     lines = [f"So far: {said(o.verdict)}, by {o.who}.\n{o.note}".strip() for o in standing]
     is_disputed = {"join", "not_join"} <= {opinion.verdict for opinion in standing}
-    return show.render("so_far.html", lines=lines, is_disputed=is_disputed)
+    return show.render("so_far.html", names=names, lines=lines, is_disputed=is_disputed)
 
 
 def _outcome(ledger: Ledger, route: Route) -> None:
