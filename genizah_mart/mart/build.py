@@ -7,7 +7,6 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.descriptions import column_descriptions
 from genizah_mart.mart.frames import append
 from genizah_mart.mart.models import (
     BLOCKS,
@@ -17,6 +16,7 @@ from genizah_mart.mart.models import (
     load_models,
     macros,
 )
+from genizah_mart.mart.remembered import remembered
 from genizah_mart.mart.steps import follow, store_search
 from genizah_mart.progress import log, track
 from genizah_mart.resources import query_text
@@ -130,12 +130,13 @@ def _audit(connection: DuckDBPyConnection, audit: Model, derivation: str) -> Non
 def describe(connection: DuckDBPyConnection) -> None:
     """Copy the SQL files' comments into `data_dictionary` and the objects' own comments."""
     rows, statements = [], []
+    described = remembered("descriptions", _published_columns)
     extras = dict(connection.execute(query_text("mart/extra_features")).fetchall())
     for name, model in load_models().items():
         if not model.is_published:
             continue
         statements.append(f"comment on {model.kind} {name} is {_literal(model.description)}")
-        columns = column_descriptions(name) | (extras if name in _WITH_EXTRAS else {})
+        columns = described[name] | (extras if name in _WITH_EXTRAS else {})
         for position, (column, text) in enumerate(columns.items(), 1):
             statements.append(f'comment on column {name}."{column}" is {_literal(text)}')
             rows.append((name, model.description, not model.is_declaration, position, column, text))
@@ -143,6 +144,12 @@ def describe(connection: DuckDBPyConnection) -> None:
     connection.execute("delete from data_dictionary")
     schema = list(load_models()["data_dictionary"].column_comments)
     append(connection, "data_dictionary", pl.DataFrame(rows, schema=schema, orient="row"))
+
+
+def _published_columns() -> dict[str, dict[str, str]]:
+    from genizah_mart.mart.descriptions import column_descriptions
+
+    return {name: column_descriptions(name) for name, m in load_models().items() if m.is_published}
 
 
 def _literal(text: str) -> str:

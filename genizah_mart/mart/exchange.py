@@ -31,7 +31,8 @@ def gather(mart: Path) -> None:
     upgrade(mart)
     if (previous := beside(mart, "previous")).exists():
         with suppress(DamagedError):
-            entries = read_history(previous)
+            if not (entries := read_history(previous)):
+                return
             with open_snapshot(mart) as connection:
                 history.unite(connection, mart)
             with store.writing(mart) as log:

@@ -61,9 +61,10 @@ def tidy(mart: Path) -> None:
 @contextmanager
 def _held_against_writers(mart: Path) -> Iterator[BinaryIO]:
     """The live file, while a reader's lock on it keeps DuckDB's writers out."""
-    with open_snapshot(mart):
-        log_file = beside(mart, "wal")
+    log_file = beside(mart, "wal")
     if log_file.exists():
+        with open_snapshot(mart):
+            pass  # It refuses a mart that is damaged, or whose writer is alive.
         # A client died with committed writes in its log. Let DuckDB fold them into the file.
         try:
             with duckdb.connect(mart) as connection:

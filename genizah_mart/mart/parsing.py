@@ -1,0 +1,70 @@
+"""What sqlglot finds in a SQL file: the tables that it reads, and its columns."""
+
+import re
+from collections.abc import Collection
+from functools import cache
+from itertools import pairwise
+from typing import Any
+
+import sqlglot
+from sqlglot import TokenType, exp
+
+_FILLED_FROM = re.compile(r"^-- Filled from (\w+)\.$", re.MULTILINE)
+
+
+@cache
+def parse(sql: str) -> exp.Expr:
+    return sqlglot.parse_one(sql, read="duckdb")
+
+
+def outlines(files: dict[str, str]) -> dict[str, dict[str, Any]]:
+    """For each file's name and text, the fields of `models.Model` that take parsing."""
+    return {
+        name: {
+            "reads": sorted(_reads(sql) - {name}),
+            "column_comments": _column_comments(name, files),
+            "declared": _declared(parse(sql)),
+        }
+        for name, sql in files.items()
+    }
+
+
+def qualified(sql: str, functions: Collection[str]) -> str:
+    """The query, with the full names of these built-in functions."""
+    for token, following in reversed(list(pairwise(sqlglot.tokenize(sql, read="duckdb")))):
+        if token.text.lower() in functions and following.token_type == TokenType.L_PAREN:
+            sql = f"{sql[: token.start]}system.main.{sql[token.start :]}"
+    return sql
+
+
+def _reads(sql: str) -> set[str]:
+    """The `fold_` macros read `vocabulary`, and Python reads what a table is filled from."""
+    tree = parse(sql)
+    ctes = {cte.alias for cte in tree.find_all(exp.CTE)}
+    tables = {table.name for table in tree.find_all(exp.Table)}
+    if any(call.name.startswith("fold_") for call in tree.find_all(exp.Anonymous)):
+        tables.add("vocabulary")
+    return (tables | set(_FILLED_FROM.findall(sql))) - ctes - {""}
+
+
+def _declared(tree: exp.Expr) -> str:
+    columns = tree.this.expressions if isinstance(tree, exp.Create) else ()
+    return ", ".join(column.sql("duckdb", comments=False) for column in columns)
+
+
+def _column_comments(name: str, files: dict[str, str]) -> dict[str, str]:
+    """`model.* exclude (...)` gives the columns that every mart has, and not its extra ones."""
+    tree = parse(files[name])
+    columns = tree.selects if isinstance(tree, exp.Query) else tree.this.find_all(exp.ColumnDef)
+    comments: dict[str, str] = {}
+    for column in columns:
+        if not column.is_star:
+            comments[column.alias_or_name] = _comment(column)
+        elif (source := column.text("table")) in files:
+            excluded = {each.name for each in column.this.find_all(exp.Column)}
+            comments |= {n: "" for n in _column_comments(source, files) if n not in excluded}
+    return comments
+
+
+def _comment(column: exp.Expr) -> str:
+    return " ".join(text.strip() for node in column.walk() for text in node.comments or ())
