@@ -12,7 +12,6 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart import history, store
 from genizah_mart.mart.history import Entry
 from genizah_mart.mart.layout import DamagedError, beside
-from genizah_mart.mart.migrations.format_2 import withdrawals_for_others
 from genizah_mart.mart.publish import upgrade
 from genizah_mart.mart.snapshot import open_snapshot
 from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, VERDICTS
@@ -121,6 +120,8 @@ def _problem(fields: dict[str, str]) -> str | None:
 
 
 def _from_format_1(entries: list[Entry]) -> Iterator[Entry]:
+    from genizah_mart.mart.migrations.format_2 import withdrawals_for_others
+
     entries = sorted(entries, key=lambda entry: datetime.fromisoformat(entry.decided_at))
     numbered = ((number, *entry[:4]) for number, entry in enumerate(entries))
     owners = {number: owner for owner, number in withdrawals_for_others(numbered)}

@@ -109,8 +109,10 @@ def editing(
             history.unite(connection, mart)
             _copy_loaded(connection, store.DECLARATIONS)
             yield connection
-            with store.reading(beside(mart, "sqlite")) as latest:
-                store.load(connection, latest)
+            loaded = connection.execute("select count(*) from genizah_store.main.verdict_history")
+            if loaded.fetchall()[0][0] != store.count_verdicts(mart):
+                with store.reading(beside(mart, "sqlite")) as latest:
+                    store.load(connection, latest)
             _copy_loaded(connection, ["verdict_history"])
     except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
         raise GenizahError(

@@ -86,15 +86,13 @@ def load(connection: DuckDBPyConnection, store: sqlite3.Connection) -> None:
     for name, declaration in DECLARATIONS.items():
         connection.execute(declaration)
         columns = [row[1] for row in store.execute(f"pragma table_info({name})")]
-        # As one text, which is many times quicker than binding each value.
-        (rows,) = store.execute(
-            f"select json_group_array(json_array({', '.join(columns)})) from {name}"
-        ).fetchone()
-        if rows != "[]":
-            values = ", ".join(f"row[{place}] as {c}" for place, c in enumerate(columns, 1))
-            unpacked = "(select unnest(?::json::varchar[][]) as row)"
-            insert = f"insert into genizah_store.main.{name} by name"
-            connection.execute(f"{insert} select {values} from {unpacked}", [rows])
+        # Each column as one text, which is many times quicker than binding each value.
+        packed = ", ".join(f"json_group_array({column})" for column in columns)
+        texts = store.execute(f"select {packed} from {name}").fetchone()
+        if texts[0] != "[]":
+            values = ", ".join(f"""unnest(from_json(?, '["varchar"]')) as {c}""" for c in columns)
+            insert = f"insert into genizah_store.main.{name} by name select {values}"
+            connection.execute(insert, texts)
     connection.execute("set search_path = ?", [search_path or "memory.main"])
 
 

@@ -29,24 +29,51 @@ edges as materialized (
     select b as a, a as b from ties
 ),
 
-rejected as (
+rejected as materialized (
     select fragment_id_1, fragment_id_2, who
     from standing
-    where verdict = 'not_join' and fragment_id_2 in (select a from edges)
+    where verdict = 'not_join' and fragment_id_1 in (select a from edges) and fragment_id_2 in (select a from edges)
 ),
 
-reached (start, fragment_id) as (
-    select fragment_id_1, fragment_id_1 from rejected
-    union
-    select reached.start, edges.b from reached join edges on reached.fragment_id = edges.a
+-- In each round a node merges into its neighbour with the lowest hash, so that a group of any shape
+-- is one node after a few. A rejected pair rides along until its ends meet, or one has no edge left.
+merging (a, b, fragment_id_1, fragment_id_2) as (
+    select * from (
+        select md5_number_lower(a), md5_number_lower(b), null::varchar, null::varchar
+        from edges
+        where exists (select 1 from rejected)
+        union all
+        select md5_number_lower(fragment_id_1), md5_number_lower(fragment_id_2), fragment_id_1, fragment_id_2
+        from rejected
+    ) as unmerged
+    union all
+    (
+        with merged as materialized (
+            select a as node, least(hash(a), min(hash(b))) as target
+            from merging
+            where fragment_id_1 is null and a <> b
+            group by a
+        )
+
+        select distinct one.target, other.target, merging.fragment_id_1, merging.fragment_id_2
+        from merging
+        join merged as one on merging.a = one.node
+        join merged as other on merging.b = other.node
+        where merging.a <> merging.b
+    )
 )
 
 select
     rejected.fragment_id_1,
     rejected.fragment_id_2,
     rejected.who,  -- Who rejected the pair.
-    string_agg(edges.b, '; ' order by edges.b) as joined_to  -- The fragments that the second is said to join.
+    partners.joined_to  -- The fragments that the second is said to join.
 from rejected
-join reached on rejected.fragment_id_1 = reached.start and rejected.fragment_id_2 = reached.fragment_id
-join edges on rejected.fragment_id_2 = edges.a
-group by rejected.fragment_id_1, rejected.fragment_id_2, rejected.who
+semi join (select * from merging where a = b) as met
+    on rejected.fragment_id_1 = met.fragment_id_1 and rejected.fragment_id_2 = met.fragment_id_2
+join (
+    select a, array_to_string(list_sort(list(b)), '; ') as joined_to
+    from edges
+    where a in (select fragment_id_2 from rejected)
+    group by a
+) as partners on rejected.fragment_id_2 = partners.a

@@ -3,6 +3,6 @@ select
     (row_number() over (order by kind, id))::integer as text_number,  -- Its number in the index.
     kind,
     id,
-    length(text)::integer as n_characters                             -- Its length.
-from search_contents
+    n_characters                                                      -- Its length.
+from (select kind, id, length(text)::integer as n_characters from search_contents) as measured
 order by text_number
