@@ -31,7 +31,7 @@ select
     w.verdict_id,                                          -- The latest decision's row in verdict_history.
     w.fragment_id_1,
     w.fragment_id_2,
-    if(w.is_disputed, 'unsure', w.verdict) as verdict,     -- join, not_join or unsure.
+    case when w.is_disputed then 'unsure' else w.verdict end as verdict,  -- join, not_join or unsure.
     coalesce(d.who, w.who) as who,                         -- Who decided last; in a dispute, everybody.
     w.decided_at,
     coalesce(d.note, w.note) as note,                      -- Their reasons; in a dispute, everybody's opinion.

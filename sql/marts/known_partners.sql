@@ -14,7 +14,7 @@ known as (
 )
 
 select
-    if(turned, fragment_id_2, fragment_id_1) as fragment_id,  -- The fragment.
-    if(turned, fragment_id_1, fragment_id_2) as partner_id    -- One that joins it.
+    case when turned then fragment_id_2 else fragment_id_1 end as fragment_id,  -- The fragment.
+    case when turned then fragment_id_1 else fragment_id_2 end as partner_id    -- One that joins it.
 from known
 cross join (values (false), (true)) as ways (turned)
