@@ -1,33 +1,95 @@
 """Commands
 
-Each row is the quickest of three whole `genizah-mart` processes, on synthetic marts of 10,000
-images (small), 240,876 (thesis-sized) and 2,408,760 (ten times). The last two rows run once each,
-the first of them with an empty cache of kernels.
+Each row is a whole `genizah-mart` process, and the quickest of three unless it is an `import`, a
+`refresh` or a `demo`. The first `demo` has an empty cache of kernels. The mart holds all the public
+sources, and then also what is simulated: a chain of 299 verdicts that makes a group of 300, 50,000
+verdicts on random pairs, of which half are neighbours on the shelf, and a fragment with two sides
+of 1 MB each.
 """
 
 import os
+import random
 from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from pathlib import Path
 from unittest.mock import patch
 
-from benchmarks.harness import SCRATCH, SIZES, Row, best_command, command, synthetic_mart
+import polars as pl
 
-COMMANDS = {
+import genizah_mart
+from benchmarks.harness import SCRATCH, Row, best_command, command, whole_flags, whole_mart
+
+N_VERDICTS = 50_000
+GROUP = 300
+FRAGMENT, OTHER = "T-S 13J5.3", "T-S 13J5.4"
+EVERYDAY = {
     "`status`": ["status"],
+    "`show`": ["show", FRAGMENT],
     "`sql`, counting pairs": ["sql", "select count(*) from pairs"],
-    "`verdict`": ["verdict", "S0000100", "S0000101", "unsure"],
-    "`export` of `pairs` as Parquet": ["export", "pairs", SCRATCH / "pairs.parquet", "--overwrite"],
-    "`export` of `pairs` as CSV": ["export", "pairs", SCRATCH / "pairs.csv", "--overwrite"],
+    "`verdict`": ["verdict", FRAGMENT, OTHER, "unsure"],
+}
+EXPORTS = {
+    f"`export` of `records` as {kind}": ["export", "records", SCRATCH / file, "--overwrite"]
+    for kind, file in {"Parquet": "records.parquet", "CSV": "records.csv"}.items()
 }
 
 
 def run() -> Iterator[Row]:
+    mart = whole_mart("commands")
     yield best_command("`--help`", "--help")
-    for work, arguments in COMMANDS.items():
-        for size, n_images in SIZES.items():
-            yield best_command(f"{work}, {size}", *arguments, "--mart", synthetic_mart(n_images))
+    yield from _each(EVERYDAY | EXPORTS, "", mart)
+    yield from _odd_shapes(mart)
     with patch.dict(os.environ, NUMBA_CACHE_DIR=str(SCRATCH / "kernels")):
         demos = [
             command(work, "demo", "--mart", SCRATCH / "demo.duckdb")
             for work in ("`demo`, compiling every kernel that it uses", "`demo` again")
         ]
     yield from demos
+
+
+def _each(commands: dict[str, list], shape: str, mart: Path) -> Iterator[Row]:
+    for work, arguments in commands.items():
+        yield best_command(work + shape, *arguments, "--mart", mart)
+
+
+def _odd_shapes(mart: Path) -> Iterator[Row]:
+    opened = genizah_mart.open(mart)
+    ids = opened.sql("select fragment_id from fragments order by sort_key")["fragment_id"].to_list()
+    group = [id_ for id_ in ids if id_.startswith("T-S AS")][:GROUP]
+    verdicts = [*((*pair, "join") for pair in pairwise(group)), *_random_verdicts(ids)]
+    yield command("`import` of those verdicts", "import", _export(verdicts), "--mart", mart)
+    text = "\n".join(
+        opened.sql("select text from transcriptions order by transcription_id")["text"]
+    )
+    (folder := SCRATCH / "long-texts").mkdir()
+    for side in "recto", "verso":
+        (folder / f"{OTHER} {side}.txt").write_text(text[:600_000], encoding="utf-8")
+    flags = [*whole_flags(), "--transcriptions", folder, "--mart", mart]
+    yield command("`refresh`, with all that is simulated", "refresh", *flags)
+    odd = {
+        "`show` in the group": ["show", group[0]],
+        "`verdict` against the group": ["verdict", group[0], group[-1], "not-join"],
+        "`show` of the long texts": ["show", OTHER],
+        "`search` in the long texts": ["search", "T-S", "13J5.4", "אלדי"],
+    }
+    yield from _each(EVERYDAY | odd, ", with all that is simulated", mart)
+
+
+def _random_verdicts(ids: list[str]) -> Iterator[tuple[str, str, str]]:
+    draw = random.Random(1)
+    for number in range(N_VERDICTS):
+        one = draw.randrange(len(ids))
+        other = one - (draw.randint(1, 3) if number % 2 else draw.randrange(1, len(ids)))
+        yield ids[one], ids[other], *draw.choices(["join", "not_join", "unsure"], [1, 3, 1])
+
+
+def _export(verdicts: list[tuple[str, str, str]]) -> Path:
+    start, path = datetime(2026, 1, 1, tzinfo=UTC), SCRATCH / "verdicts.csv"
+    rows = [
+        (*sorted(pair), verdict, f"Reader {n % 20}", (start + timedelta(seconds=n)).isoformat())
+        for n, (*pair, verdict) in enumerate(verdicts)
+    ]
+    columns = ["fragment_id_1", "fragment_id_2", "verdict", "who", "decided_at"]
+    pl.DataFrame(rows, columns, orient="row").write_csv(path)
+    return path

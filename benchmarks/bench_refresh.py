@@ -1,29 +1,64 @@
 """Refreshes
 
-Each row is one whole `genizah-mart` process, start-up included. The first is the quickest of three,
-each into a new mart. For the large join, 300 classmarks of that corpus are made into one join. The
-idle `run` follows one that did all its steps, on the catalogue.
+Each row is one whole `genizah-mart` process, start-up included, and its memory includes that of its
+workers. The rows with a peer are the quickest of three, taken in turn with release 0.1.0 where git
+has it. For the large join, 300 classmarks of that corpus are made into one join. The idle `run`
+follows one that did its steps.
 """
 
+import io
 import shutil
+import subprocess
+import tarfile
 from collections.abc import Iterator
 from contextlib import chdir
+from pathlib import Path
 
-from benchmarks.harness import SCRATCH, Row, catalogue_flags, command, synthetic_flags
-from genizah_mart.sources.synthetic import write_corpus
+from benchmarks.harness import (
+    REPOSITORY,
+    SCRATCH,
+    Row,
+    best_command,
+    command,
+    synthetic_flags,
+    whole_flags,
+    whole_mart,
+    whole_refresh,
+)
 
 N_IMAGES = 250_000
 LARGE_JOIN = 300
+RELEASE = "813bbc0"
+KINDS = {"--manifests": "iiif"}
 
 
 def run() -> Iterator[Row]:
-    flags = [[*synthetic_flags(N_IMAGES), "--mart", SCRATCH / f"new-{n}.duckdb"] for n in range(3)]
-    firsts = [command("Refresh, 250,000 synthetic images", "refresh", *each) for each in flags]
-    yield min(firsts, key=lambda row: row.seconds)
-    yield command("The same again, compared with the mart before", "refresh", *flags[0])
+    versions = [REPOSITORY, *_release()]
+    yield _beside_release("Refresh, 250,000 synthetic images", versions)
+    yield _beside_release("The same again, compared with the mart before", versions)
     yield _large_join()
-    yield _ten_times()
-    yield from _catalogue()
+    yield whole_refresh()
+    yield _idle_run()
+
+
+def _release() -> list[Path]:
+    archive = subprocess.run(["git", "archive", RELEASE], cwd=REPOSITORY, capture_output=True)
+    if archive.returncode:
+        return []
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(SCRATCH / "release", filter="data")
+    return [SCRATCH / "release"]
+
+
+def _beside_release(work: str, versions: list[Path]) -> Row:
+    """The first call makes three marts with each version, and the second refreshes those."""
+    rows: list[list[Row]] = [[] for _ in versions]
+    for turn in range(3):
+        for number, code in enumerate(versions):
+            flags = [*synthetic_flags(N_IMAGES), "--mart", SCRATCH / f"fgp-{number}-{turn}.duckdb"]
+            rows[number].append(command(work, "refresh", *flags, code=code))
+    ours, *peers = (min(each, key=lambda row: row.seconds) for each in rows)
+    return ours._replace(peer="Release 0.1.0", peer_seconds=peers[0].seconds) if peers else ours
 
 
 def _large_join() -> Row:
@@ -37,23 +72,14 @@ def _large_join() -> Row:
     return command("Refresh, synthetic, with one join of 300 classmarks", "refresh", *flags)
 
 
-def _ten_times() -> Row:
-    folder = SCRATCH / "ten-times"
-    images, joins = write_corpus(folder, 10 * N_IMAGES, seed=1)
-    flags = ["--images", images, "--joins", joins, "--mart", folder / "mart.duckdb"]
-    row = command("Refresh, 2,500,000 synthetic images", "refresh", *flags)
-    shutil.rmtree(folder)
-    return row
-
-
-def _catalogue() -> Iterator[Row]:
-    _, tei, _, pgp = catalogue_flags()
+def _idle_run() -> Row:
     folder = SCRATCH / "job"
     folder.mkdir()
-    (folder / "genizah.toml").write_text(f"tei = '{tei}'\npgp = '{pgp}'\n")
+    sources = (str(flag).split("=", 1) for flag in whole_flags())
+    entries = (f"[[sources]]\nkind = '{KINDS.get(k, k[2:])}'\npath = '{p}'\n" for k, p in sources)
+    (folder / "genizah.toml").write_text(
+        f"mart = '{whole_mart('job')}'\n{''.join(entries)}", encoding="utf-8"
+    )
     with chdir(folder):
-        refresh = command("Refresh, 23,011 TEI records and PGP's joins", "refresh")
         command("run", "run")
-        idle = command("`run` with nothing to do", "run")
-    yield refresh
-    yield idle
+        return best_command("`run` with nothing to do, all the public sources", "run")

@@ -1,12 +1,11 @@
 """Search
 
-The mart holds Cambridge's, Oxford's and PGP's records and PGP's transcriptions. A search is the
-median of eight questions for the best 20 with their snippets, each the quickest of three. The peer
-is SQLite's FTS5 on the same text, in a file, with `remove_diacritics 2`, BM25 and `snippet`. Both
-open their file anew for each question. FTS5 finds one spelling only and knows no fragments, so the
-notes give the rows that each finds. Our index time includes reading passages and names. The larger
-marts are simulated: every record five times, and transcriptions of 12 real lines each, drawn at
-random, which add no new words.
+The mart holds all the public sources. A search is the median of eight questions for the best 20
+with their snippets, each the quickest of three. The peer is SQLite's FTS5 on the same text, in a
+file, with `remove_diacritics 2`, BM25 and `snippet`. Both open their file anew for each question.
+FTS5 finds one spelling only and knows no fragments, so the notes give the rows that each finds. Our
+index time includes reading passages and names. The larger marts are simulated: every record five
+times, and transcriptions of 12 real lines each, drawn at random, which add no new words.
 """
 
 import shutil
@@ -23,19 +22,12 @@ from statistics import median
 import duckdb
 
 import genizah_mart
-from benchmarks.harness import (
-    SCRATCH,
-    Row,
-    best_command,
-    best_of,
-    catalogue_flags,
-    command,
-    public_data,
-)
+from benchmarks.harness import SCRATCH, Row, best_command, best_of, command, whole_mart
 from genizah_mart.mart.build import rebuild_search
 from genizah_mart.mart.snapshot import OUR_SEARCH_PATH
 from genizah_mart.resources import query_text
 
+N_FILES = 20_000
 QUESTIONS = [
     *("Saadia", "Mishneh Torah", "Halfon", "חלפון", "Genesis 9"),
     *("letter flax Alexandria", '"in the hand of"', "כתובה"),
@@ -69,18 +61,24 @@ group by side, fragment_id
 
 
 def run() -> Iterator[Row]:
-    data, mart = public_data(), SCRATCH / "search.duckdb"
-    more = ["--tei", data / "oxford/genizah-mss.tar.xz"]
-    more += ["--transcriptions", data / "pgp/pgp-text.tar.xz"]
-    command("refresh", "refresh", *catalogue_flags(), *more, "--mart", mart)
-    yield from measure(mart)
-
-
-def measure(mart: Path) -> Iterator[Row]:
+    mart = whole_mart("search")
     yield best_command("`search Saadia`, the whole process", "search", "Saadia", "--mart", mart)
     yield from _compared("the public sources", mart, "")
     yield from _compared("five times the records, simulated", mart, FIVE_TIMES)
     yield from _compared("200,000 transcriptions, simulated", mart, SHUFFLED)
+    yield _folder(SCRATCH / "grown.duckdb")
+
+
+def _folder(grown: Path) -> Row:
+    folder = SCRATCH / "text-files"
+    folder.mkdir()
+    with duckdb.connect(grown, read_only=True) as connection:
+        query = "select text from transcriptions order by transcription_id desc limit ?"
+        for number, (text,) in enumerate(connection.execute(query, [N_FILES]).fetchall()):
+            name = f"T-S NS {number // 100 + 1}.{number % 100 + 1} recto.txt"
+            (folder / name).write_text(text, encoding="utf-8")
+    work = f"Refresh a folder of {N_FILES:,} of those transcriptions, the whole process"
+    return command(work, "refresh", "--transcriptions", folder, "--mart", SCRATCH / "files.duckdb")
 
 
 def _compared(label: str, original: Path, growth: str) -> Iterator[Row]:
@@ -100,6 +98,8 @@ def _compared(label: str, original: Path, growth: str) -> Iterator[Row]:
         for words in QUESTIONS[:2]
     )
     yield Row(f"Search {label}", ours, "FTS5", theirs, note=note)
+    if not growth:
+        yield Row(f"Every result for {QUESTIONS[0]}", best_of(partial(mart.search, QUESTIONS[0])))
 
 
 def _index(path: Path) -> tuple[float, float]:

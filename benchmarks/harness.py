@@ -1,20 +1,26 @@
 """What every benchmark uses: a result row, timers, and the inputs that they share."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
+from select import select
 from typing import NamedTuple
+
+import psutil
 
 THESIS_IMAGES = 240_876
 THESIS_TRAINING_ROWS = 44_048
 # The kept images of the synthetic corpora that show how time and memory grow.
 SIZES = {"small": 10_000, "thesis-sized": THESIS_IMAGES, "ten times": 10 * THESIS_IMAGES}
 
+REPOSITORY = Path(__file__).resolve().parents[1]
 _SCRATCH = tempfile.TemporaryDirectory(prefix="genizah-benchmarks-")
 SCRATCH = Path(_SCRATCH.name)
 
@@ -53,12 +59,22 @@ print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).
 """
 
 
-def command(work: str, *arguments: object, note: str = "") -> Row:
-    """Wall time and peak memory of one `genizah-mart` process."""
-    product = [sys.executable, "-m", "genizah_mart", *map(str, arguments)]
-    report = subprocess.check_output([sys.executable, "-S", "-c", _METER, *product])
+def command(work: str, *arguments: object, note: str = "", code: Path = REPOSITORY) -> Row:
+    """Wall time and peak memory of one `genizah-mart` process and its workers together."""
+    product = [sys.executable, "-P", "-m", "genizah_mart", *map(str, arguments)]
+    metered = [sys.executable, "-S", "-c", _METER, *product]
+    environment = os.environ | {"PYTHONPATH": str(code)}
+    together = 0
+    with psutil.Popen(metered, stdout=subprocess.PIPE, env=environment) as meter:
+        while not select([meter.stdout], [], [], 0.2)[0]:
+            with suppress(psutil.Error):
+                each = [child.memory_info().rss for child in meter.children(recursive=True)]
+                together = max(together, sum(each))
+        report = meter.stdout.read()
+    if not report:
+        raise subprocess.CalledProcessError(meter.returncode, product)
     seconds, peak_kb = map(float, report.split())
-    return Row(work, seconds, peak_mb=peak_kb / 1024, note=note)
+    return Row(work, seconds, peak_mb=max(peak_kb / 2**10, together / 2**20), note=note)
 
 
 def best_command(work: str, *arguments: object) -> Row:
@@ -77,6 +93,34 @@ def catalogue_flags() -> list[object]:
     """The `refresh` flags for the Cambridge catalogue and PGP's joins."""
     data = public_data()
     return ["--tei", data / "cambridge/genizah-tei.tar.lz", "--pgp", data / "pgp/documents.csv"]
+
+
+def whole_flags() -> list[object]:
+    """The `refresh` flags for all the public sources."""
+    patterns = [
+        *(("--tei", "cambridge/*.tar.*z"), ("--tei", "oxford/*.tar.*z")),
+        *(("--pgp", "pgp/documents.csv"), ("--transcriptions", "pgp/*.tar.*z")),
+        ("--manifests", "iiif/*.csv"),
+    ]
+    found = {pattern: sorted(public_data().glob(pattern)) for _, pattern in patterns}
+    if lacking := [pattern for pattern, paths in found.items() if not paths]:
+        raise MissingInputError(f"{public_data()} has no {', '.join(lacking)}")
+    return [f"{flag}={path}" for flag, pattern in patterns for path in found[pattern]]
+
+
+@cache
+def whole_refresh() -> Row:
+    """The one refresh of all the public sources, which every benchmark shares."""
+    mart = SCRATCH / "whole.duckdb"
+    return command("Refresh, all the public sources", "refresh", *whole_flags(), "--mart", mart)
+
+
+def whole_mart(name: str) -> Path:
+    """A copy of that mart under this name, for a benchmark to change as it likes."""
+    whole_refresh()
+    for suffix in ".duckdb", ".duckdb.sqlite":
+        shutil.copy(SCRATCH / f"whole{suffix}", SCRATCH / f"{name}{suffix}")
+    return SCRATCH / f"{name}.duckdb"
 
 
 @cache

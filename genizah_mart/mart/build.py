@@ -1,6 +1,5 @@
 """Run the models and their audits on a connection."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
@@ -26,8 +25,11 @@ _SEARCH_FOLDERS = ("vocabulary", "search")
 _WITH_EXTRAS = ("pairs", "pairs_by_derivation")
 
 
-def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], derivation: str) -> None:
-    """Derive every table from `raw`. Results, and whatever users made, stay as they are."""
+def build(connection: DuckDBPyConnection, raw: dict[str, pl.DataFrame], derivation: str) -> None:
+    """Derive every table from `raw`. Results, and whatever users made, stay as they are.
+
+    Each frame is taken out of `raw` as it is loaded, to free its memory.
+    """
     _drop_derived(connection)
     existing, shadowed = objects(connection), shadowed_functions(connection)
     audits = [(audit, audit.reads | _AUDITS_NEED) for audit in load_audits()]
@@ -38,7 +40,7 @@ def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], deriv
         if not (model.is_published and model.name in existing):
             connection.execute(model.creation(shadowed))
         if model.name in raw:
-            append(connection, model.name, raw[model.name])
+            append(connection, model.name, raw.pop(model.name))
         follow(connection, model.name)
         # An audit runs as soon as it can, so that hopeless input is refused before the long steps.
         pending.remove(model.name)

@@ -76,7 +76,13 @@ class Model:
             from genizah_mart.mart.parsing import qualified
 
             sql = qualified(sql, shadowed)
-        statement = f"{create} as\n{sql}"
+        return self._planned(f"{create} as\n{sql}")
+
+    def addition(self) -> str:
+        """The statement that adds the query's rows to the table once more."""
+        return self._planned(f"insert into {self.name}\n{self.sql}")
+
+    def _planned(self, statement: str) -> str:
         return _AS_WRITTEN.format(statement) if self.marker == JOINS_AS_WRITTEN else statement
 
 

@@ -6,6 +6,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.mart.frames import append
+from genizah_mart.mart.models import load_models
 from genizah_mart.progress import log
 from genizah_mart.resources import SQL_FOLDER, query_text
 from genizah_mart.sources.vocabulary import read_passages
@@ -41,6 +42,16 @@ def follow(connection: DuckDBPyConnection, name: str) -> None:
         append(connection, name, _ROWS[name](connection))
     if name in _MACROS_AFTER:
         connection.execute(_macros(_MACROS_AFTER[name]))
+    if name == "search_places":
+        _index_later_batches(connection)
+
+
+def _index_later_batches(connection: DuckDBPyConnection) -> None:
+    later = "select distinct batch from search_batches where batch > 0 order by batch"
+    for (batch,) in connection.execute(later).fetchall():
+        connection.execute("set variable search_batch = ?", [batch])
+        connection.execute(load_models()["search_places"].addition())
+        connection.execute("reset variable search_batch")
 
 
 def store_search(connection: DuckDBPyConnection) -> None:

@@ -2,8 +2,10 @@
 
 import logging
 import os
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import ExitStack
 from importlib import import_module
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -91,14 +93,18 @@ def _readings(sources: list[Source]) -> Iterator[Reading]:
     if n_processes < 2:
         yield from map(read_source, sources)
         return
-    from joblib import Parallel, delayed
+    from joblib.externals.loky import ProcessPoolExecutor
 
     done = {}
-    # The workers end at once, since the build needs their memory.
-    with Parallel(n_processes, return_as="generator", batch_size=1, idle_worker_timeout=1) as pool:
-        for source, (reading, messages) in zip(
-            large, pool(delayed(_read_elsewhere)(source) for source in large), strict=True
-        ):
+    # The workers end with the block, since the build needs their memory.
+    with warnings.catch_warnings(), ExitStack() as stack:
+        # loky replaces a worker that has grown by 300 MB, which loses nothing.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
+        pool = ProcessPoolExecutor(n_processes)
+        stack.callback(pool.shutdown, kill_workers=True)
+        readings = [pool.submit(_read_elsewhere, source) for source in large]
+        for source, future in zip(large, readings, strict=True):
+            reading, messages = future.result()
             for level, message in [*messages, (logging.INFO, f"Read {source.path}")]:
                 log.log(level, "%s", message)
             done[id(source)] = reading
@@ -117,12 +123,12 @@ def _cost(source: Source) -> tuple[bool, float]:
 
 
 def _read_elsewhere(source: Source) -> tuple[Reading, list[tuple[int, str]]]:
-    warnings = BufferingHandler(capacity=10**6)
-    log.addHandler(warnings)
+    kept = BufferingHandler(capacity=10**6)
+    log.addHandler(kept)
     try:
-        return read_source(source), [(r.levelno, r.getMessage()) for r in warnings.buffer]
+        return read_source(source), [(r.levelno, r.getMessage()) for r in kept.buffer]
     finally:
-        log.removeHandler(warnings)
+        log.removeHandler(kept)
 
 
 def _names(sources: list[Source], readings: list[Reading]) -> list[str]:

@@ -1,4 +1,4 @@
--- Every word of every text, as it is written. One row per place.
+-- Every word of one batch of texts, as it is written. One row per place.
 -- Not published.
 -- View.
 select
@@ -8,5 +8,6 @@ select
 from (
     select texts.text_number, fold_tokens(contents.text) as words
     from search_contents as contents
-    join search_texts as texts on contents.kind = texts.kind and contents.id = texts.id
+    join search_batches as texts on contents.kind = texts.kind and contents.id = texts.id
+    where texts.batch = coalesce(getvariable('search_batch'), 0)
 ) as split
