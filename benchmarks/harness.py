@@ -17,8 +17,6 @@ import psutil
 
 THESIS_IMAGES = 240_876
 THESIS_TRAINING_ROWS = 44_048
-# The kept images of the synthetic corpora that show how time and memory grow.
-SIZES = {"small": 10_000, "thesis-sized": THESIS_IMAGES, "ten times": 10 * THESIS_IMAGES}
 
 REPOSITORY = Path(__file__).resolve().parents[1]
 _SCRATCH = tempfile.TemporaryDirectory(prefix="genizah-benchmarks-")

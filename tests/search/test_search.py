@@ -1,6 +1,7 @@
 """Search through `Mart`, the command and plain SQL, on a small table of our own."""
 
 import csv
+import dataclasses
 import json
 import os
 import random
@@ -14,6 +15,7 @@ import pytest
 
 import genizah_mart
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.models import load_models
 from tests.mart.small_mart import execute
 from tests.support import cli, copy_mart
 
@@ -158,6 +160,18 @@ def test_search_agrees_with_reading_every_text(mart):
             assert {meaning[word] for word in marked} == set(asked), snippet
         n_exact = [sum(word in DRAWN[name] for word in typed) for name in rows["fragment_id"]]
         assert is_phrase or n_exact == sorted(n_exact, reverse=True)
+
+
+def test_an_index_made_in_batches_is_the_same(mart, tmp_path, monkeypatch):
+    model = load_models()["search_batches"]
+    assert "30000000" in model.sql
+    small = dataclasses.replace(model, sql=model.sql.replace("30000000", "900"))
+    monkeypatch.setitem(load_models(), model.name, small)
+    monkeypatch.chdir(mart.path.parent)
+    batched = genizah_mart.open(tmp_path / "batched.duckdb")
+    batched.refresh()
+    places = "from search_places order by all"
+    assert batched.sql(places).equals(mart.sql(places))
 
 
 def test_the_command_shows_the_matching_words(mart):
