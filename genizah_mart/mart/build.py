@@ -1,5 +1,6 @@
 """Run the models and their audits on a connection."""
 
+from collections.abc import Collection
 from pathlib import Path
 
 import polars as pl
@@ -48,7 +49,7 @@ def build(connection: DuckDBPyConnection, raw: dict[str, pl.DataFrame], derivati
             if model.name in needs and not needs & pending:
                 _audit(connection, audit, derivation)
     store_search(connection)
-    describe(connection)
+    describe(connection, kept=existing)
     connection.execute("commit")
 
 
@@ -129,8 +130,12 @@ def _audit(connection: DuckDBPyConnection, audit: Model, derivation: str) -> Non
         log.warning(message)
 
 
-def describe(connection: DuckDBPyConnection) -> None:
-    """Copy the SQL files' comments into `data_dictionary` and the objects' own comments."""
+def describe(connection: DuckDBPyConnection, kept: Collection[str] = ()) -> None:
+    """Copy the SQL files' comments into `data_dictionary` and the objects' own comments.
+
+    The tables that are `kept` from before already have the comments that the dictionary lists.
+    """
+    listed = set(connection.execute("from data_dictionary").fetchall())
     rows, statements = [], []
     described = remembered("descriptions", _published_columns)
     extras = dict(connection.execute(query_text("mart/extra_features")).fetchall())
@@ -140,8 +145,9 @@ def describe(connection: DuckDBPyConnection) -> None:
         statements.append(f"comment on {model.kind} {name} is {_literal(model.description)}")
         columns = described[name] | (extras if name in _WITH_EXTRAS else {})
         for position, (column, text) in enumerate(columns.items(), 1):
-            statements.append(f'comment on column {name}."{column}" is {_literal(text)}')
             rows.append((name, model.description, not model.is_declaration, position, column, text))
+            if name not in kept or rows[-1] not in listed:
+                statements.append(f'comment on column {name}."{column}" is {_literal(text)}')
     connection.execute("; ".join(statements))
     connection.execute("delete from data_dictionary")
     schema = list(load_models()["data_dictionary"].column_comments)

@@ -12,7 +12,6 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart import history, store
 from genizah_mart.mart.history import Entry
 from genizah_mart.mart.layout import DamagedError, beside
-from genizah_mart.mart.publish import upgrade
 from genizah_mart.mart.snapshot import open_snapshot
 from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, VERDICTS
 from genizah_mart.spreadsheet import FORMULA_START
@@ -26,8 +25,10 @@ Row = dict[str, Any]
 
 
 def gather(mart: Path) -> None:
-    """Before the previous mart is displaced, store any verdict that it alone holds."""
-    upgrade(mart)
+    """Before the previous mart is displaced, store any verdict that it alone holds.
+
+    The mart must be in today's format.
+    """
     if (previous := beside(mart, "previous")).exists():
         with suppress(DamagedError):
             if not (entries := read_history(previous)):

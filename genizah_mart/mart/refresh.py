@@ -18,7 +18,7 @@ from genizah_mart.mart.layout import FORMAT_VERSION, beside, refuse_if_lost
 from genizah_mart.mart.logs import settle_refreshes
 from genizah_mart.mart.models import load_models
 from genizah_mart.mart.provenance import input_checksums, versions
-from genizah_mart.mart.publish import editing, locked
+from genizah_mart.mart.publish import editing, locked, upgrade
 from genizah_mart.mart.snapshot import MartInfo, published_info
 from genizah_mart.resources import query_text
 from genizah_mart.settings import Settings, Source
@@ -88,6 +88,8 @@ def _settle(settings: Settings) -> MartInfo | None:
         if beside(mart, "sqlite").exists():
             _log_failure(mart, _UNKNOWN | {"refresh_id": _log_start(settings)}, error)
         raise
+    if before and before.format_version < FORMAT_VERSION:
+        upgrade(mart)
     gather(mart)
     settle_refreshes(mart)
     return before

@@ -6,7 +6,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart.build import copy_previous
 from genizah_mart.mart.exchange import gather
 from genizah_mart.mart.layout import DamagedError, beside, require_mart
-from genizah_mart.mart.publish import editing, locked, migrated_copy
+from genizah_mart.mart.publish import editing, locked, migrated_copy, upgrade
 from genizah_mart.mart.reading import connect
 from genizah_mart.mart.snapshot import open_snapshot, read_info, verify
 from genizah_mart.progress import log
@@ -43,6 +43,7 @@ def restore(mart: Path) -> None:
 def _swap_derived(mart: Path, previous: Path, restored: int) -> bool:
     """Whether the mart was sound enough for that."""
     try:
+        upgrade(mart)
         gather(mart)
         with migrated_copy(previous) as earlier, editing(mart, keep_previous=True) as connection:
             ids = {"undone": read_info(connection).refresh_id, "restored": restored}
