@@ -39,11 +39,11 @@ rejected as materialized (
 -- is one node after a few. A rejected pair rides along until its ends meet, or one has no edge left.
 merging (a, b, fragment_id_1, fragment_id_2) as (
     select * from (
-        select md5_number_lower(a), md5_number_lower(b), null::varchar, null::varchar
+        select hash(md5_number(a)), hash(md5_number(b)), null::varchar, null::varchar
         from edges
         where exists (select 1 from rejected)
         union all
-        select md5_number_lower(fragment_id_1), md5_number_lower(fragment_id_2), fragment_id_1, fragment_id_2
+        select hash(md5_number(fragment_id_1)), hash(md5_number(fragment_id_2)), fragment_id_1, fragment_id_2
         from rejected
     ) as unmerged
     union all

@@ -12,7 +12,6 @@ select
     grouped.fragment_id,
     grouped.group_id,  -- Its connected group of joins, named for the lowest id in it; its own id if it has none.
     grouped.n_paired_images,
-    -- md5, because hash() changes between DuckDB versions.
-    (md5_number_lower(settings.seed || ':' || grouped.group_id) % 100)::integer as lot  -- From 0 to 99.
+    (lottery(settings.seed || ':' || grouped.group_id) % 100)::integer as lot  -- From 0 to 99.
 from grouped
 cross join build_settings as settings

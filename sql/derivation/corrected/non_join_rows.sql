@@ -8,7 +8,7 @@ with tickets as (
         images.fragment_id,
         groups.group_id,
         groups.lot % plan.n_blocks as split_block,
-        md5_number_lower(settings.seed || ':image:' || images.image_id) as ticket
+        lottery(settings.seed || ':image:' || images.image_id) as ticket
     from paired_images as images
     join fragment_groups as groups on images.fragment_id = groups.fragment_id
     cross join draw_plan as plan
