@@ -1,13 +1,12 @@
 """Run the models and their audits on a connection."""
 
-from collections.abc import Mapping
+from collections.abc import Collection
 from pathlib import Path
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.descriptions import column_descriptions
 from genizah_mart.mart.frames import append
 from genizah_mart.mart.models import (
     BLOCKS,
@@ -17,6 +16,7 @@ from genizah_mart.mart.models import (
     load_models,
     macros,
 )
+from genizah_mart.mart.remembered import remembered
 from genizah_mart.mart.steps import follow, store_search
 from genizah_mart.progress import log, track
 from genizah_mart.resources import query_text
@@ -26,8 +26,11 @@ _SEARCH_FOLDERS = ("vocabulary", "search")
 _WITH_EXTRAS = ("pairs", "pairs_by_derivation")
 
 
-def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], derivation: str) -> None:
-    """Derive every table from `raw`. Results, and whatever users made, stay as they are."""
+def build(connection: DuckDBPyConnection, raw: dict[str, pl.DataFrame], derivation: str) -> None:
+    """Derive every table from `raw`. Results, and whatever users made, stay as they are.
+
+    Each frame is taken out of `raw` as it is loaded, to free its memory.
+    """
     _drop_derived(connection)
     existing, shadowed = objects(connection), shadowed_functions(connection)
     audits = [(audit, audit.reads | _AUDITS_NEED) for audit in load_audits()]
@@ -38,7 +41,7 @@ def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], deriv
         if not (model.is_published and model.name in existing):
             connection.execute(model.creation(shadowed))
         if model.name in raw:
-            append(connection, model.name, raw[model.name])
+            append(connection, model.name, raw.pop(model.name))
         follow(connection, model.name)
         # An audit runs as soon as it can, so that hopeless input is refused before the long steps.
         pending.remove(model.name)
@@ -46,7 +49,7 @@ def build(connection: DuckDBPyConnection, raw: Mapping[str, pl.DataFrame], deriv
             if model.name in needs and not needs & pending:
                 _audit(connection, audit, derivation)
     store_search(connection)
-    describe(connection)
+    describe(connection, kept=existing)
     connection.execute("commit")
 
 
@@ -127,22 +130,34 @@ def _audit(connection: DuckDBPyConnection, audit: Model, derivation: str) -> Non
         log.warning(message)
 
 
-def describe(connection: DuckDBPyConnection) -> None:
-    """Copy the SQL files' comments into `data_dictionary` and the objects' own comments."""
+def describe(connection: DuckDBPyConnection, kept: Collection[str] = ()) -> None:
+    """Copy the SQL files' comments into `data_dictionary` and the objects' own comments.
+
+    The tables that are `kept` from before already have the comments that the dictionary lists.
+    """
+    listed = set(connection.execute("from data_dictionary").fetchall())
     rows, statements = [], []
+    described = remembered("descriptions", _published_columns)
     extras = dict(connection.execute(query_text("mart/extra_features")).fetchall())
     for name, model in load_models().items():
         if not model.is_published:
             continue
         statements.append(f"comment on {model.kind} {name} is {_literal(model.description)}")
-        columns = column_descriptions(name) | (extras if name in _WITH_EXTRAS else {})
+        columns = described[name] | (extras if name in _WITH_EXTRAS else {})
         for position, (column, text) in enumerate(columns.items(), 1):
-            statements.append(f'comment on column {name}."{column}" is {_literal(text)}')
             rows.append((name, model.description, not model.is_declaration, position, column, text))
+            if name not in kept or rows[-1] not in listed:
+                statements.append(f'comment on column {name}."{column}" is {_literal(text)}')
     connection.execute("; ".join(statements))
     connection.execute("delete from data_dictionary")
     schema = list(load_models()["data_dictionary"].column_comments)
     append(connection, "data_dictionary", pl.DataFrame(rows, schema=schema, orient="row"))
+
+
+def _published_columns() -> dict[str, dict[str, str]]:
+    from genizah_mart.mart.descriptions import column_descriptions
+
+    return {name: column_descriptions(name) for name, m in load_models().items() if m.is_published}
 
 
 def _literal(text: str) -> str:

@@ -12,8 +12,6 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart import history, store
 from genizah_mart.mart.history import Entry
 from genizah_mart.mart.layout import DamagedError, beside
-from genizah_mart.mart.migrations.format_2 import withdrawals_for_others
-from genizah_mart.mart.publish import upgrade
 from genizah_mart.mart.snapshot import open_snapshot
 from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, VERDICTS
 from genizah_mart.spreadsheet import FORMULA_START
@@ -27,11 +25,14 @@ Row = dict[str, Any]
 
 
 def gather(mart: Path) -> None:
-    """Before the previous mart is displaced, store any verdict that it alone holds."""
-    upgrade(mart)
+    """Before the previous mart is displaced, store any verdict that it alone holds.
+
+    The mart must be in today's format.
+    """
     if (previous := beside(mart, "previous")).exists():
         with suppress(DamagedError):
-            entries = read_history(previous)
+            if not (entries := read_history(previous)):
+                return
             with open_snapshot(mart) as connection:
                 history.unite(connection, mart)
             with store.writing(mart) as log:
@@ -120,6 +121,8 @@ def _problem(fields: dict[str, str]) -> str | None:
 
 
 def _from_format_1(entries: list[Entry]) -> Iterator[Entry]:
+    from genizah_mart.mart.migrations.format_2 import withdrawals_for_others
+
     entries = sorted(entries, key=lambda entry: datetime.fromisoformat(entry.decided_at))
     numbered = ((number, *entry[:4]) for number, entry in enumerate(entries))
     owners = {number: owner for owner, number in withdrawals_for_others(numbered)}
