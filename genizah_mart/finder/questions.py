@@ -52,7 +52,7 @@ def candidates(
     if newcomer or settings.top > kept or state["n_left"] < min(settings.top, kept / 2):
         from genizah_mart.finder.live import show_candidates
 
-        spare = len(asked) - 1 + state["n_said"]
+        spare = max(len(asked) - 1, 0) + state["n_said"]
         show_candidates(connection, ids, newcomer, settings.top + spare, settings.seed)
     found = frame(connection, "finder/candidates_of", question | {"top": settings.top})
     if found.is_empty():

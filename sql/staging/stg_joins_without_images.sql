@@ -12,6 +12,8 @@ listed as (
     union all
     select fragment_id from raw_record_fragments
     union all
+    select fragment_id from stg_photographs
+    union all
     select fragment_id from raw_classmarks where library is not null
 ),
 

@@ -46,14 +46,20 @@ texts as (
     anti join (from kept where not is_shared) using (fragment_id)
 ),
 
+-- A photograph is the fragment's own, whatever its records. A blank side would dodge every mismatch.
 pictures as (
-    select images.*, row_number() over (partition by fragment_id order by image_id, rowid) as number
+    select images.*, row_number() over (partition by images.fragment_id order by image_id, images.rowid) as number
     from images
-    where fragment_id in (select fragment_id from kept where not is_shared)
-        or fragment_id not in (select fragment_id from record_fragments) and (
-            $sources::varchar[] is null
-            or exists (from sources where kind in ('fgp', 'photographs') and list_contains($sources::varchar[], name))
-        )
+    left join photographs as p on images.image_id = p.photograph_id
+    where case
+        when p.source is not null
+            then images.in_pairs and ($sources::varchar[] is null or list_contains($sources::varchar[], p.source))
+        else images.fragment_id in (select fragment_id from kept where not is_shared)
+            or images.fragment_id not in (select fragment_id from record_fragments) and (
+                $sources::varchar[] is null
+                or exists (from sources where kind = 'fgp' and list_contains($sources::varchar[], name))
+            )
+    end
 ),
 
 parts as (
