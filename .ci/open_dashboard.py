@@ -10,7 +10,7 @@ from http.client import HTTPConnection, HTTPResponse
 
 from streamlit.testing.v1 import AppTest
 
-from genizah_mart.resources import DASHBOARD_FOLDER
+from genizah_mart.support.resources import DASHBOARD_FOLDER
 
 
 def get(port: int, path: str, **headers: str) -> HTTPResponse:

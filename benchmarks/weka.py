@@ -18,8 +18,8 @@ import polars as pl
 from numpy.typing import NDArray
 
 from benchmarks.harness import SCRATCH, MissingInputError
-from genizah_mart.arff import write_arff
 from genizah_mart.learning.arff_reader import read_arff
+from genizah_mart.mart.exports.arff import write_arff
 
 EXAMPLE_SETS = (
     "breast-cancer",

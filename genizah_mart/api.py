@@ -177,8 +177,8 @@ class Mart:
         self, *, change_source: bool = False, allow_shrink: bool = False, **settings: object
     ) -> pl.DataFrame:
         """Rebuild the mart from its sources, and return `contents`."""
-        from genizah_mart.jobs import with_downloads
         from genizah_mart.mart.refresh import refresh
+        from genizah_mart.operations.jobs import with_downloads
 
         chosen = with_downloads(self._settings(**settings))
         refresh(chosen, change_source=change_source, allow_shrink=allow_shrink)
@@ -198,7 +198,7 @@ class Mart:
 
     def status(self, last: int = 10) -> pl.DataFrame:
         """The latest refreshes, with what they changed and the results that read them."""
-        from genizah_mart.status import connect_to_logs
+        from genizah_mart.operations.status import connect_to_logs
 
         with connect_to_logs(self.path) as connection:
             name = "refreshes" if self.path.exists() else "unpublished"
@@ -214,7 +214,7 @@ class Mart:
 
     def run(self, **settings: object) -> list[str]:
         """Fetch, refresh, study and find, each if it is due, and return the steps taken."""
-        from genizah_mart.jobs import run_job
+        from genizah_mart.operations.jobs import run_job
 
         return run_job(self._settings(**settings))
 
@@ -222,7 +222,7 @@ class Mart:
         self, source: str, file: File, *, kind: str | None = None, overwrite: bool = False
     ) -> None:
         """Write a table or a query's rows as CSV, xlsx, Parquet, JSON or ARFF."""
-        from genizah_mart.mart.export import export
+        from genizah_mart.mart.exports.tables import export
 
         export(self.path, source, Path(file), kind, overwrite=overwrite)
 

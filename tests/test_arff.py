@@ -3,7 +3,7 @@ from datetime import datetime
 import polars as pl
 
 from benchmarks.weka import read_arff
-from genizah_mart.arff import write_arff
+from genizah_mart.mart.exports.arff import write_arff
 
 TEXT = ["it's", "a,b {c}", "?", "%\\n", "two\nlines", "גניזה", None]
 FRAME = pl.DataFrame(

@@ -57,7 +57,7 @@ def test_ranking_on_the_cluster_equals_a_local_ranking(client, synthetic_mart, t
 
 
 def test_a_scheduler_that_is_not_there_is_named(synthetic_mart, monkeypatch):
-    monkeypatch.setattr("genizah_mart.cluster.CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("genizah_mart.support.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as silent:
         silent.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{silent.getsockname()[1]}"

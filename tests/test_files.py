@@ -6,11 +6,11 @@ import tempfile
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.files import replacing, scratch_folder
+from genizah_mart.support.files import replacing, scratch_folder
 
 KILLED = """
 import os, pathlib, sys
-from genizah_mart.files import replacing
+from genizah_mart.support.files import replacing
 if sys.argv[2] == "named":
     del os.O_TMPFILE
 with replacing(pathlib.Path(sys.argv[1])) as draft:
@@ -69,7 +69,7 @@ def test_permissions_and_links_are_kept_but_not_the_date(tmp_path, drafts, mode)
 
 
 def test_a_scratch_folder_outlives_a_kill_only_until_the_next(tmp_path, monkeypatch):
-    code = "from genizah_mart.files import *\nwith scratch_folder():\n    os._exit(9)"
+    code = "from genizah_mart.support.files import *\nwith scratch_folder():\n    os._exit(9)"
     subprocess.run([sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)})
     assert len(list(tmp_path.iterdir())) == 1
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))

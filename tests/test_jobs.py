@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from genizah_mart import jobs
+from genizah_mart.operations import jobs
 from genizah_mart.settings import load_settings
 from genizah_mart.sources.synthetic import write_corpus
 from tests.mart.small_mart import add_verdict

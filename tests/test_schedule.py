@@ -14,9 +14,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from genizah_mart import schedule
-from genizah_mart.cron import parse_cron
 from genizah_mart.errors import GenizahError
+from genizah_mart.operations import schedule
+from genizah_mart.operations.cron import parse_cron
 from tests.support import cli, command_line
 
 

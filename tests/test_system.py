@@ -9,9 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from genizah_mart import system
-from genizah_mart.cron import parse_cron
 from genizah_mart.errors import GenizahError
+from genizah_mart.operations.cron import parse_cron
+from genizah_mart.support import system
 from tests.mart.small_mart import refresh
 from tests.support import cli, command_line, rows
 
@@ -39,7 +39,7 @@ def test_a_mart_that_stepped_aside_for_a_killed_writer_comes_back(mart, monkeypa
 
 
 def test_a_limited_process_cannot_take_more_memory():
-    code = "import sys, time, genizah_mart.system as s; s.limit_process(60, 100)\n"
+    code = "import sys, time, genizah_mart.support.system as s; s.limit_process(60, 100)\n"
     code += "taken = b'x' * (int(sys.argv[1]) << 20); time.sleep(0.5)"
     ends = [subprocess.run([sys.executable, "-c", code, mb]).returncode for mb in ("20", "300")]
     assert ends == [0, 1]

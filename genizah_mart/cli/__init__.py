@@ -23,8 +23,8 @@ from genizah_mart.cli import (
 )
 from genizah_mart.cli.output import printable
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
-from genizah_mart.system import use_unicode_streams
+from genizah_mart.support.progress import log
+from genizah_mart.support.system import use_unicode_streams
 
 app = typer.Typer(
     name="genizah-mart",

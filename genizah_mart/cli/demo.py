@@ -1,6 +1,5 @@
 """The `demo` command."""
 
-import shlex
 from pathlib import Path
 from typing import Annotated
 
@@ -11,8 +10,9 @@ from genizah_mart.cli.find import find_and_print
 from genizah_mart.cli.output import print_frame
 from genizah_mart.cli.study import study_and_print
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
 from genizah_mart.settings import Settings, Source
+from genizah_mart.support.progress import log
+from genizah_mart.support.system import shell_word
 
 
 def demo(
@@ -40,7 +40,7 @@ def demo(
     print_frame(genizah_mart.open(mart).contents(), "table", f"Published {mart}")
     study_and_print(settings, "table")
     find_and_print(settings, "table")
-    log.info("Next: genizah-mart dashboard --mart %s", shlex.quote(str(mart)))
+    log.info("Next: genizah-mart dashboard --mart %s", shell_word(str(mart)))
 
 
 def _photographs(corpus: Path, seed: int) -> tuple[Source, ...]:

@@ -9,9 +9,9 @@ from typer import Argument, Option, Typer
 
 from genizah_mart.cli.options import Format, Mart, OutputFormat, Seed
 from genizah_mart.cli.output import print_rows
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
 from genizah_mart.settings import Settings, load_settings
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 if TYPE_CHECKING:
     from genizah_mart.documents.choice import Tables

@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 import genizah_mart
 from genizah_mart.cli.options import Mart
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 
 def dossier(

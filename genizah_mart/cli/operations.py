@@ -11,9 +11,9 @@ import genizah_mart
 from genizah_mart.cli.options import Format, Mart
 from genizah_mart.cli.output import print_frame, print_result, print_rows
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
 from genizah_mart.settings import load_settings
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 def run(
@@ -23,7 +23,7 @@ def run(
     mart: Mart = None,
 ) -> None:
     """Fetch, refresh, study and find as genizah.toml says, skipping what has not changed."""
-    from genizah_mart.jobs import BUSY_EXIT_CODE, BusyError, run_job
+    from genizah_mart.operations.jobs import BUSY_EXIT_CODE, BusyError, run_job
 
     if quiet:
         log.setLevel(logging.WARNING)
@@ -46,9 +46,9 @@ def schedule(
     mart: Mart = None,
 ) -> None:
     """Repeat `run` on a cron expression, in the foreground."""
-    from genizah_mart.cron import parse_cron
-    from genizah_mart.schedule import repeat
-    from genizah_mart.schedulers import WRITERS
+    from genizah_mart.operations.cron import parse_cron
+    from genizah_mart.operations.schedule import repeat
+    from genizah_mart.operations.schedulers import WRITERS
 
     settings = load_settings(mart=mart, cron=cron)
     if not settings.cron:
@@ -66,7 +66,7 @@ def status(
     output: Format = "table",
 ) -> None:
     """Show the refreshes, what they changed, and whether results are stale."""
-    from genizah_mart.status import connect_to_logs
+    from genizah_mart.operations.status import connect_to_logs
 
     path = load_settings(mart=mart).mart
     sections = {"unpublished": f"Nothing is published at {path} yet", "jobs": "Calls of run"}

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from genizah_mart.cli.options import OutputFormat
-from genizah_mart.spreadsheet import as_text_cell
+from genizah_mart.mart.exports.spreadsheet import as_text_cell
 
 if TYPE_CHECKING:
     import polars as pl

@@ -11,7 +11,7 @@ import genizah_mart
 from genizah_mart.cli.options import Format, Mart
 from genizah_mart.cli.output import print_frame
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 if TYPE_CHECKING:
     from genizah_mart.photographs.iiif import Plan

@@ -8,8 +8,8 @@ from typer import Argument, Option
 import genizah_mart
 from genizah_mart.cli.options import Format, Mart
 from genizah_mart.cli.output import print_result
-from genizah_mart.progress import log
 from genizah_mart.settings import load_settings
+from genizah_mart.support.progress import log
 
 
 def sql(

@@ -7,7 +7,7 @@ from typer import Argument, Option
 import genizah_mart
 from genizah_mart.cli.options import Format, Mart
 from genizah_mart.cli.output import print_rows, printable
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 Text = str | None
 
@@ -56,5 +56,5 @@ def search(
             print(printable(f"{row['rank']:>3}  {name}  ({about})\n     {row['snippet']}"))
     if not rows:
         log.info("Nothing was found. Every word must match: try fewer words or filters.")
-    elif rows[0]["n_results"] > len(rows):
-        log.info("The first %s of %s. --top prints more.", top, f"{rows[0]['n_results']:,}")
+    elif (n_results := found["n_results"].item(0)) > len(rows):
+        log.info("The first %s of %s. --top prints more.", top, f"{n_results:,}")

@@ -7,8 +7,8 @@ from typer import Option
 import genizah_mart
 from genizah_mart.cli.options import Mart
 from genizah_mart.cli.output import print_frame
-from genizah_mart.progress import log
 from genizah_mart.settings import SETTINGS_FILE, SHORTHANDS, load_settings
+from genizah_mart.support.progress import log
 
 _SETTINGS = """\
 # Settings for the genizah-mart commands that you run in this folder. Remove a # to use a line.
@@ -51,7 +51,7 @@ def start(
     """Fetch the public sources, build the mart, find candidates and open the dashboard."""
     import msgspec
 
-    from genizah_mart.jobs import run_job
+    from genizah_mart.operations.jobs import run_job
 
     if not SETTINGS_FILE.exists():
         named = msgspec.json.encode(str(mart or "data/genizah.duckdb")).decode()

@@ -7,9 +7,9 @@ from typer import Option
 
 from genizah_mart.cli.options import Cluster, Format, Mart, OutputFormat, Seed
 from genizah_mart.cli.output import print_result
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
 from genizah_mart.settings import Preset, Settings, Split, load_settings
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 def study(

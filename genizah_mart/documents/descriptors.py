@@ -18,7 +18,7 @@ from sklearn.utils.validation import check_is_fitted
 from genizah_mart.documents import shapes, zipf
 from genizah_mart.documents.patterns import Counts, count_patterns, quantise, rank_counts
 from genizah_mart.documents.shapes import Floats
-from genizah_mart.images import as_bytes
+from genizah_mart.learning.images import as_bytes
 from genizah_mart.learning.threads import thread_map
 
 Stack = NDArray[Any]

@@ -14,7 +14,7 @@ from genizah_mart.documents.patterns import Grey
 from genizah_mart.documents.tile_classifier import TileClassifier, decide
 from genizah_mart.documents.tiles import PAGE_HEIGHT, TILE, tile_ranks, working_copy
 from genizah_mart.errors import GenizahError
-from genizah_mart.images import as_text, find_images, read_each, read_grey
+from genizah_mart.learning.images import as_text, find_images, read_each, read_grey
 
 Mask = NDArray[np.bool_]
 

@@ -17,8 +17,8 @@ from genizah_mart.documents.recognition import (
     split_by_book,
     split_by_image,
 )
-from genizah_mart.images import as_bytes, encode_picture
-from genizah_mart.progress import log
+from genizah_mart.learning.images import as_bytes, encode_picture
+from genizah_mart.support.progress import log
 
 DESCRIPTORS: dict[str, Callable[[], Any]] = {
     "r_signature": RSignature,

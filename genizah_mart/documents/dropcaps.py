@@ -18,8 +18,8 @@ from genizah_mart.documents.recognition import (
     split_by_image,
 )
 from genizah_mart.documents.zipf import zipf_features
-from genizah_mart.images import as_bytes, encode_picture
-from genizah_mart.progress import track
+from genizah_mart.learning.images import as_bytes, encode_picture
+from genizah_mart.support.progress import track
 
 DESCRIPTOR = "patterns_2x3"
 

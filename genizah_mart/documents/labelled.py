@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from genizah_mart.documents.idx import find_idx, read_labelled_idx
 from genizah_mart.errors import GenizahError
-from genizah_mart.images import as_text, find_images, read_each, read_grey
-from genizah_mart.progress import log
+from genizah_mart.learning.images import as_text, find_images, read_each, read_grey
 from genizah_mart.sources.tables import read_table
+from genizah_mart.support.progress import log
 
 LABELS_FILE = "labels.csv"
 LABEL_COLUMNS = ("label", "class", "style", "style3")

@@ -21,8 +21,8 @@ from genizah_mart.documents.tiles import (
     working_copy,
 )
 from genizah_mart.errors import GenizahError
-from genizah_mart.images import as_text, find_images, read_each, read_grey
-from genizah_mart.progress import log
+from genizah_mart.learning.images import as_text, find_images, read_each, read_grey
+from genizah_mart.support.progress import log
 
 Flags = NDArray[np.bool_]
 

@@ -13,10 +13,10 @@ from genizah_mart.documents.pages import Flags, Page
 from genizah_mart.documents.tile_classifier import TileClassifier, decide
 from genizah_mart.documents.tiles import N_PATTERNS, TILE, Ranks, rescale, tile_ranks
 from genizah_mart.errors import GenizahError
-from genizah_mart.images import encode_picture
-from genizah_mart.progress import log
+from genizah_mart.learning.images import encode_picture
 from genizah_mart.selectors import AdaBoostGASelector
 from genizah_mart.selectors.folds import make_folds
+from genizah_mart.support.progress import log
 
 DESCRIPTOR = "patterns_2x3"
 SMOOTHED = "smoothed"

@@ -11,7 +11,7 @@ from scipy import ndimage, special
 
 from genizah_mart.documents.tiles import N_PATTERNS, Ranks
 from genizah_mart.errors import GenizahError
-from genizah_mart.files import replacing
+from genizah_mart.support.files import replacing
 
 Floats = NDArray[np.float32]
 

@@ -12,8 +12,8 @@ from genizah_mart.finder.newcomer import Newcomer
 from genizah_mart.finder.ranking import Ranker
 from genizah_mart.finder.results import Finder, suggest
 from genizah_mart.mart.frames import frame
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 # The last finder that was loaded, so that a page or a dossier may ask about many pairs.
 _remembered: dict[tuple[object, ...], Finder] = {}

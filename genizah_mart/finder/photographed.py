@@ -5,7 +5,7 @@ from pathlib import Path
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.newcomer import Newcomer
 from genizah_mart.photographs import examine
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 _CM_PER_INCH = 2.54
 

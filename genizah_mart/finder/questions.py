@@ -7,9 +7,9 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.finder.newcomer import NEWCOMER, Newcomer
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.lookup import fragment_id
-from genizah_mart.progress import log
 from genizah_mart.settings import Settings
 from genizah_mart.sources.vocabulary.lists import book_names
+from genizah_mart.support.progress import log
 
 _LACKS = {
     "distant": "This mart's source has no folders to be distant from. Drop --distant.",

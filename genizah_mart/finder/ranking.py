@@ -11,7 +11,7 @@ from genizah_mart.finder.gallery import Gallery, Knowledge, among
 from genizah_mart.finder.model import Model
 from genizah_mart.finder.retrieval import Retriever, Space
 from genizah_mart.learning.kernels import kernel, subkernel
-from genizah_mart.progress import track
+from genizah_mart.support.progress import track
 
 # The joint search keeps a thousandth of the gallery in each scope, within these bounds.
 DEPTH, MAX_DEPTH = 100, 400

@@ -7,7 +7,6 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.cluster import workers
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder import baselines
 from genizah_mart.finder.calibration import N_SAMPLED, calibrate, suggestions, with_scores
@@ -20,8 +19,9 @@ from genizah_mart.mart.frames import frame
 from genizah_mart.mart.reading import connect
 from genizah_mart.mart.results import Run, publish_run
 from genizah_mart.mart.snapshot import read_info
-from genizah_mart.progress import log, track
 from genizah_mart.settings import Settings
+from genizah_mart.support.cluster import workers
+from genizah_mart.support.progress import log, track
 
 BANDS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 # Families that are also evaluated as one.

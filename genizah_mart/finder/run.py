@@ -3,7 +3,6 @@
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.cluster import workers
 from genizah_mart.finder.calibration import calibrate
 from genizah_mart.finder.corpus import read_corpus
 from genizah_mart.finder.gallery import read_knowledge
@@ -16,9 +15,10 @@ from genizah_mart.mart.publish import editing
 from genizah_mart.mart.reading import connect
 from genizah_mart.mart.results import Run, add_run
 from genizah_mart.mart.snapshot import read_info
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
 from genizah_mart.settings import Settings
+from genizah_mart.support.cluster import workers
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 def find_all(settings: Settings) -> int:

@@ -6,7 +6,7 @@ import duckdb
 import numpy as np
 import polars as pl
 
-from genizah_mart.resources import SQL_FOLDER, query_text
+from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 
 def thesis_features(

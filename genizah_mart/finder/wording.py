@@ -8,7 +8,7 @@ import polars as pl
 
 from genizah_mart.sources.citations import other_libraries
 from genizah_mart.sources.classmarks.recognition import opening_words
-from genizah_mart.sources.statements import _TALK_OF_LINKS, without_links
+from genizah_mart.sources.statements import TALK_OF_LINKS, without_links
 from genizah_mart.sources.vocabulary import word_keys
 
 _WORD = r"[\p{L}\p{M}]+|\p{N}+"
@@ -17,7 +17,7 @@ _WORD = r"[\p{L}\p{M}]+|\p{N}+"
 def without_talk_of_joins(texts: pl.Series, known: frozenset[str] = frozenset()) -> pl.Series:
     """Each text as it would read if it cited no classmark and spoke of no join."""
     # Reading sentences is slow, so only texts that could hold either are read.
-    talk = re.sub(r"\(\?<?[!=][^()]*\)", "", _TALK_OF_LINKS.pattern)
+    talk = re.sub(r"\(\?<?[!=][^()]*\)", "", TALK_OF_LINKS.pattern)
     openings = "|".join(f"{word[0].upper()}(?i:{word[1:]})" for word in sorted(opening_words()))
     citation = r"\d" if known else rf"(?:\b(?:{openings})(?:[^a-z\d][^\d]*)?|with [A-K])\d"
     distinct = texts.drop_nulls().unique()

@@ -13,7 +13,7 @@ import numba
 from numba.core import event
 from numba.core.compiler import Compiler
 
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 try:
     from genizah_mart.learning.linking import LightPipeline, StepPipeline

@@ -18,8 +18,8 @@ from genizah_mart.mart.models import (
 )
 from genizah_mart.mart.remembered import remembered
 from genizah_mart.mart.steps import follow, store_search
-from genizah_mart.progress import log, track
-from genizah_mart.resources import query_text
+from genizah_mart.support.progress import log, track
+from genizah_mart.support.resources import query_text
 
 _AUDITS_NEED = {"audit_history", "build_settings"}
 _SEARCH_FOLDERS = ("vocabulary", "search")

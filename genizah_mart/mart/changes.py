@@ -7,8 +7,8 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.build import objects
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 @contextmanager

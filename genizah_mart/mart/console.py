@@ -10,7 +10,7 @@ import msgspec
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.resources import query_text
+from genizah_mart.support.resources import query_text
 
 MAX_QUERY_LENGTH = 100_000
 

@@ -13,7 +13,7 @@ import msgspec
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.console import Answer, Request, lock_down, memory_advice
 from genizah_mart.mart.reading import connect
-from genizah_mart.system import limit_process
+from genizah_mart.support.system import limit_process
 
 _THREADS = 2
 _LONGEST_MESSAGE = 2_000

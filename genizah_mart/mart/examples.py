@@ -3,7 +3,7 @@
 from functools import cache
 from typing import NamedTuple
 
-from genizah_mart.resources import SQL_FOLDER
+from genizah_mart.support.resources import SQL_FOLDER
 
 
 class Example(NamedTuple):

@@ -10,11 +10,11 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart import history, store
+from genizah_mart.mart.exports.spreadsheet import FORMULA_START
 from genizah_mart.mart.history import Entry
 from genizah_mart.mart.layout import DamagedError, beside
 from genizah_mart.mart.snapshot import open_snapshot
 from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, VERDICTS
-from genizah_mart.spreadsheet import FORMULA_START
 
 MAX_EXPORT_BYTES = 500 * 2**20
 

@@ -6,7 +6,7 @@ Both go as bare Arrow streams, which spares a quarter of a second of importing p
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.resources import query_text
+from genizah_mart.support.resources import query_text
 
 
 def frame(connection: DuckDBPyConnection, query: str, parameters: object = None) -> pl.DataFrame:

@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.mart import store
 from genizah_mart.mart.layout import beside
-from genizah_mart.resources import query_text
+from genizah_mart.support.resources import query_text
 
 
 class Entry(NamedTuple):

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.system import await_replacement
+from genizah_mart.support.system import await_replacement
 
 FORMAT_VERSION = 2
 

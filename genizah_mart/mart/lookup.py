@@ -2,8 +2,8 @@
 
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.resources import query_text
 from genizah_mart.sources.classmarks import resolve, spellings
+from genizah_mart.support.resources import query_text
 
 
 def fragment_id(connection: DuckDBPyConnection, text: str, *, judged_too: bool = False) -> str:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from genizah_mart.mart.remembered import remembered
-from genizah_mart.resources import SQL_FOLDER
+from genizah_mart.support.resources import SQL_FOLDER
 
 if TYPE_CHECKING:
     from sqlglot import exp

@@ -8,15 +8,15 @@ import polars as pl
 from filelock import FileLock, Timeout
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.files import replacing
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.lookup import fragment_id
 from genizah_mart.mart.reading import connect, connect_for
 from genizah_mart.photographs.iiif import Download, Failure, Library, Plan
-from genizah_mart.progress import log
 from genizah_mart.settings import photograph_downloads
 from genizah_mart.sources.classmarks import normalise
 from genizah_mart.sources.photograph_files import INDEX, read_index
+from genizah_mart.support.files import replacing
+from genizah_mart.support.progress import log
 
 # The fragments of each manifest, by its address.
 Manifests = dict[str, list[str]]

@@ -11,8 +11,8 @@ from pathlib import Path
 import msgspec
 
 from genizah_mart.mart import store
-from genizah_mart.resources import SQL_FOLDER
 from genizah_mart.settings import Settings, Source
+from genizah_mart.support.resources import SQL_FOLDER
 
 _PATHS = ("kind", "path", "joins", "classmarks", "mart", "cluster")
 _LIBRARIES = ("genizah-mart", "duckdb", "polars", "numpy", "numba", "scikit-learn")
@@ -64,6 +64,7 @@ def checksum(path: Path) -> str:
 
 
 def code_checksum() -> str:
-    """A checksum of this package's Python and SQL, which changes with any edit or upgrade."""
-    files = sorted(Path(__file__).parents[1].rglob("*.py")) + sorted(SQL_FOLDER.rglob("*.sql"))
+    """A checksum of this package's Python, word lists and SQL, which any edit changes."""
+    package = Path(__file__).parents[1]
+    files = sorted([*package.rglob("*.py"), *package.rglob("*.txt"), *SQL_FOLDER.rglob("*.sql")])
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

@@ -22,8 +22,8 @@ from genizah_mart.mart.snapshot import (
     open_snapshot,
     verify,
 )
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 @cache

@@ -20,9 +20,9 @@ from genizah_mart.mart.models import load_models
 from genizah_mart.mart.provenance import input_checksums, versions
 from genizah_mart.mart.publish import editing, locked, upgrade
 from genizah_mart.mart.snapshot import MartInfo, published_info
-from genizah_mart.resources import query_text
 from genizah_mart.settings import Settings, Source
 from genizah_mart.sources.reading import read_sources
+from genizah_mart.support.resources import query_text
 
 _UNKNOWN: dict[str, object] = dict.fromkeys(["inputs", "failed_audits", "failed_rows"])
 

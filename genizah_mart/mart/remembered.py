@@ -9,7 +9,7 @@ from typing import TypeVar
 from platformdirs import user_cache_path
 
 from genizah_mart.mart.provenance import versions
-from genizah_mart.resources import SQL_FOLDER
+from genizah_mart.support.resources import SQL_FOLDER
 
 Value = TypeVar("Value")
 

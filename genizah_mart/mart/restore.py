@@ -9,8 +9,8 @@ from genizah_mart.mart.layout import DamagedError, beside, require_mart
 from genizah_mart.mart.publish import editing, locked, migrated_copy, upgrade
 from genizah_mart.mart.reading import connect
 from genizah_mart.mart.snapshot import open_snapshot, read_info, verify
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 def restore(mart: Path) -> None:

@@ -11,7 +11,7 @@ from genizah_mart.mart import store
 from genizah_mart.mart.frames import append
 from genizah_mart.mart.provenance import versions
 from genizah_mart.mart.publish import editing
-from genizah_mart.resources import query_text
+from genizah_mart.support.resources import query_text
 
 
 @dataclass(frozen=True)

@@ -17,8 +17,8 @@ from genizah_mart.mart.layout import (
     open_elsewhere,
     require_mart,
 )
-from genizah_mart.resources import query_text
-from genizah_mart.system import is_sharing_violation
+from genizah_mart.support.resources import query_text
+from genizah_mart.support.system import is_sharing_violation
 
 # Queries never download code, and never see Python's variables as tables.
 SAFE_CONFIG: dict[str, str | bool | int | float | list[str]] = {

@@ -7,11 +7,11 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.mart.frames import append
 from genizah_mart.mart.models import load_models
-from genizah_mart.progress import log
-from genizah_mart.resources import SQL_FOLDER, query_text
 from genizah_mart.sources.vocabulary import read_passages
 from genizah_mart.sources.vocabulary.lists import listed_words
 from genizah_mart.sources.vocabulary.passages import searchable_names
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 
 def _cited_passages(connection: DuckDBPyConnection) -> pl.DataFrame:

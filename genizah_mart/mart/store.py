@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.layout import FORMAT_VERSION, beside, check_version
-from genizah_mart.resources import SQL_FOLDER
+from genizah_mart.support.resources import SQL_FOLDER
 
 DECLARATIONS = {
     path.stem: path.read_text(encoding="utf-8")

@@ -10,7 +10,7 @@ import duckdb
 
 from genizah_mart.mart.layout import beside, open_elsewhere
 from genizah_mart.mart.snapshot import open_snapshot
-from genizah_mart.system import await_replacement, let_go, replace_under_readers, sync
+from genizah_mart.support.system import await_replacement, let_go, replace_under_readers, sync
 
 # Its name is the catalogue's name, and must not collide with a schema or keyword.
 DRAFT = "mart.duckdb"

@@ -15,8 +15,8 @@ from genizah_mart.mart.layout import beside, require_mart
 from genizah_mart.mart.lookup import fragment_id
 from genizah_mart.mart.publish import publish_verdicts
 from genizah_mart.mart.reading import connect
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 Verdict = Literal["join", "not_join", "unsure", "withdrawn"]
 

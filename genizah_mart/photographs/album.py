@@ -19,7 +19,7 @@ from genizah_mart.photographs.handwriting import Handwriting
 from genizah_mart.photographs.measuring import METHOD_VERSION, Measurements, Photograph, examine
 from genizah_mart.photographs.model import MOST_SAMPLES, N_DIMENSIONS, HandModel, fit_model
 from genizah_mart.photographs.reading import read_content
-from genizah_mart.progress import log, track
+from genizah_mart.support.progress import log, track
 
 _SCHEMA = """
 pragma synchronous = normal;

@@ -7,7 +7,7 @@ import numpy as np
 from PIL import ExifTags, Image
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.images import flatten, opened
+from genizah_mart.learning.images import flatten, opened
 from genizah_mart.photographs.arrays import Array
 
 MOST_BYTES = 1_000_000_000

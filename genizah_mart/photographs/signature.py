@@ -17,7 +17,7 @@ from genizah_mart.photographs.arrays import Array
 from genizah_mart.photographs.handwriting import Handwriting
 from genizah_mart.photographs.measuring import examine
 from genizah_mart.photographs.model import N_DIMENSIONS, HandModel, fit_model
-from genizah_mart.progress import log, track
+from genizah_mart.support.progress import log, track
 
 
 class HandwritingSignature(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):

@@ -7,11 +7,11 @@ from sklearn.utils import check_random_state
 
 from genizah_mart.learning.parameters import LIMIT, Parameters, whole
 from genizah_mart.learning.threads import thread_map
-from genizah_mart.progress import track
 from genizah_mart.selectors.data import Data, Floats
 from genizah_mart.selectors.filters import RANKING_DOCS, RankingSelector
 from genizah_mart.selectors.folds import Rows
 from genizah_mart.selectors.neighbours import DenseSpace, Nearest, SparseSpace
+from genizah_mart.support.progress import track
 
 _QUERIES_PER_JOB = 128
 _COMPARISONS_PER_STEP = 5e9  # About a second of work, for the progress bar.

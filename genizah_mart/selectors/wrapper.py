@@ -21,11 +21,11 @@ from genizah_mart.learning.parameters import (
 )
 from genizah_mart.learning.sharing import cluster_client, share
 from genizah_mart.learning.threads import thread_count, thread_map
-from genizah_mart.progress import track
 from genizah_mart.selectors.folds import Rows, make_folds
 from genizah_mart.selectors.ledger import Masks, Merits
 from genizah_mart.selectors.searching import SEARCH_DOCS, SEARCH_PARAMETERS, SearchingSelector
 from genizah_mart.selectors.wrapper_folds import Fold, Task, fold_type, settle_kinds
+from genizah_mart.support.progress import track
 
 _LONG_BATCH = 200  # So many subsets at once earn a progress bar.
 

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from lxml import etree
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
 from genizah_mart.settings import Source
 from genizah_mart.sources.citations import other_libraries
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, library, normalise
@@ -19,6 +18,7 @@ from genizah_mart.sources.tei import Description, read_records
 from genizah_mart.sources.tei_files import MAX_FILE_BYTES, Repository, xml_files, xml_parser
 from genizah_mart.sources.tei_header import Headers
 from genizah_mart.sources.tei_references import Part, Shelves
+from genizah_mart.support.progress import log
 
 MAX_RECORD_LENGTH = 100_000
 MAX_FRAGMENTS = 2_000_000

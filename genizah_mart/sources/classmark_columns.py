@@ -2,8 +2,8 @@
 
 import polars as pl
 
-from genizah_mart.progress import track
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, normalise
+from genizah_mart.support.progress import track
 
 
 def normalised(classmarks: pl.Series) -> pl.Series:

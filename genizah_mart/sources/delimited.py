@@ -11,7 +11,7 @@ import charset_normalizer
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 SEPARATORS = {"\t": "tabs", ";": "semicolons", ",": "commas"}
 

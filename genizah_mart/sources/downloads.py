@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.files import replacing
-from genizah_mart.progress import log, track
 from genizah_mart.settings import Kind
+from genizah_mart.support.files import replacing
+from genizah_mart.support.progress import log, track
 
 if TYPE_CHECKING:
     from requests import Response

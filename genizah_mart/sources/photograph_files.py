@@ -17,7 +17,7 @@ from genizah_mart.photographs.album import stamp_of
 from genizah_mart.photographs.iiif import Library
 
 # isort: split
-from genizah_mart.images import SUFFIXES, as_text, find_images
+from genizah_mart.learning.images import SUFFIXES, as_text, find_images
 from genizah_mart.settings import Source
 from genizah_mart.sources.classmarks import library
 from genizah_mart.sources.photograph_names import Name, Named, read_file_name, read_name, read_side

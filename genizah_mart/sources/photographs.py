@@ -6,18 +6,18 @@ from typing import Any, get_args, get_type_hints
 
 import polars as pl
 
-from genizah_mart.cluster import workers
 from genizah_mart.errors import GenizahError
-from genizah_mart.files import scratch_folder
 from genizah_mart.photographs import Album, Entry, Measurements
-from genizah_mart.progress import log
 from genizah_mart.settings import Source, photograph_cache
 from genizah_mart.sources.joins import joins_file
 from genizah_mart.sources.photograph_files import KIND, Listed, from_mart, list_photographs
 from genizah_mart.sources.raw import RawTables, Refusal, Row
+from genizah_mart.support.cluster import workers
+from genizah_mart.support.files import scratch_folder
+from genizah_mart.support.progress import log
 
 # isort: split
-from genizah_mart.images import as_text
+from genizah_mart.learning.images import as_text
 
 _TEXTS = "file path path_from_mart spelling classmark side rights attribution manifest_url".split()
 _SCHEMA: dict[str, Any] = (

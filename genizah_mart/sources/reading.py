@@ -14,10 +14,10 @@ from typing import NamedTuple
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
 from genizah_mart.settings import Source
 from genizah_mart.sources.raw import RawTables
 from genizah_mart.sources.registry import Reading, read_source
+from genizah_mart.support.progress import log
 
 # Below this, starting another process takes longer than the reading.
 _WORTH_A_PROCESS_BYTES = 300_000

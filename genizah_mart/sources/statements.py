@@ -122,7 +122,7 @@ _SENTENCE_END = re.compile(
     r"(?:(?<=[.!?])\s+(?=[^a-z\d\s(]|\((?:Info|Join))|(?<=\)\.)(?=[A-Z])"
     r"|(?<=[.!?][)\"”])(?<!\(\?\))\s+(?=\(?[A-Z]))|\n"
 )
-_TALK_OF_LINKS = _pattern(
+TALK_OF_LINKS = _pattern(
     r"\b(?:belong(?:s|ing|ed)? (?:together|with|here)"
     r"|(?:re)?join(?:s|ed|finder|ing (?:with|fragments?))?\b"
     rf"|associated manuscript|same (?:{OBJECT}|{_HAND}|writer|(?:\w+ )?(?:{WHOLE}|hand)\b)"
@@ -184,7 +184,7 @@ def without_links(text: str, known: frozenset[str] = frozenset()) -> str:
     kept = []
     for sentence, citations in sentences(text, known):
         offences = [citation.start for citation in citations]
-        if talk := _TALK_OF_LINKS.search(sentence):
+        if talk := TALK_OF_LINKS.search(sentence):
             offences.append(talk.start())
         kept.append(sentence[: min(offences)].rpartition(";")[0] if offences else sentence)
     return " ".join(filter(None, kept))

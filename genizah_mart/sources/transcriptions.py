@@ -6,7 +6,6 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import track
 from genizah_mart.settings import Source
 from genizah_mart.sources.archives import walk
 from genizah_mart.sources.classmarks import library, members, side
@@ -14,6 +13,7 @@ from genizah_mart.sources.classmarks.spelling import parse, whole_leaf
 from genizah_mart.sources.delimited import decode
 from genizah_mart.sources.pgp_editions import KIND, read_edition, tidy
 from genizah_mart.sources.raw import About, Refusal, Row, Transcription
+from genizah_mart.support.progress import track
 
 MAX_FILE_BYTES = 4 * 2**20
 

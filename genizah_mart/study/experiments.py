@@ -7,13 +7,13 @@ import polars as pl
 from joblib import Parallel, delayed
 
 from genizah_mart.learning.sharing import share
-from genizah_mart.progress import track
 from genizah_mart.study import stored_models
 from genizah_mart.study.checkpoint import Checkpoint, Record
 from genizah_mart.study.learners import BASELINE, LEARNERS
 from genizah_mart.study.presets import Preset
 from genizah_mart.study.significance import compare
 from genizah_mart.study.trials import Bench, TrialSetup, run_trial
+from genizah_mart.support.progress import track
 
 Outcomes = dict[tuple[TrialSetup, int], Record]
 

@@ -7,7 +7,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 from numpy.typing import NDArray
 
-from genizah_mart.resources import query_text
+from genizah_mart.support.resources import query_text
 
 Rows = NDArray[np.intp]
 

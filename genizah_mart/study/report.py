@@ -6,10 +6,10 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from genizah_mart.files import replacing
 from genizah_mart.mart.reading import connect
-from genizah_mart.resources import query_text
 from genizah_mart.study.names import CLASSIFIERS, SUBSETS
+from genizah_mart.support.files import replacing
+from genizah_mart.support.resources import query_text
 
 _THESIS_VIEWS = ("table_5_1", "chart_6_1", *(f"table_6_{number}" for number in range(1, 14)))
 _RUN_TABLES = (

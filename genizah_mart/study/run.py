@@ -5,14 +5,11 @@ from itertools import product
 import numpy as np
 import polars as pl
 
-from genizah_mart.cluster import workers
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.layout import beside, require_mart
 from genizah_mart.mart.provenance import code_checksum, versions
 from genizah_mart.mart.results import Run, publish_run
 from genizah_mart.mart.snapshot import open_snapshot, read_info
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
 from genizah_mart.settings import STUDY_SETTINGS, Settings
 from genizah_mart.study import experiments
 from genizah_mart.study.checkpoint import Checkpoint
@@ -23,6 +20,9 @@ from genizah_mart.study.report import write_report
 from genizah_mart.study.selection import select
 from genizah_mart.study.splits import Design, make_design
 from genizah_mart.study.trials import Bench
+from genizah_mart.support.cluster import workers
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 def run_study(settings: Settings) -> int:

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
 from genizah_mart.selectors import (
     AdaBoostGASelector,
     CfsSelector,
@@ -23,6 +22,7 @@ from genizah_mart.study.learners import LEARNERS
 from genizah_mart.study.pairs import Pairs
 from genizah_mart.study.scoring import Flags
 from genizah_mart.study.splits import Design
+from genizah_mart.support.progress import log
 
 MAX_EXHAUSTIVE_FEATURES = 20
 # ReliefF compares this many pairs of each fold with all the others. All would take quadratic time.

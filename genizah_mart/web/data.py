@@ -18,9 +18,9 @@ from genizah_mart.mart import lookup
 from genizah_mart.mart.console import lock_down, run_query
 from genizah_mart.mart.layout import beside
 from genizah_mart.mart.reading import connect
-from genizah_mart.resources import query_text
+from genizah_mart.operations.status import connect_to_logs
 from genizah_mart.sources.classmarks import nearest
-from genizah_mart.status import connect_to_logs
+from genizah_mart.support.resources import query_text
 
 Row = dict[str, Any]
 Stamp = tuple[object, ...]

@@ -13,7 +13,7 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.system import others_may_read
+from genizah_mart.support.system import others_may_read
 
 VARIABLE = "GENIZAH_DASHBOARD_TOKEN"
 

@@ -1,17 +1,15 @@
 """What every page has: navigation, a heading, the mark of synthetic data, and empty states."""
 
-import shlex
-import sys
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from subprocess import list2cmdline
 from typing import NoReturn
 
 import duckdb
 import streamlit as st
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
+from genizah_mart.support.system import shell_word
 from genizah_mart.web import data, show, words
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -83,7 +81,7 @@ def start(title: str, purpose: str, *, logs_will_do: bool = False) -> data.Row:
 def command(arguments: str) -> None:
     """Show a command to copy, aimed at this mart from any folder."""
     mart = data.mart_path()
-    quoted = list2cmdline([mart]) if sys.platform == "win32" else shlex.quote(str(mart))
+    quoted = shell_word(str(mart))
     st.code(f"genizah-mart {arguments} --mart {quoted}", language=None, wrap_lines=True)
 
 

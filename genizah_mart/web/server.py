@@ -15,8 +15,8 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.resources import DASHBOARD_FOLDER
-from genizah_mart.system import has_desktop
+from genizah_mart.support.resources import DASHBOARD_FOLDER
+from genizah_mart.support.system import has_desktop
 from genizah_mart.web import door, palette
 
 _ADDRESS = "127.0.0.1"

@@ -23,7 +23,6 @@ LINKS = {
 }
 VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
 VERDICTS |= {"disputed": "Disputed"}
-SCOPES = {"all": "Everywhere", "distant": "Other folders"}
 RANKINGS = {
     "info_gain": "Information gain",
     "chi_squared": "Chi-squared",

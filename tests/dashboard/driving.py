@@ -4,7 +4,7 @@ import os
 
 from streamlit.testing.v1 import AppTest
 
-from genizah_mart.resources import DASHBOARD_FOLDER
+from genizah_mart.support.resources import DASHBOARD_FOLDER
 
 MARKUP = "**Bold** <img src=a.png> ![b](b.png) :red[c]"
 PHOTOGRAPH = "https://library.invalid/leaf.svg"

@@ -8,7 +8,7 @@ from genizah_mart.documents.labelled import load_labelled
 from genizah_mart.documents.pages import load_pages
 from genizah_mart.documents.regions import read_text_mask
 from genizah_mart.errors import GenizahError
-from genizah_mart.images import read_grey
+from genizah_mart.learning.images import read_grey
 from tests.documents.drawings import alto, block, glyphs, page, page_xml, region, save, write_idx
 
 GREY = page(0)[0]

@@ -88,7 +88,7 @@ def test_a_restore_killed_around_its_swap_is_done_or_not_and_can_be_undone(mart,
 
 def test_run_does_not_republish_an_undone_file_whatever_else_changes(mart, monkeypatch, caplog):
     for analysis in "_study", "_find":
-        monkeypatch.setattr(f"genizah_mart.jobs.{analysis}", lambda settings: None)
+        monkeypatch.setattr(f"genizah_mart.operations.jobs.{analysis}", lambda settings: None)
     monkeypatch.chdir(mart.parent)
     settings = "mart = 'mart.duckdb'\nimages = 'IMAGES.TXT'\njoins = 'JOINS.TXT'\n"
     (mart.parent / "genizah.toml").write_text(settings + "seed = 2")

@@ -5,7 +5,7 @@ import polars as pl
 import pytest
 from scipy.stats import ttest_1samp
 
-from genizah_mart.arff import write_arff
+from genizah_mart.mart.exports.arff import write_arff
 from genizah_mart.study.significance import MEASURES, compare, corrected_t_test
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.resources import query_text
+from genizah_mart.support.resources import query_text
 
 
 def fill_store(store: sqlite3.Connection | DuckDBPyConnection) -> None:

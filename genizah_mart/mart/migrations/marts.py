@@ -18,7 +18,7 @@ from genizah_mart.mart.build import (
 from genizah_mart.mart.models import Model, load_models, macros
 from genizah_mart.mart.snapshot import SAFE_CONFIG
 from genizah_mart.mart.steps import follow
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 
 @contextmanager

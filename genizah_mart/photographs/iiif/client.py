@@ -13,7 +13,7 @@ from urllib3.exceptions import HTTPError, InvalidHeader
 from urllib3.util import Retry
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 _TIMEOUT_SECONDS = 60
 _LONGEST_REPLY_SECONDS = 900

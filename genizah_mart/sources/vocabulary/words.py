@@ -8,8 +8,8 @@ import duckdb
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.resources import SQL_FOLDER, query_text
 from genizah_mart.sources.vocabulary.lists import listed_words
+from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 
 def word_keys(words: pl.Series) -> pl.Series:

@@ -11,8 +11,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from genizah_mart.api import Mart
 from genizah_mart.dossier import MAX_FRAGMENTS
 from genizah_mart.errors import GenizahError
-from genizah_mart.files import scratch_folder
 from genizah_mart.mart.verdicts import import_verdicts, share_soon
+from genizah_mart.support.files import scratch_folder
 from genizah_mart.web import data, show, words
 
 

@@ -16,10 +16,10 @@ from genizah_mart.mart.logs import settle_jobs
 from genizah_mart.mart.provenance import input_checksums, versions
 from genizah_mart.mart.publish import upgrade
 from genizah_mart.mart.reading import connect
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
 from genizah_mart.settings import SHORTHANDS, SOURCE_SETTINGS, Settings, Source
 from genizah_mart.sources import downloads
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 # sysexits.h's EX_TEMPFAIL: nothing is wrong, try again later.
 BUSY_EXIT_CODE = 75

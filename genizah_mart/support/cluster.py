@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from joblib import parallel_config
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.progress import log
+from genizah_mart.support.progress import log
 
 CONNECT_SECONDS = 10
 

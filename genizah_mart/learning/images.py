@@ -16,7 +16,7 @@ from PIL import ExifTags, Image, ImageOps
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.learning.threads import thread_map
-from genizah_mart.progress import log, track
+from genizah_mart.support.progress import log, track
 
 Result = TypeVar("Result")
 Bytes = NDArray[np.uint8]

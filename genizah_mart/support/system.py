@@ -3,6 +3,8 @@
 import io
 import os
 import secrets
+import shlex
+import subprocess
 import sys
 import threading
 import time
@@ -99,7 +101,7 @@ def is_sharing_violation(error: OSError) -> bool:
 
 
 def mark_in_use(file: BinaryIO) -> None:
-    """Mark an open file for `is_abandoned`, or raise if it is marked. On Windows, open is marked."""
+    """Mark an open file for `is_abandoned`, or raise if it is. On Windows, any open file is."""
     if sys.platform != "win32":
         import fcntl
 
@@ -120,6 +122,11 @@ def is_abandoned(path: Path) -> bool:
 def others_may_read(path: Path) -> bool:
     """Of a file in the user's own folders, which on Windows is enough to keep others out."""
     return sys.platform != "win32" and bool(path.stat().st_mode & 0o077)
+
+
+def shell_word(text: str) -> str:
+    """`text` as one argument in this system's shell."""
+    return subprocess.list2cmdline([text]) if sys.platform == "win32" else shlex.quote(text)
 
 
 def has_desktop() -> bool:

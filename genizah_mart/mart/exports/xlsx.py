@@ -11,8 +11,8 @@ from typing import Any, BinaryIO
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.files import scratch_folder
-from genizah_mart.progress import track
+from genizah_mart.support.files import scratch_folder
+from genizah_mart.support.progress import track
 
 _SHEET_ROWS, _SHEET_COLUMNS, _CELL_CHARACTERS, _EXACT_DIGITS = 1_048_575, 16_384, 32_767, 15
 # Excel has no dates before 1900, and takes that for a leap year, which other programs do not.

@@ -8,10 +8,10 @@ from itertools import pairwise, product
 from pathlib import Path
 from xml.etree import ElementTree
 
-from genizah_mart.cron import WEEKDAYS, Cron
 from genizah_mart.errors import GenizahError
-from genizah_mart.jobs import BUSY_EXIT_CODE
-from genizah_mart.progress import log
+from genizah_mart.operations.cron import WEEKDAYS, Cron
+from genizah_mart.operations.jobs import BUSY_EXIT_CODE
+from genizah_mart.support.progress import log
 
 _LABEL = "org.genizah-mart.run"
 _MOST_TRIGGERS = 48

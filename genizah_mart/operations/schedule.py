@@ -9,12 +9,12 @@ from datetime import datetime
 from pathlib import Path
 from typing import NoReturn
 
-from genizah_mart.cron import parse_cron
 from genizah_mart.errors import GenizahError
-from genizah_mart.jobs import BUSY_EXIT_CODE
 from genizah_mart.mart import store
-from genizah_mart.progress import log
-from genizah_mart.resources import query_text
+from genizah_mart.operations.cron import parse_cron
+from genizah_mart.operations.jobs import BUSY_EXIT_CODE
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 
 def repeat(cron: str, command: list[str], mart: Path) -> NoReturn:

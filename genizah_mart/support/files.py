@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.system import copy_group, is_abandoned, let_go, mark_in_use
+from genizah_mart.support.system import copy_group, is_abandoned, let_go, mark_in_use
 
 _DRAFT = ".genizah-{}.part"
 _SCRATCH = "genizah-scratch-"

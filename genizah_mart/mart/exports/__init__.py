@@ -1,0 +1,1 @@
+"""Write the mart's rows for other programs."""

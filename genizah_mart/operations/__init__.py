@@ -1,0 +1,1 @@
+"""Unattended runs: what is due, when it runs, and what happened."""
