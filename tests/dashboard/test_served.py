@@ -1,8 +1,8 @@
 """The main journeys, in a real browser."""
 
 import csv
-import re
 import shutil
+from urllib.parse import parse_qs, urlsplit
 
 from benchmarks.dashboard_client import visit_together
 from tests.dashboard.browsing import click_row, settle
@@ -42,7 +42,7 @@ def test_look_up_judge_refresh_and_see_it_kept(page, serve, small_catalogue, tmp
         "select candidate_id from candidates "
         "where fragment_id = 'T-S NS 120.2' and scope = 'all' and rank = 2",
     )
-    page.wait_for_url(re.compile("classmark=ts.+candidate="))
+    page.wait_for_url(lambda url: parse_qs(urlsplit(url).query).get("candidate") == [chosen])
     page.reload()
     page.foreign.clear()
     settle(page, "Your verdict")

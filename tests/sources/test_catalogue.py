@@ -202,7 +202,8 @@ def test_the_cambridge_catalogue(catalogue_mart):
 
 
 def test_cambridges_years(catalogue_mart):
-    found = rows(catalogue_mart, "select fragment_id, year_from, year_to from fragments")
+    dated = "select fragment_id, year_from, year_to from records natural join record_fragments"
+    found = rows(catalogue_mart, f"{dated} where source = 'cambridge'")
     years = {fragment_id: (first, last) for fragment_id, first, last in found}
     assert years["L-G Misc.104"] == (968, 971)
     assert years["T-S 8J6.19"] == (1495, 1495)
@@ -220,4 +221,4 @@ def test_a_cataloguers_slip_is_among_the_few_conflicts(catalogue_mart):
     join_of = dict(rows(catalogue_mart, "select fragment_id, join_id from joins"))
     found = conflicts(catalogue_mart)
     assert join_of["L-G Talmud 2.45"] in {join_of[first] for first, *_ in found}
-    assert len(found) < 10
+    assert len(found) < len(set(join_of.values())) / 100

@@ -86,7 +86,7 @@ def test_fgps_workbook_needs_no_mapping():
     sizes = "select distinct height_in, width_written_in, avg_line_height_in from images"
     assert rows(MART, sizes) == [(10, 3, 0.5)]
     assert rows(MART, "select count(*) from pairs where is_join") == [(2,)]
-    assert rows(MART, "select source, line from rejected_rows") == [("joins", 4), ("table", 5)]
+    assert rows(MART, "select source, line from rejected_rows") == [("table", 5)]
 
     Path("pgp.csv").write_text("pgpid,shelfmark\n1,T-S 12.34 + T-S NS 120.2\n")
     cli("refresh", "--table", "fgp.xlsx", "--pgp", "pgp.csv", "--allow-shrink")
