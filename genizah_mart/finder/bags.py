@@ -68,7 +68,7 @@ class Bag:
 
     def selection(self, is_chosen: np.ndarray) -> Vectors:
         """The rows' chosen terms, each with a weight of 1."""
-        chosen = self.vectors.keeping(is_chosen[self.terms])
+        chosen = self.vectors.keeping(is_chosen)
         return chosen._replace(weights=np.ones_like(chosen.weights))
 
     def with_row(self, terms: pl.Series) -> "Bag":

@@ -123,7 +123,7 @@ class Corpus:
         return replace(self, families=[family for family in self.families if family.name in names])
 
     def with_newcomer(self, newcomer: Newcomer) -> "Corpus":
-        families = [family.with_newcomer(newcomer) for family in self.families]
+        families = thread_map(lambda family: family.with_newcomer(newcomer), self.families)
         return Corpus(self.gallery.with_newcomer(), families, np.append(self.is_hidden, False))
 
     def items(self, family: Family, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, Pairs]:

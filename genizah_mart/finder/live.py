@@ -1,5 +1,7 @@
 """Answer what the stored candidates cannot, from the stored model or else from a fresh one."""
 
+import threading
+
 import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
@@ -17,14 +19,16 @@ from genizah_mart.resources import query_text
 
 # The last finder that was loaded, so that a page or a dossier may ask about many pairs.
 _remembered: dict[tuple[object, ...], Finder] = {}
+_loading = threading.Lock()
 
 
 def current_finder(connection: DuckDBPyConnection, seed: int) -> Finder:
     """The one that the last `find` stored, unless the mart has been refreshed since."""
     version = seed, *connection.execute(query_text("finder/version")).fetchall()[0]
-    if (finder := _remembered.get(version)) is None:
-        _remembered.clear()
-        finder = _remembered[version] = _load(connection, seed)
+    with _loading:
+        if (finder := _remembered.get(version)) is None:
+            _remembered.clear()
+            finder = _remembered[version] = _load(connection, seed)
     return finder
 
 
@@ -60,7 +64,7 @@ def show_candidates(
                 "refresh it with sources that have this kind."
             )
         fragments = np.append(fragments, number)
-    ranker = Ranker.of(finder.model, finder.corpus, finder.knowledge, for_few=True)
+    ranker = Ranker.of(finder.model, finder.corpus, finder.knowledge, for_few=True, only=fragments)
     found = suggest(finder, ranker, fragments, top).scored(finder.calibrations)
     connection.execute(query_text("finder/own_results"))
     found.write(connection, run_id=0)

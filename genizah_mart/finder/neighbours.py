@@ -6,9 +6,6 @@ from genizah_mart.finder.evidence.family import Pairs
 from genizah_mart.finder.vectors import Vectors
 from genizah_mart.learning.kernels import kernel, subkernel
 
-# The products of one block of dense queries with every item take at most 64 MB.
-_BLOCK_PRODUCTS = 2**24
-
 
 def nearest_sparse(
     vectors: Vectors, by_term: Vectors, queries: np.ndarray, scopes: np.ndarray, n: int
@@ -17,33 +14,11 @@ def nearest_sparse(
     return as_pairs(queries, _highest_sparse(vectors, by_term, queries, scopes, n))
 
 
-def nearest_dense(
-    vectors: np.ndarray, items: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int
-) -> Pairs:
-    """The same for float32 `vectors`, whose rows belong to `items`, in rising order."""
-    rows, codes = np.searchsorted(items, queries), np.ascontiguousarray(scopes[:, items])
-    blocks = np.array_split(rows, 1 + len(rows) * len(items) // _BLOCK_PRODUCTS)
-    found = [highest(vectors[block] @ vectors.T, block, codes, n) for block in blocks]
-    a, b = as_pairs(queries, np.concatenate(found))
-    return a, items[b].astype(np.int32)
-
-
 def as_pairs(queries: np.ndarray, found: np.ndarray) -> Pairs:
     """Each query with each distinct item that was found for it in any scope. -1 is no item."""
     found = np.sort(found.reshape(len(queries), found.shape[1] * found.shape[2]))
     fresh = np.diff(found, prepend=-1) != 0
     return np.repeat(queries, fresh.sum(axis=1)), found[fresh]
-
-
-@kernel
-def highest(likeness: np.ndarray, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
-    """For each query's row of `likeness` and each scope, the `n` highest positive items."""
-    found = np.full((len(queries), len(scopes), n), -1, np.int32)
-    values = np.empty(n, np.float32)
-    for index, query in enumerate(queries):
-        for scope in range(len(scopes)):
-            _keep_highest(found[index, scope], values, likeness[index], scopes, scope, query)
-    return found
 
 
 @kernel

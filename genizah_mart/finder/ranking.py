@@ -31,9 +31,19 @@ class Ranker(NamedTuple):
 
     @classmethod
     def of(
-        cls, model: Model, corpus: Corpus, knowledge: Knowledge, *, for_few: bool = False
+        cls,
+        model: Model,
+        corpus: Corpus,
+        knowledge: Knowledge,
+        *,
+        for_few: bool = False,
+        only: np.ndarray | None = None,
     ) -> "Ranker":
+        """It is ready sooner `for_few` questions, and if it will be asked of `only` these."""
         costs = Space.of(corpus).costs(model.costs)
+        if only is not None:
+            terms = costs.keys.terms_in(corpus.gallery.entries_of(only))
+            costs = costs._replace(keys=costs.keys.keeping(terms))
         retriever = Retriever.of(corpus, costs, knowledge.group, sort=not for_few)
         return cls(model, retriever, knowledge.denied)
 

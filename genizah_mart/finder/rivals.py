@@ -24,7 +24,7 @@ class Rivals:
 
     @classmethod
     def of(cls, vectors: Vectors, is_counted: np.ndarray, entries: np.ndarray) -> "Rivals":
-        counted = vectors.keeping(np.repeat(is_counted, vectors.lengths()))
+        counted = vectors.keeping(vectors.terms_in(entries), is_counted)
         by_term = Vectors.of(counted.matrix().T)
         found = thread_map(
             lambda some: highest_cosines(vectors, by_term, some, _N_KEPT),

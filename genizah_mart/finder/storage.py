@@ -27,10 +27,13 @@ def as_rows(value: object) -> pl.DataFrame:
 
 
 def from_rows(rows: pl.DataFrame) -> Any:
-    values = thread_map(lambda row: _unpacked(*row), rows.select("kind", "content").rows())
-    return _assemble(
-        "", dict(zip(rows["path"], zip(rows["kind"], values, strict=True), strict=True))
-    )
+    try:
+        values = thread_map(lambda row: _unpacked(*row), rows.select("kind", "content").rows())
+        return _assemble(
+            "", dict(zip(rows["path"], zip(rows["kind"], values, strict=True), strict=True))
+        )
+    except (KeyError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
+        raise OutdatedError(str(error)) from error
 
 
 def _flatten(path: str, value: Any) -> Iterator[_Row]:
@@ -91,10 +94,7 @@ def _assemble(path: str, rows: dict[str, tuple[str, Any]]) -> Any:
         return fields
     if kind in (_name(list), _name(tuple)):
         return list(fields.values()) if kind == _name(list) else tuple(fields.values())
-    try:
-        return _our_class(kind)(**fields)
-    except TypeError as error:
-        raise OutdatedError(kind) from error
+    return _our_class(kind)(**fields)
 
 
 def _our_class(name: str) -> type:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from genizah_mart.learning.kernels import kernel
+from genizah_mart.learning.kernels import in_place, kernel
 
 # The most entries that may share a term of an inverse index.
 MAX_POSTINGS = 1500
@@ -35,24 +35,67 @@ class Vectors(NamedTuple):
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
 
-    def keeping(self, kept: np.ndarray) -> "Vectors":
-        """With only the marked ones of its stored values."""
-        starts = np.concatenate([[0], np.cumsum(kept)])[self.starts]
-        return Vectors(starts, self.terms[kept], self.weights[kept], self.n_terms)
+    def keeping(self, terms: np.ndarray, rows: np.ndarray | None = None) -> "Vectors":
+        """With values only for the marked terms and, if any are given, in the marked rows."""
+        rows = np.ones(len(self.starts) - 1, bool) if rows is None else rows
+        return Vectors(*_kept(self, np.array(terms), np.array(rows)), self.n_terms)
 
-    def frequencies(self, is_counted: np.ndarray) -> np.ndarray:
-        """How many of the counted rows have each term."""
-        counted = self.terms[np.repeat(is_counted, self.lengths())]
-        return np.bincount(counted, minlength=self.n_terms)
+    def terms_in(self, rows: np.ndarray) -> np.ndarray:
+        """Marks the terms that any of these rows has. No others add to their products."""
+        is_asked = np.zeros(len(self.starts) - 1, bool)
+        is_asked[rows] = True
+        return _frequencies(self, is_asked) > 0
 
 
 def without_common_terms(vectors: Vectors, is_counted: np.ndarray) -> Vectors:
     """What is left for an inverse index, so that a query's work stops growing with the gallery."""
-    return vectors.keeping((vectors.frequencies(is_counted) <= MAX_POSTINGS)[vectors.terms])
+    return vectors.keeping(_frequencies(vectors, is_counted) <= MAX_POSTINGS)
 
 
 def side_by_side(parts: list[Vectors]) -> Vectors:
-    return Vectors.of(sparse.hstack([part.matrix() for part in parts], format="csr"))
+    starts = np.sum([part.starts for part in parts], axis=0)
+    terms, weights = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
+    ends, n_terms = starts[:-1].copy(), 0
+    for part in parts:
+        _extend_rows(Vectors(ends, terms, weights, n_terms), part)
+        n_terms += part.n_terms
+    return Vectors(starts, terms, weights, n_terms)
+
+
+@in_place
+def _extend_rows(whole: Vectors, part: Vectors) -> None:
+    """Here `whole.starts` are where the rows end so far, and they move on."""
+    for row in range(len(whole.starts)):
+        at = whole.starts[row]
+        for k in range(part.starts[row], part.starts[row + 1]):
+            whole.terms[at], whole.weights[at] = part.terms[k] + whole.n_terms, part.weights[k]
+            at += 1
+        whole.starts[row] = at
+
+
+@kernel
+def _frequencies(vectors: Vectors, is_counted: np.ndarray) -> np.ndarray:
+    """How many of the counted rows have each term."""
+    counts = np.zeros(vectors.n_terms, np.int32)
+    for row in range(len(is_counted)):
+        if is_counted[row]:
+            for k in range(vectors.starts[row], vectors.starts[row + 1]):
+                counts[vectors.terms[k]] += 1
+    return counts
+
+
+@kernel
+def _kept(vectors: Vectors, terms: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
+    # Pages that are never written take no memory.
+    starts, n, room = np.zeros(len(rows) + 1, np.int64), 0, len(vectors.terms)
+    kept, weights = np.empty(room, np.uint32), np.empty(room, np.float32)
+    for row in range(len(rows)):
+        if rows[row]:
+            for k in range(vectors.starts[row], vectors.starts[row + 1]):
+                kept[n], weights[n] = vectors.terms[k], vectors.weights[k]
+                n += terms[vectors.terms[k]]
+        starts[row + 1] = n
+    return starts, kept[:n], weights[:n]
 
 
 @kernel(fastmath=True)

@@ -114,7 +114,7 @@ class Family(ABC):
 
         `scopes` has a row of codes for each scope. An item is in a query's scope if its code
         differs from the query's both there and in the first row. Propose a few dozen in each, as
-        `neighbours.nearest_sparse` and `neighbours.nearest_dense` do.
+        `neighbours.nearest_sparse` and `dense.highest_rows` do.
         """
         return queries[:0], queries[:0]
 

@@ -15,7 +15,7 @@ from genizah_mart.finder.transcribed.alignment import Alignment, align
 from genizah_mart.finder.transcribed.corpus import Corpus
 from genizah_mart.finder.transcribed.edges import HEADS, TAILS, Edges, find_edges, joined
 from genizah_mart.finder.transcribed.junctions import Junctions, Ratios
-from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
+from genizah_mart.finder.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
 
 # So many texts are taken by votes for each edge, fewer in narrower scopes, and the best proposed.
 N_SHORTLISTED, N_PROPOSED = 60, 10
@@ -59,6 +59,8 @@ class TornLines(Family):
         return self.corpus.by_item(np.diff(self.edges.first_blocks) > 0)
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
+        if not newcomer.transcription:
+            return replace(self, corpus=self.corpus.with_blank())
         new = Corpus.single(newcomer.transcription)
         edges = joined(self.edges, find_edges(new, *self._models), len(self.corpus.codes))
         return replace(self, corpus=self.corpus + new, edges=edges)
@@ -71,10 +73,8 @@ class TornLines(Family):
         return items[a], items[b]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
-        a, b = self.corpus.texts(a), self.corpus.texts(b)
-        # Fragments with several records come several times.
-        _, firsts, places = np.unique(a.astype(np.int64) << 32 | b, True, True)
-        odds = self._fits(a[firsts], b[firsts]).odds[places]
+        pairs, places = distinct_pairs(self.corpus.texts(a), self.corpus.texts(b))
+        odds = self._fits(*pairs).odds[places]
         values = np.logaddexp(0, odds + np.float32(np.log(SIDE_BY_SIDE / (1 - SIDE_BY_SIDE))))
         yield Comparison("tear", [Term("lines run on", values, 1.0)])
 

@@ -1,7 +1,7 @@
 """What two fragments say: the rare wording that they share, and their habits of spelling."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -15,7 +15,7 @@ from genizah_mart.finder.transcribed.habits import Habits
 from genizah_mart.finder.transcribed.letters import isolated
 from genizah_mart.finder.transcribed.phrases import Phrases
 from genizah_mart.finder.transcribed.quotations import quote, shared_passages
-from genizah_mart.finder.transcribed.shortlist import best_pairs, pairs_of
+from genizah_mart.finder.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
 
 # So many texts are taken by their phrases in each scope, and the best of them are proposed.
 N_SHORTLISTED, N_PROPOSED = 150, 50
@@ -49,9 +49,11 @@ class Transcriptions(Family):
         return cls(corpus, phrases, Habits.learn(corpus, phrases), len(corpus))
 
     def has_data(self) -> np.ndarray:
-        return self.corpus.by_item(np.diff(self.corpus.words.firsts) > 0)
+        return self.corpus.by_item(self.corpus.has_words())
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
+        if not newcomer.transcription:
+            return replace(self, corpus=self.corpus.with_blank())
         new = Corpus.single(newcomer.transcription)
         phrases = self.phrases.with_text(new)
         habits = self.habits and self.habits.with_text(new, phrases)
@@ -115,8 +117,9 @@ class Transcriptions(Family):
 
     def _passages(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Whoever brings a new text wants to hear of its copy, so that is never set aside."""
-        spans, is_copy = shared_passages(self.corpus, self.phrases, a, b)
-        return spans, is_copy & (a < self.n_known)
+        pairs, places = distinct_pairs(a, b)
+        spans, is_copy = shared_passages(self.corpus, self.phrases, *pairs)
+        return spans[places], is_copy[places] & (a < self.n_known)
 
     def _quoted(self, spans: np.ndarray) -> pl.Series:
         keys, places = np.unique((spans[..., 0] << 32 | spans[..., 1]).ravel(), return_inverse=True)

@@ -1,5 +1,6 @@
 """The transcribed fragments. All the sides of one, in every edition, are its *text*."""
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple, Self
@@ -77,7 +78,15 @@ class Corpus:
 
     def texts(self, items: np.ndarray) -> np.ndarray:
         """The numbers of these fragments' texts, and -1 for a fragment that has none."""
-        return self._text_of_item[items]
+        texts = np.full(self.n_items, -1, np.int32)
+        texts[self.items] = np.arange(len(self))
+        return texts[items]
+
+    def with_blank(self) -> Self:
+        """With one more fragment, which has no text. Words that were found stay found."""
+        grown = copy(self)
+        grown.n_items += 1
+        return grown
 
     def by_item(self, flags: np.ndarray) -> np.ndarray:
         """The texts' flags, for all fragments."""
@@ -85,15 +94,13 @@ class Corpus:
         spread[self.items] = flags
         return spread
 
+    def has_words(self) -> np.ndarray:
+        """For each text. It is far quicker than finding them."""
+        return np.maximum.reduceat(self.codes, self.starts[:-1]) >= FIRST_LETTER
+
     def sample(self, n: int) -> np.ndarray:
         """Up to `n` texts, evenly spread."""
         return np.linspace(0, len(self) - 1, min(n, len(self))).astype(np.int32)
-
-    @cached_property
-    def _text_of_item(self) -> np.ndarray:
-        texts = np.full(self.n_items, -1, np.int32)
-        texts[self.items] = np.arange(len(self))
-        return texts
 
     @cached_property
     def words(self) -> Words:

@@ -13,6 +13,15 @@ def pairs_of(queries: np.ndarray, found: np.ndarray) -> Pairs:
     return np.repeat(queries, fresh.sum(axis=1)), found[fresh]
 
 
+def distinct_pairs(a: np.ndarray, b: np.ndarray) -> tuple[Pairs, np.ndarray]:
+    """The pairs once each, and each one's place among those.
+
+    Two fragments come once for every pair of their records, which can be thousands of times.
+    """
+    keys, places = np.unique(a.astype(np.int64) << 32 | b, return_inverse=True)
+    return ((keys >> 32).astype(np.int32), keys.astype(np.int32)), places
+
+
 def best_pairs(pairs: Pairs, values: np.ndarray, scopes: np.ndarray, n: int) -> Pairs:
     """Of each run of pairs, the `n` with the highest positive values in each scope."""
     a, b = pairs
