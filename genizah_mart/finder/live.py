@@ -67,6 +67,7 @@ def show_candidates(
     ranker = Ranker.of(finder.model, finder.corpus, finder.knowledge, for_few=True, only=fragments)
     found = suggest(finder, ranker, fragments, top).scored(finder.calibrations)
     connection.execute(query_text("finder/own_results"))
+    finder.describe(connection)
     found.write(connection, run_id=0)
 
 

@@ -30,8 +30,8 @@ class Finder(NamedTuple):
     model: Model
     calibrations: dict[str, Calibration]
 
-    def tables(self) -> dict[str, pl.DataFrame]:
-        """The rows that describe it."""
+    def describe(self, connection: DuckDBPyConnection) -> None:
+        """Write the rows that describe it."""
         corpus, none = self.corpus, np.empty(0, np.int32)
         pairs, families = corpus.partners(self.knowledge), []
         for number, family in enumerate(corpus.families):
@@ -60,10 +60,8 @@ class Finder(NamedTuple):
             "finder_weights": (weights, "family comparison term weight prior"),
             "finder_scopes": (scopes, "scope n_groups n_found is_calibrated basis"),
         }
-        return {
-            name: pl.DataFrame(rows, columns.split(), orient="row")
-            for name, (rows, columns) in tables.items()
-        }
+        for name, (rows, columns) in tables.items():
+            append(connection, name, pl.DataFrame(rows, columns.split(), orient="row"))
 
 
 class _Evidence(NamedTuple):
@@ -92,8 +90,7 @@ class Suggestions(NamedTuple):
         return self._replace(finder=finder, ranked=ranked.drop("fragment", "candidate", "field"))
 
     def write(self, connection: DuckDBPyConnection, run_id: int) -> None:
-        for name, rows in self.finder.tables().items():
-            append(connection, name, rows)
+        """The candidates, for which the finder's gallery is enough."""
         append(connection, "finder_clauses", self.words.to_frame().with_row_index("clause_id"))
         for start in range(0, len(self.evidence), _CHUNKS_AT_ONCE):
             chunk = self.evidence[start : start + _CHUNKS_AT_ONCE]

@@ -8,7 +8,7 @@ from genizah_mart.finder.calibration import calibrate
 from genizah_mart.finder.corpus import read_corpus
 from genizah_mart.finder.gallery import read_knowledge
 from genizah_mart.finder.ranking import FIELD, Ranker
-from genizah_mart.finder.results import Finder, suggest, with_overall_ranks
+from genizah_mart.finder.results import Finder, Suggestions, suggest, with_overall_ranks
 from genizah_mart.finder.storage import as_rows
 from genizah_mart.finder.training import train
 from genizah_mart.mart.frames import append
@@ -23,6 +23,19 @@ from genizah_mart.settings import Settings
 
 def find_all(settings: Settings) -> int:
     """Fill `candidates` for every fragment, store the model, and return the `run_id`."""
+    run, found = _found(settings)
+    with editing(settings.mart) as connection:
+        connection.execute(query_text("finder/make_room"))
+        run_id = add_run(connection, run, {})
+        append(connection, "finder_arrays", as_rows(found.finder))
+        found.finder.describe(connection)
+        # Writing takes the most memory, so the families' data goes first.
+        found = found._replace(finder=found.finder._replace(corpus=found.finder.corpus.only([])))
+        found.write(connection, run_id)
+    return run_id
+
+
+def _found(settings: Settings) -> tuple[Run, Suggestions]:
     with connect(settings.mart) as connection:
         run = Run("find", read_info(connection).refresh_id, settings.as_json("top"), settings.seed)
         finder, ranker = learn(connection, settings.seed)
@@ -34,15 +47,8 @@ def find_all(settings: Settings) -> int:
         found = suggest(finder, ranker, asked, settings.top, "Ranking candidates")
     # The probabilities are those of full lists, however few candidates are kept.
     shown = found.ranked if settings.top >= FIELD else None
-    found = with_overall_ranks(
-        found.scored(calibrate(ranker, finder.knowledge, settings.seed, shown))
-    )
-    with editing(settings.mart) as connection:
-        connection.execute(query_text("finder/make_room"))
-        run_id = add_run(connection, run, {})
-        append(connection, "finder_arrays", as_rows(found.finder))
-        found.write(connection, run_id)
-    return run_id
+    calibrations = calibrate(ranker, finder.knowledge, settings.seed, shown)
+    return run, with_overall_ranks(found.scored(calibrations))
 
 
 def learn(connection: DuckDBPyConnection, seed: int) -> tuple[Finder, Ranker]:

@@ -120,7 +120,7 @@ def nearest(
     floors = np.empty(len(leaves.entries), np.uint16)
     products = np.zeros(leaves.entries.shape, np.float32)
     highest = np.zeros(len(floors), np.float32)
-    totals = np.empty(LEAF, np.uint16)
+    totals, near = np.empty(LEAF, np.uint16), np.empty(LEAF, np.uint8)
     point = np.empty(len(costs.columns), np.uint16)
     for index, query in enumerate(queries):
         heaps[:] = _EMPTY
@@ -141,7 +141,7 @@ def nearest(
                         )
                         _add_columns(totals, leaves.values[leaf], point, costs.slopes)
                         to_beat = _keep_nearest(
-                            heaps, totals, leaves.entries[leaf], barred, leaf, query
+                            heaps, totals, near, leaves.entries[leaf], barred, leaf, query
                         )
         _clear_products(products, highest)
         for scope in range(len(heaps)):
@@ -246,6 +246,7 @@ def _add_columns(
 def _keep_nearest(
     heaps: np.ndarray,
     totals: np.ndarray,
+    near: np.ndarray,
     entries: np.ndarray,
     barred: Barred,
     leaf: int,
@@ -259,7 +260,12 @@ def _keep_nearest(
         heap = heaps[scope]
         # Most leaves hold nothing near enough, and their minimum shows that at vector speed.
         if lowest <= heap[0] >> 32 and barred.of_leaves[scope, leaf] != codes[scope, query]:
+            # Listing the near ones takes no branch, which would be hard to predict.
+            n, limit = np.uint64(0), np.uint16(heap[0] >> 32)
             for place in range(LEAF):
+                near[n] = place
+                n += np.uint64(totals[place] <= limit)
+            for place in near[:n]:
                 entry = entries[place]
                 key = np.int64(totals[place]) << 32 | entry
                 if (
