@@ -32,7 +32,7 @@ def from_rows(rows: pl.DataFrame) -> Any:
         return _assemble(
             "", dict(zip(rows["path"], zip(rows["kind"], values, strict=True), strict=True))
         )
-    except (KeyError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
+    except (KeyError, OSError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
         raise OutdatedError(str(error)) from error
 
 

@@ -1,16 +1,20 @@
 """The finder on an invented catalogue: 100 books of two leaves, 60 of them known."""
 
 import re
+from unittest.mock import Mock
 
+import duckdb
 import numpy as np
 import polars as pl
 import pytest
 
 import genizah_mart
 from genizah_mart.errors import GenizahError
+from genizah_mart.finder import run, storage
 from genizah_mart.finder.evaluation import Folds, queries, summarise
 from genizah_mart.finder.report import group_queries
 from genizah_mart.finder.training import train
+from genizah_mart.mart.frames import frame
 from genizah_mart.mart.verdicts import record_verdict
 from tests.finder import invented
 from tests.finder.invented import find, inputs
@@ -275,3 +279,28 @@ def test_the_evaluation_has_the_folders_of_the_mart(tmp_path):
     asked = queries(folds).filter(subset="all")
     distant = folds.corpus.gallery.fragment_ids[asked.filter(scope="distant")["fragment"]]
     assert (len(asked.filter(scope="all")), sorted(distant)) == (4, [marks[2], marks[4]])
+
+
+def test_a_process_learns_once_however_many_pairs_it_weighs(refreshed, tmp_path, monkeypatch):
+    learn = Mock(wraps=run.learn)
+    monkeypatch.setattr(run, "learn", learn)
+    mart = genizah_mart.open(copy_mart(refreshed, tmp_path))
+    for book in (70, 71, 72):
+        assert mart.evidence(leaf(book, 0), leaf(book, 1)).height
+    assert learn.call_count == 1
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "update finder_arrays set kind = 'array' where kind like 'array %'",
+        "update finder_arrays set kind = 'array [7, 7, 7]' where kind like 'array %'",
+        "update finder_arrays set kind = 'frame' where kind = 'json'",
+        "delete from finder_arrays where kind = 'series'",
+    ],
+)
+def test_a_stored_model_of_another_shape_is_outdated(mart, tmp_path, change):
+    with duckdb.connect(copy_mart(mart, tmp_path)) as connection:
+        connection.execute(change)
+        with pytest.raises(storage.OutdatedError):
+            storage.from_rows(frame(connection, "finder/stored_model"))

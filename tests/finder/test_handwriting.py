@@ -97,3 +97,10 @@ def test_more_photographs_are_no_evidence_but_one_like_side_is():
 
     assert usual_odds(np.arange(1000, 1999)) / usual_odds(np.arange(300, 1000)) < 1.2
     assert likeness([0], [1999]) > 0.85
+
+
+def test_only_a_weight_far_below_nothing_is_worded_as_another_hand():
+    hands, pairs = Hands(*[np.empty(0)] * 3), np.zeros(4, np.int32)
+    (words,) = hands.words(pairs, pairs, {"hand": np.array([-8, -0.3, 1, 5])})
+    assert ["not alike" in clause for clause in words] == [True, False, False, False]
+    assert words[3] == "very like handwriting"

@@ -18,7 +18,7 @@ from genizah_mart.mart.frames import frame
 N_NEIGHBOURS = 64
 # How fast the log odds of one hand rise with the cosine, as in docs/photographs.md.
 PRIOR = 18.0
-# From this contribution on, hands are called very alike.
+# Above this contribution hands are called very alike, and as far below 0 not alike.
 _STRONG = 3.0
 
 
@@ -77,8 +77,15 @@ class Hands(Family):
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
         weight = contributions["hand"]
-        level = (weight >= 0).astype(np.int32) + (weight > 0) + (weight > _STRONG)
-        clauses = ["handwriting is not alike", None, "like handwriting", "very like handwriting"]
+        level = np.sum([weight >= -_STRONG, weight >= 0, weight > 0, weight > _STRONG], axis=0)
+        clauses = [
+            "handwriting is not alike",
+            # Where many rivals are in one hand, even that hand weighs a little less than nothing.
+            "handwriting is no more alike than rivals'",
+            None,
+            "like handwriting",
+            "very like handwriting",
+        ]
         return [pl.Series(clauses).gather(level)]
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
