@@ -1,7 +1,7 @@
 """A finder, and the rows that it gives the result tables."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -55,7 +55,7 @@ class Finder(NamedTuple):
             (s, c.n_groups, c.n_found, c.is_calibrated, c.basis())
             for s, c in self.calibrations.items()
         ]
-        tables = {
+        tables: dict[str, tuple[list[Any], str]] = {
             "finder_families": (families, "family_id family n_fragments n_joined"),
             "finder_weights": (weights, "family comparison term weight prior"),
             "finder_scopes": (scopes, "scope n_groups n_found is_calibrated basis"),

@@ -38,7 +38,8 @@ class Vectors(NamedTuple):
     def keeping(self, terms: np.ndarray, rows: np.ndarray | None = None) -> "Vectors":
         """With values only for the marked terms and, if any are given, in the marked rows."""
         rows = np.ones(len(self.starts) - 1, bool) if rows is None else rows
-        return Vectors(*_kept(self, np.array(terms), np.array(rows)), self.n_terms)
+        starts, kept, weights = _kept(self, np.array(terms), np.array(rows))
+        return Vectors(starts, kept, weights, self.n_terms)
 
     def terms_in(self, rows: np.ndarray) -> np.ndarray:
         """Marks the terms that any of these rows has. No others add to their products."""

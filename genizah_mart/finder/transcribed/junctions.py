@@ -67,7 +67,8 @@ class Junctions:
     def backward(self) -> Ratios:
         """From heads to tails."""
         coarse, _, _, _, own, other = self.onward
-        return Ratios(coarse.T.copy(), *_transposed(self.onward), other, own)
+        starts, partners, fine = _transposed(self.onward)
+        return Ratios(coarse.T.copy(), starts, partners, fine, other, own)
 
 
 def _coarse(couples: np.ndarray) -> np.ndarray:

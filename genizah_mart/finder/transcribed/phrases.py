@@ -44,8 +44,10 @@ class Phrases:
         keys, n_texts, texts, counts = map(np.concatenate, zip(*rounds, strict=True))
         del rounds
         rarity = _rarity(keys, n_texts, len(corpus))
-        rows = _rows(n_texts, rarity, texts, counts, len(corpus), _slack(len(corpus)))
-        return cls(keys, n_texts, Vectors(*rows, len(keys)))
+        starts, terms, weights = _rows(
+            n_texts, rarity, texts, counts, len(corpus), _slack(len(corpus))
+        )
+        return cls(keys, n_texts, Vectors(starts, terms, weights, len(keys)))
 
     def with_text(self, new: Corpus) -> Self:
         keys, _, _, counts = _counted(new, 0, 0)
@@ -82,7 +84,8 @@ class Phrases:
 
     @cached_property
     def _by_term(self) -> Vectors:
-        return Vectors(*_transposed(self.vectors), len(self.vectors.starts) - 1)
+        starts, texts, weights = _transposed(self.vectors)
+        return Vectors(starts, texts, weights, len(self.vectors.starts) - 1)
 
 
 def _counted(corpus: Corpus, bits: int, share: int) -> tuple[np.ndarray, ...]:

@@ -89,7 +89,7 @@ def _length(words: Words, i: int, j: int) -> int:
 
 
 @kernel
-def _index(words: Words, keys: np.ndarray, n_texts: np.ndarray, rare: int, text: int) -> tuple:  # type: ignore[type-arg]
+def _index(words: Words, keys: np.ndarray, n_texts: np.ndarray, rare: int, text: int) -> tuple:
     """Chains of one text's words by their hash, and the worth of each word and pair of words."""
     first, n = words.firsts[text], words.firsts[text + 1] - words.firsts[text]
     heads, links = np.full(max(_SLOTS, n), -1, np.int32), np.empty(n, np.int32)

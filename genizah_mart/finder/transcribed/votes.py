@@ -47,8 +47,10 @@ def polls(
         offered = triples[1 - end, lines]
         order = np.argsort(offered, kind="stable")
         firsts = np.searchsorted(offered[order], np.arange(N_TRIPLES + 1))
-        votes = _votes(ratios, firsts, np.setdiff1d(triples[end, own], -1))
-        return Poll(triples[end], *votes, lines[order] + np.int32(shift), texts[order])
+        starts, weights, spans = _votes(ratios, firsts, np.setdiff1d(triples[end, own], -1))
+        return Poll(
+            triples[end], starts, weights, spans, lines[order] + np.int32(shift), texts[order]
+        )
 
     return poll(across, edges.torn, edge, 0), poll(around, edges.whole, facing, edge - facing)
 
