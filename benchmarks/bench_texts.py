@@ -30,7 +30,7 @@ TEAR_FOLDS = 4
 RESAMPLES = 2000
 
 
-class Trial(NamedTuple):
+class Task(NamedTuple):
     """Rows of `item`, `side` and `text`; each item's group; and what each query may be offered."""
 
     sides: pl.DataFrame
@@ -72,10 +72,10 @@ def is_reserved(groups: pl.Series) -> np.ndarray:
     return _hashed(groups, 0) % 2 == 1
 
 
-def real_joins(pieces: pl.DataFrame) -> Trial:
+def real_joins(pieces: pl.DataFrame) -> Task:
     sides = pieces.with_row_index("item").explode("side", "text")
     queries = np.flatnonzero(pieces["group"].is_duplicated()).astype(np.int32)
-    return Trial(sides, pieces["group"], queries, np.arange(len(pieces), dtype=np.int32)[None])
+    return Task(sides, pieces["group"], queries, np.arange(len(pieces), dtype=np.int32)[None])
 
 
 def _tear(lines: list[str], rng: np.random.Generator) -> tuple[str, str]:
@@ -97,7 +97,7 @@ def _misread(text: str, rate: float, rng: np.random.Generator) -> str:
     return "".join(letters)
 
 
-def simulated_tears(pieces: pl.DataFrame, rate: float, *, is_sound: bool = True) -> Trial:
+def simulated_tears(pieces: pl.DataFrame, rate: float, *, is_sound: bool = True) -> Task:
     """Each fragment's longest block, torn. Right halves come first, and are offered left halves."""
     rng, misreading = np.random.default_rng(1), np.random.default_rng(2)
     halves, groups, taken = [], [], set()
@@ -111,10 +111,10 @@ def simulated_tears(pieces: pl.DataFrame, rate: float, *, is_sound: bool = True)
     texts = [_misread(pair[hand], rate, misreading) for hand in (0, 1) for pair in halves]
     sides = pl.DataFrame({"side": None, "text": texts}).with_row_index("item")
     hands = np.repeat(np.arange(2, dtype=np.int32), len(halves))
-    return Trial(sides, pl.Series(groups * 2), np.arange(len(halves), dtype=np.int32), hands[None])
+    return Task(sides, pl.Series(groups * 2), np.arange(len(halves), dtype=np.int32), hands[None])
 
 
-def _ranks(trial: Trial, a: np.ndarray, b: np.ndarray, scores: np.ndarray) -> np.ndarray:
+def _ranks(trial: Task, a: np.ndarray, b: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """The place of each query's first partner. Ties count against it."""
     groups = trial.groups.rank("dense").to_numpy()
     ranked = pl.DataFrame({"a": a, "score": scores, "hit": groups[a] == groups[b]})
@@ -126,7 +126,7 @@ def _ranks(trial: Trial, a: np.ndarray, b: np.ndarray, scores: np.ndarray) -> np
     return ranks[trial.queries]
 
 
-def our_ranks(trial: Trial, families: list[Family]) -> np.ndarray:
+def our_ranks(trial: Task, families: list[Family]) -> np.ndarray:
     found = []
     for family in families:
         queries = trial.queries[family.has_data()[trial.queries]]
@@ -140,7 +140,7 @@ def our_ranks(trial: Trial, families: list[Family]) -> np.ndarray:
     return _ranks(trial, a, b, scores)
 
 
-def tf_idf_ranks(trial: Trial) -> np.ndarray:
+def tf_idf_ranks(trial: Task) -> np.ndarray:
     texts = trial.sides.group_by("item", maintain_order=True).agg(pl.col("text").str.join(" "))
     vectors = TfidfVectorizer(sublinear_tf=True, dtype=np.float32).fit_transform(texts["text"])
     cosines = (vectors[trial.queries] @ vectors.T).toarray()
@@ -150,7 +150,7 @@ def tf_idf_ranks(trial: Trial) -> np.ndarray:
     return _ranks(trial, trial.queries.repeat(100), best.ravel(), scores)
 
 
-def tear_ranks(trial: Trial, pieces: pl.DataFrame) -> np.ndarray:
+def tear_ranks(trial: Task, pieces: pl.DataFrame) -> np.ndarray:
     """A fold's tears are judged by the statistics of all the other groups' texts, untorn."""
     corpus, ranks = trial.corpus(), np.empty(len(trial.queries))
     wording, folds = Transcriptions.of(corpus), _hashed(trial.groups, 1)[trial.queries] % TEAR_FOLDS
@@ -169,7 +169,7 @@ def _rate(hits: np.ndarray, groups: pl.Series) -> str:
     return f"{100 * hits.mean():.1f} ({low:.0f}–{high:.0f})"
 
 
-def _row(work: str, trial: Trial, ours: Callable[[], np.ndarray], top: int) -> Row:
+def _row(work: str, trial: Task, ours: Callable[[], np.ndarray], top: int) -> Row:
     ranks, seconds = [], []
     for method in (ours, lambda: tf_idf_ranks(trial)):
         start = time.perf_counter()

@@ -54,13 +54,13 @@ def test_a_missing_mart_says_what_to_run(tmp_path):
 @pytest.mark.parametrize("command", [["study"], ["find"], ["find", "--evaluate"]])
 def test_a_mart_without_fragments_cannot_be_analysed(tmp_path, command):
     ensure_mart(tmp_path / "mart.duckdb")
-    with pytest.raises(GenizahError, match=r"no pairs|no known joins|too few groups"):
+    with pytest.raises(GenizahError, match=r"no pairs|no fragments|too few groups"):
         cli(*command, "--mart", tmp_path / "mart.duckdb")
 
 
 def test_flags_override_the_settings_file(synthetic_mart, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "genizah.toml").write_text("\ufeffmart = 'elsewhere.duckdb'\r\n")
+    (tmp_path / "genizah.toml").write_text("\ufeffmart = 'elsewhere.duckdb'\r\n", "utf-8")
     with pytest.raises(GenizahError, match="elsewhere"):
         cli("sql", "select 1")
     assert "42" in cli("sql", "select 42", "--mart", synthetic_mart)

@@ -12,7 +12,7 @@ KILLED = """
 import os, pathlib, sys
 from genizah_mart.support.files import replacing
 if sys.argv[2] == "named":
-    del os.O_TMPFILE
+    vars(os).pop("O_TMPFILE", None)
 with replacing(pathlib.Path(sys.argv[1])) as draft:
     draft.write_text("half")
     os._exit(9)
@@ -33,7 +33,7 @@ def write(path, text):
 
 
 def test_a_kill_leaves_nothing_past_the_next_attempt(tmp_path, drafts):
-    path = tmp_path / ("long" * 63)
+    path = tmp_path / ("long" * (30 if sys.platform == "win32" else 63))
     path.write_text("old")
     assert subprocess.run([sys.executable, "-c", KILLED, path, drafts]).returncode == 9
     assert path.read_text() == "old"
@@ -56,6 +56,7 @@ def test_two_writers_leave_each_other_alone(tmp_path, drafts):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["slow"]
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes, and guards links")
 @pytest.mark.parametrize("mode", [0o600, 0o664, 0o444])
 def test_permissions_and_links_are_kept_but_not_the_date(tmp_path, drafts, mode):
     path, link = tmp_path / "a", tmp_path / "link"

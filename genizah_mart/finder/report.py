@@ -145,8 +145,8 @@ def _families(folds: Folds, asked: pl.DataFrame) -> Iterator[pl.DataFrame]:
     """Each family alone, among the entries that have its data, and the finder without it."""
     corpus, names = folds.corpus, list(folds.corpus.has_data)
     sets = {name: [name] for name in names}
-    for name, members in TOGETHER.items():
-        if len(present := [each for each in names if each in members]) > 1:
+    for name, together in TOGETHER.items():
+        if len(present := [each for each in names if each in together]) > 1:
             sets[name] = present
     for name, members in track(sets.items() if len(names) > 1 else [], "Evaluating each family"):
         has_data = np.any([corpus.has_data[member] for member in members], axis=0)

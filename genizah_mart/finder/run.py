@@ -3,6 +3,7 @@
 import numpy as np
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.errors import GenizahError
 from genizah_mart.finder.calibration import calibrate
 from genizah_mart.finder.corpus import read_corpus
 from genizah_mart.finder.gallery import read_knowledge
@@ -53,6 +54,8 @@ def _found(settings: Settings) -> tuple[Run, Suggestions]:
 
 def learn(connection: DuckDBPyConnection, seed: int) -> tuple[Finder, Ranker]:
     """A finder that is still to be calibrated, and its ranker."""
+    if not connection.execute("select 1 from fragments limit 1").fetchall():
+        raise GenizahError("The mart has no fragments to rank. Run `genizah-mart refresh` first.")
     log.info("Reading the evidence")
     corpus = read_corpus(connection)
     knowledge = read_knowledge(connection, corpus.gallery)

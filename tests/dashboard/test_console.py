@@ -84,7 +84,7 @@ def test_the_size_of_a_result_is_limited(small_catalogue):
         run_query(small_catalogue, "select repeat('x', 2000000)", Limits(result_mb=1))
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces a limit on memory")
+@pytest.mark.skipif(sys.platform != "linux", reason="test_system.py has the limit elsewhere")
 def test_memory_is_limited_where_duckdb_does_not_count_it(small_catalogue):
     with pytest.raises(GenizahError, match="1,024 MB of memory"):
         run_query(small_catalogue, "select length(repeat('x', 1500000000 + range)) from range(1)")

@@ -62,7 +62,7 @@ def folder(tmp_path_factory):
     write_records(folder / "cambridge", own)
     visitor = [record(f"ENA 9.{n}") for n in range(3)] + [record("T-S 12.2", height="30")]
     write_records(folder / "visitor", visitor)
-    (folder / "leaves.csv").write_text(LEAVES)
+    (folder / "leaves.csv").write_text(LEAVES, "utf-8")
     (folder / "more.csv").write_text("Mark,Join,Height\nENA 8.1,1,100\nENA 8.2,1,101\n")
     write_fgp(folder, [image("0071", 1), image("0072", 2)], {1: ["0071", "0072"]})
     (folder / "classmarks.csv").write_text("INV_ID,Shelfmark\n0071,ts 12.7\n")

@@ -16,13 +16,16 @@ STATUSES = "select status from refreshes order by refresh_id"
 DIE_AT_RENAME = """
 import os, sys
 from genizah_mart.cli import main
-left, rename = int(sys.argv.pop(1)), os.replace
-def replace(*paths):
-    global left
-    if left == 0: os._exit(9)
-    rename(*paths)
-    if (left := left - 1) == 0: os._exit(9)
-os.replace = replace
+left = int(sys.argv.pop(1))
+def dying(rename):
+    def renamed(old, new):
+        global left
+        counts = str(new).endswith((".duckdb", ".previous"))
+        if counts and left == 0: os._exit(9)
+        rename(old, new)
+        if counts and (left := left - 1) == 0: os._exit(9)
+    return renamed
+os.replace, os.rename = dying(os.replace), dying(os.rename)
 main()
 """
 

@@ -39,7 +39,7 @@ class Extras(Family):
         return cls(dict(sorted(measures.items())), dict(sorted(labels.items())))
 
     def has_data(self) -> np.ndarray:
-        return ~np.isnan(self.columns()).all(axis=0)
+        return np.asarray(~np.isnan(self.columns()).all(axis=0))
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         for name, measure in self.measures.items():
