@@ -28,13 +28,17 @@ def _seconds(value: float | None) -> str:
     return f"{value:,.0f} s" if value >= 100 else f"{value:.3g} s"
 
 
+def _ratio(value: float) -> str:
+    return f"{value:,.1f}×" if value >= 1 else f"{value:.2g}×"
+
+
 def _cells(row: Row) -> dict[str, str]:
     return {
         "Work": row.work,
         "Ours": _seconds(row.seconds),
         "Peer": row.peer,
         "Peer's time": _seconds(row.peer_seconds),
-        "Ratio": f"{row.peer_seconds / row.seconds:,.1f}×" if row.peer_seconds else "",
+        "Ratio": _ratio(row.peer_seconds / row.seconds) if row.peer_seconds else "",
         "Peak memory": f"{row.peak_mb:,.0f} MB" if row.peak_mb else "",
         "Note": row.note,
     }

@@ -1,7 +1,7 @@
 """The finder
 
-Whole `find` processes, training and publication included. The whole mart has Cambridge, Oxford,
-PGP and its transcriptions. Recall is the share of the ten best candidates under exhaustive scoring
+Whole `find` processes, training and publication included. The whole mart has all the public
+sources. Recall is the share of the ten best candidates under exhaustive scoring
 that `find` also puts in its ten, over 100 fragments drawn at random.
 """
 
@@ -12,13 +12,11 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import (
-    SCRATCH,
     Row,
     best_command,
-    catalogue_flags,
     command,
-    public_data,
     synthetic_mart,
+    whole_mart,
 )
 from genizah_mart.finder.live import current_finder
 from genizah_mart.finder.ranking import Ranker
@@ -44,10 +42,7 @@ def run() -> Iterator[Row]:
     command("compilation", "find", "--mart", synthetic_mart(10_000))
     yield with_recall("`find`, 63,176 synthetic images", synthetic_mart(60_000))
 
-    mart, data = SCRATCH / "whole.duckdb", public_data()
-    texts = "--transcriptions", data / "pgp/pgp-text.tar.xz"
-    oxford = "--tei", data / "oxford/genizah-mss.tar.xz"
-    command("refresh", "refresh", *catalogue_flags(), *oxford, *texts, "--mart", mart)
+    mart = whole_mart("finder")
     yield with_recall("`find`, whole mart", mart)
     for work, arguments in QUESTIONS.items():
         yield best_command(f"{work}, whole mart", "find", *arguments, "--mart", mart)
