@@ -72,7 +72,10 @@ def _exported_rows(path: Path) -> list[Row]:
         raise GenizahError(f"{path} cannot be read: {cause}. {_REMEDY}") from error
     if "is_disputed" in table.columns:
         raise GenizahError(f"{path} has what verdicts come to, not who said what. {_REMEDY}")
-    if table.width and (missing := [name for name in _NEEDED if name not in table.columns]):
+    if table.is_empty():
+        raise GenizahError(f"{path} has no rows below its heading, or odd line ends. {_REMEDY}")
+    table.columns = [name.strip().lower() for name in table.columns]
+    if missing := [name for name in _NEEDED if name not in table.columns]:
         raise GenizahError(f"{path} has no column {', '.join(missing)}. {_REMEDY}")
     return table.to_dicts()
 
@@ -86,7 +89,9 @@ def _read_table(path: Path) -> pl.DataFrame:
             return pl.read_json(path, infer_schema_length=None)
         case ".xlsx":
             return pl.read_excel(path, infer_schema_length=0, drop_empty_cols=False)
-    table = pl.read_csv(path, infer_schema=False, glob=False)
+    with path.open("rb") as file:
+        separator = chr(max(b",;\t", key=file.readline(1000).count))
+    table = pl.read_csv(path, separator=separator, infer_schema=False, glob=False)
     return table.with_columns(pl.all().str.replace(f"^'{FORMULA_START.removeprefix('^')}", "${1}"))
 
 

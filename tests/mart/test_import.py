@@ -59,6 +59,13 @@ def test_marts_that_swap_histories_agree_with_a_model_in_either_order(new_mart):
         assert rows(mart, outcome) == rows(marts[0], outcome)
 
 
+@pytest.mark.parametrize("separator", ";\t")
+def test_an_export_saved_again_with_another_separator_is_read(new_mart, tmp_path, separator):
+    text = f"{HEADING.upper()}F6,F7,join,A,2020-01-01T00:00Z,\n"
+    (file := tmp_path / "theirs.csv").write_text(text.replace(",", separator))
+    assert imported(new_mart(), file)["new"] == 1
+
+
 def test_disagreements_are_reported_and_a_fast_clock_does_not_bind(new_mart, tmp_path, caplog):
     mart, file = new_mart(), tmp_path / "theirs.csv"
     add_verdict(mart, "F6", "F7", "join", "A")
@@ -80,6 +87,7 @@ def test_disagreements_are_reported_and_a_fast_clock_does_not_bind(new_mart, tmp
         (f"{HEADING}F6,F7,join,,2020-01-01T00:00Z,\n", "who is empty"),
         ("classmark,height\nF6,12\n", "no column fragment_id_1"),
         ("", "cannot be read"),
+        (f"{HEADING}F6,F7,join,A,2020-01-01T00:00Z,\n".replace("\n", "\r"), "line ends"),
     ],
 )
 def test_a_bad_file_imports_nothing(new_mart, tmp_path, text, message):
