@@ -3,6 +3,7 @@
 import codecs
 import csv
 import math
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -23,8 +24,11 @@ _BATCH_ROWS = 5_000
 csv.field_size_limit(2**31 - 1)
 
 
-def decode(path: Path, data: bytes, encoding: str | None) -> str:
-    """The text, with LF for line ends. `encoding` is its code page, should it not be Unicode."""
+def decode(path: Path, data: bytes, encoding: str | None, verbatim: bool = False) -> str:
+    """The text, with LF for line ends. `encoding` is its code page, should it not be Unicode.
+
+    With `verbatim`, a CR in a file whose lines end in LF belongs to a cell, and stays.
+    """
     # A table of codes looks like noise to the library, hence no threshold, and UTF-8 first.
     allowed = _UNICODE + ([codecs.lookup(encoding).name] if encoding else _UNLESS_NAMED)
     matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=math.inf)
@@ -42,7 +46,9 @@ def decode(path: Path, data: bytes, encoding: str | None) -> str:
                 "Hebrew, 'cp1256' for Arabic, 'cp1252' for Western."
             )
     text = str(match)
-    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if "\r" not in text or (verbatim and re.match(r"[^\r]*\n", text)):
+        return text
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def first_records(lines: list[str], separator: str) -> list[tuple[int, list[str]]]:

@@ -31,14 +31,14 @@ class Reading(NamedTuple):
     number_lines: Callable[[int], list[int]] = lambda place: []
 
 
-def readings(path: Path, encoding: str | None) -> list[Reading]:
+def readings(path: Path, encoding: str | None, verbatim: bool = False) -> list[Reading]:
     """The ways to read `path`. Its content tells its format; its name is not consulted."""
     data = _content(path)
     if data.startswith(b"PAR1"):
         return [_parquet(path, data)]
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return list(_sheets(path, data))
-    return list(_delimited(path, decode(path, data, encoding)))
+    return list(_delimited(path, decode(path, data, encoding, verbatim)))
 
 
 def _content(path: Path) -> bytes:
@@ -71,7 +71,10 @@ def _sample(records: Iterable[tuple[int, list[str]]]) -> list[tuple[int, list[st
 
 def _delimited(path: Path, text: str) -> Iterator[Reading]:
     _check_size(path, text.count("\n"), MOST_ROWS, "lines")
-    lines = pl.read_lines(text.encode() or b"\n").to_series()
+    if "\r" in text:  # polars would take it for part of a line's end.
+        lines = pl.Series(text.split("\n"))
+    else:
+        lines = pl.read_lines(text.encode() or b"\n").to_series()
     first = lines.head(SAMPLE_ROWS)
     for mark, name in SEPARATORS.items():
         widths = first.str.count_matches(mark, literal=True) + 1

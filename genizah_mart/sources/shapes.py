@@ -29,10 +29,14 @@ def _key(name: str) -> str:
 
 
 def find_shape(
-    path: Path, required: list[str], layouts: Sequence[Sequence[str]], encoding: str | None
+    path: Path,
+    required: list[str],
+    layouts: Sequence[Sequence[str]],
+    encoding: str | None,
+    verbatim: bool = False,
 ) -> Shape:
     """Look for a header under each reading of the file, and failing that for a known layout."""
-    options = [reading for reading in readings(path, encoding) if reading.sample]
+    options = [reading for reading in readings(path, encoding, verbatim) if reading.sample]
     if not options:
         raise GenizahError(f"{path} is empty. Export it again.")
     keys = {_key(name) for name in required}

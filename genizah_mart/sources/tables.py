@@ -35,10 +35,12 @@ def read_table(
     layouts: Sequence[Sequence[str]] = (),
     headings: Mapping[str, str] | None = None,
     encoding: str | None = None,
+    verbatim: bool = False,
 ) -> Table:
     """Read the columns `ids`, `text` and `numbers` from delimited text, a workbook or Parquet.
 
-    Text is kept as written. Ids and numbers are cleaned, and checked for a spreadsheet's damage.
+    Text is kept as written, but for the form of its accents, blanks and line ends; `verbatim`
+    keeps those too. Ids and numbers are cleaned, and checked for a spreadsheet's damage.
     `prose` gives a column of numbers a reader for its cells that are not plain numbers.
 
     Names match whatever their case, blanks and punctuation. Those in `optional` may be absent.
@@ -48,11 +50,12 @@ def read_table(
     """
     wanted = {name: (headings or {}).get(name, name) for name in (*ids, *text, *numbers)}
     required = list(dict.fromkeys(wanted[name] for name in wanted if name not in optional))
-    shape = find_shape(path, required, layouts, encoding)
+    shape = find_shape(path, required, layouts, encoding, verbatim)
     places = find_columns(path, shape, wanted, layouts)
     records = _records(shape, places)
     rows = records.filter(pl.col("misfit").is_null()).select("line", *wanted)
-    rows = rows.with_columns(*(cleaned(rows[name]) for name in ids), *map(_tidy, text))
+    tidied = [] if verbatim else map(_tidy, text)
+    rows = rows.with_columns(*(cleaned(rows[name]) for name in ids), *tidied)
     rows, bad_ids = _read_ids(rows, {name: wanted[name] for name in ids}, shape, places)
     rows, bad_numbers = _read_numbers(path, rows, {n: wanted[n] for n in numbers}, prose or {})
 
