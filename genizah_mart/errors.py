@@ -1,8 +1,22 @@
 """The error that commands show as a message, without a traceback."""
 
+from collections.abc import Iterable
+from itertools import islice
+
+# How many of its rejected rows the log keeps of a refresh that fails.
+MOST_FAILED_ROWS = 200
+
 
 class GenizahError(Exception):
     """A problem that the user can fix. Its text names the place, the cause and the remedy."""
+
+
+class UnreadableError(GenizahError):
+    """A source with too many bad rows. `rows` are the first of them, as in `rejected_rows`."""
+
+    def __init__(self, message: str, rows: Iterable[dict[str, object]] = ()) -> None:
+        super().__init__(message)
+        self.rows = list(islice(rows, MOST_FAILED_ROWS))
 
 
 def as_reason(error: BaseException) -> str:

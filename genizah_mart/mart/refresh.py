@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.errors import GenizahError, as_reason
+from genizah_mart.errors import MOST_FAILED_ROWS, GenizahError, UnreadableError, as_reason
 from genizah_mart.mart import store
 from genizah_mart.mart.build import build, objects
 from genizah_mart.mart.changes import comparing
@@ -112,8 +112,8 @@ def _findings(connection: DuckDBPyConnection, refresh_id: int) -> dict[str, obje
         audits = connection.execute(query_text("mart/failed_audits"), [refresh_id])
         found["failed_audits"] = audits.fetchall()[0][0]
     if "rejected_rows" in made:
-        rows = connection.execute("select to_json(list(r)) from (from rejected_rows limit 200) r")
-        found["failed_rows"] = rows.fetchall()[0][0]
+        first = "select to_json(list(r)) from (from rejected_rows limit ?) r"
+        found["failed_rows"] = connection.execute(first, [MOST_FAILED_ROWS]).fetchall()[0][0]
     return found
 
 
@@ -151,5 +151,7 @@ def _log_end(mart: Path, outcome: dict[str, object]) -> None:
 def _log_failure(mart: Path, outcome: dict[str, object], error: BaseException) -> None:
     """On a full disk the log fails too, which must not hide the first error."""
     failure = {"status": "failed", "finished_at": store.now(), "error": as_reason(error)}
+    if isinstance(error, UnreadableError):
+        failure["failed_rows"] = json.dumps(error.rows)
     with suppress(GenizahError):
         _log_end(mart, outcome | failure)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lxml import etree
 
-from genizah_mart.errors import GenizahError
+from genizah_mart.errors import GenizahError, UnreadableError
 from genizah_mart.settings import Source
 from genizah_mart.sources.citations import other_libraries
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, library, normalise
@@ -101,9 +101,10 @@ def _read_tei(path: Path, headers: Headers) -> tuple[list[_Entry], list[Problem]
     if len(problems) > len(entries):
         first = problems[0]
         place = f"{first.file}, line {first.line}" if first.line else first.file
-        raise GenizahError(
+        raise UnreadableError(
             f"{len(problems):,} of the {len(found):,} records in {path} cannot be read."
-            f" The first is {place}: {first.reason}"
+            f" The first is {place}: {first.reason}",
+            (problem._asdict() for problem in problems),
         )
     return entries, problems
 

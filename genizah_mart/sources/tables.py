@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from genizah_mart.errors import GenizahError
+from genizah_mart.errors import GenizahError, UnreadableError
 from genizah_mart.sources.cells import Prose, cleaned, damaged_ids, read_prose
 from genizah_mart.sources.delimited import SEPARATORS
 from genizah_mart.sources.numbers import plain_numbers
@@ -61,10 +61,9 @@ def read_table(
 
     lost = pl.concat([records.select("line", reason="misfit").drop_nulls(), *bad_ids])
     problems = pl.concat([lost, *bad_numbers])
-    _refuse_unreadable(path, _by_line(problems, records), lost["line"].unique(), len(records))
-    problems = _by_line(pl.concat([problems, _swallowed(records, shape)]), records)
-    origin = pl.lit(source).alias("source"), pl.lit(path.name).alias("file")
-    return Table(rows, problems.select(*origin, pl.all()))
+    listed = partial(_by_line, records=records, source=source, file=path.name)
+    _refuse_unreadable(path, listed(problems), lost["line"].unique(), len(records))
+    return Table(rows, listed(pl.concat([problems, _swallowed(records, shape)])))
 
 
 def _tidy(name: str) -> pl.Expr:
@@ -168,10 +167,11 @@ def _reasons(cells: pl.DataFrame, heading: str) -> pl.DataFrame:
     return cells.select("line", reason=reason)
 
 
-def _by_line(problems: pl.DataFrame, records: pl.DataFrame) -> pl.DataFrame:
+def _by_line(problems: pl.DataFrame, records: pl.DataFrame, source: str, file: str) -> pl.DataFrame:
     reasons = problems.group_by("line").agg(pl.col("reason").str.join("; "))
     found = reasons.join(records.select("line", "content"), on="line").sort("line")
-    return found.with_columns(pl.col("content").str.head(200))
+    origin = pl.lit(source).alias("source"), pl.lit(file).alias("file")
+    return found.select(*origin, "line", "reason", pl.col("content").str.head(200))
 
 
 def _refuse_unreadable(path: Path, problems: pl.DataFrame, lost: pl.Series, total: int) -> None:
@@ -184,9 +184,10 @@ def _refuse_unreadable(path: Path, problems: pl.DataFrame, lost: pl.Series, tota
         return
     first = "".join(
         f"\n  line {line}: {reason}: {content[:80]!r}"
-        for line, reason, content in problems.head(3).rows()
+        for line, reason, content in problems.select("line", "reason", "content").head(3).rows()
     )
-    raise GenizahError(
+    raise UnreadableError(
         f"{path}: {len(problems):,} of its {total:,} rows cannot be read. Check that it is the "
-        f"right file, and how it was saved. The first are:{first}"
+        f"right file, and how it was saved. The first are:{first}",
+        problems.iter_rows(named=True),
     )

@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 from genizah_mart.errors import GenizahError
+from tests.sources.tei_records import write_records
 from tests.support import cli, rows
 
 MART = Path("data/genizah.duckdb")
@@ -191,11 +192,25 @@ def test_a_table_that_has_lost_its_sizes_has_shrunk():
 def test_the_log_keeps_the_lines_that_a_failed_refresh_could_not_read():
     shelves()
     with Path("leaves.csv").open("a") as file:
-        file.write("\nT-S 4.1,20,15,9," * 22)
+        file.write("\nT-S 4.1,20,15,9," * 250)
     with pytest.raises(GenizahError):
         cli("refresh")
-    ((error,),) = rows(MART, "select error from refreshes where status = 'failed'")
-    assert "22 of its 44 rows" in error and "line 24: is separated by commas" in error
+    log = "select error, failed_rows from refreshes where status = 'failed'"
+    ((error, kept),) = rows(MART, log)
+    assert "250 of its 272 rows" in error and "line 24: is separated by commas" in error
+    kept = json.loads(kept)
+    assert [row["line"] for row in kept] == list(range(24, 224))
+    assert (kept[0]["file"], kept[0]["content"]) == ("leaves.csv", "T-S 4.1,20,15,9,")
+
+
+def test_the_log_keeps_the_records_of_a_catalogue_that_is_refused_in_another_process():
+    shelves()
+    for folder in "ab":  # Large enough to be read side by side.
+        write_records(Path(folder), ["<TEI>"] * 101)
+    with pytest.raises(GenizahError, match="101 of the 101 records"):
+        cli("refresh", "--tei", "a", "--tei", "b")
+    ((files,),) = rows(MART, "select failed_rows->>'$[*].file' from refreshes where refresh_id = 2")
+    assert files == [f"{n:04}.xml" for n in range(101)]
 
 
 def test_a_flag_names_the_code_page():
