@@ -57,8 +57,9 @@ def run() -> Iterator[Row]:
 
     with connect(mart) as connection:
         folds = read_folds(connection, seed=1)
+        asked = queries(folds, folds.giveaways(connection))
         theirs = splink_ranks(folds, connection)
-    found = f"ours {hits(folds, folds.ranks())}, Splink {hits(folds, theirs)}"
+    found = f"ours {hits(asked, folds.ranks())}, Splink {hits(asked, theirs)}"
     note = f"hit@10, all / distant / hard: {found}"
     ours = min(times, key=lambda row: row.seconds)
     yield ours._replace(peer="Splink", peer_seconds=seconds, note=note)
@@ -72,8 +73,8 @@ def cambridge_alone() -> Path:
     return mart
 
 
-def hits(folds: Folds, ranks: pl.DataFrame) -> str:
-    table = summarise(queries(folds), ranks, folds.seed).filter(measure="hit@10", subset="all")
+def hits(asked: pl.DataFrame, ranks: pl.DataFrame) -> str:
+    table = summarise(asked, ranks, 1).filter(measure="hit@10", subset="all")
     return " / ".join(f"{value:.0%}" for value in table.sort("scope")["value"])
 
 

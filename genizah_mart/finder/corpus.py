@@ -100,9 +100,7 @@ class Corpus:
 
     def with_partners(self, ranked: pl.DataFrame, knowledge: Knowledge) -> pl.DataFrame:
         """With `is_partner`. The leaves of a part are one suggestion, so any of them will do."""
-        part = self.gallery.part
-        unit = np.where(part < 0, np.arange(len(part)), len(part) + part)
-        partners = self.partners(knowledge)
+        unit, partners = self.gallery.unit, self.partners(knowledge)
         known, suggested = (
             pl.Series(rows["fragment"].to_numpy().astype(np.int64) << 32 | unit[rows[other]])
             for rows, other in ((partners, "partner"), (ranked, "candidate"))

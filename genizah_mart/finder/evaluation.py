@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.corpus import Corpus
-from genizah_mart.finder.evidence.descriptions import COPIED, Descriptions
+from genizah_mart.finder.evidence.descriptions import Descriptions
 from genizah_mart.finder.gallery import Knowledge
+from genizah_mart.finder.giveaways import Giveaways, read_giveaways
 from genizah_mart.finder.ranking import Ranker, chunks
 from genizah_mart.finder.training import train
-from genizah_mart.finder.vectors import Vectors, cosines
+from genizah_mart.finder.vectors import Vectors
 
 N_FOLDS = 5
 # Evidence and settings were chosen on the other folds of the default seed.
@@ -66,6 +68,10 @@ class Folds(NamedTuple):
         """The TF-IDF vectors of the descriptions, if there are any."""
         described = [f for f in self.corpus.families if isinstance(f, Descriptions)]
         return described[0].bags["words"].vectors if described else None
+
+    def giveaways(self, connection: DuckDBPyConnection) -> Giveaways:
+        pairs = self.corpus.partners(self.knowledge)
+        return read_giveaways(connection, self.corpus.gallery, pairs, self.words())
 
     def hidden(self, fold: int) -> tuple[Corpus, Knowledge]:
         """The mart as it would be if nobody had noticed this fold's joins."""
@@ -126,13 +132,13 @@ def exhaustive_ranks(folds: Folds, score_all: ScoreAll, fragments: np.ndarray) -
     return pl.DataFrame(rows, schema, orient="row")
 
 
-def queries(folds: Folds, like: Folds | None = None) -> pl.DataFrame:
+def queries(folds: Folds, giveaways: Giveaways) -> pl.DataFrame:
     """For each subset and scope, the fragments that have a partner to find, and where it is ranked.
 
     Where several sources have joins of their own, each has a subset, whose queries are those that
-    it would have alone. `like` has the descriptions, where `folds` lacks them.
+    it would have alone.
     """
-    corpus, knowledge, words = folds.corpus, folds.knowledge, (like or folds).words()
+    corpus, knowledge = folds.corpus, folds.knowledge
     subsets = {"all": corpus.partners(knowledge)}
     by_source = (
         within_sources(corpus, knowledge).sort("source").partition_by("source", as_dict=True)
@@ -140,29 +146,44 @@ def queries(folds: Folds, like: Folds | None = None) -> pl.DataFrame:
     if len(by_source) > 1:
         subsets |= {str(source): pairs for (source,), pairs in by_source.items()}
     asked = pl.concat(
-        _scoped(corpus, rows, words).with_columns(subset=pl.lit(n)) for n, rows in subsets.items()
+        _scoped(corpus, rows, giveaways).with_columns(subset=pl.lit(name))
+        for name, rows in subsets.items()
     )
-    if folds.seed == DEFAULT_SEED and words:
+    if folds.seed == DEFAULT_SEED and giveaways.same_words is not None:
         reserved = asked.filter(np.isin(folds.fold[asked["fragment"]], RESERVED_FOLDS))
-        name = (pl.col("subset") + ", reserved").str.strip_prefix("all, ")
-        asked = pl.concat([asked, reserved.with_columns(name)])
+        asked = pl.concat([asked, _as_subset(reserved, pl.lit("reserved"))])
     return asked.sort("subset", "scope", "fragment")
 
 
-def _scoped(corpus: Corpus, pairs: pl.DataFrame, words: Vectors | None) -> pl.DataFrame:
-    """`hard` is `distant` less the fragments with a partner described in nearly their words."""
+def by_edition(asked: pl.DataFrame) -> pl.DataFrame:
+    """The queries again, with each subset cut in two if it has any pieces of a joint edition."""
+    is_joint = pl.col("in_joint_edition")
+    name = pl.when(is_joint).then(pl.lit("joint edition")).otherwise(pl.lit("no joint edition"))
+    return _as_subset(asked.filter(is_joint.any().over("subset")), name)
+
+
+def _as_subset(asked: pl.DataFrame, name: pl.Expr) -> pl.DataFrame:
+    return asked.with_columns((pl.col("subset") + ", " + name).str.strip_prefix("all, "))
+
+
+def _scoped(corpus: Corpus, pairs: pl.DataFrame, giveaways: Giveaways) -> pl.DataFrame:
+    """`hard` is `distant` less the fragments with any partner that is described in their words.
+
+    A query is `in_joint_edition` if it shares an edition with a partner in the scope.
+    """
+    joint = giveaways.one_edition.select("fragment", "partner", in_joint_edition=True).unique()
+    pairs = pairs.join(joint, ["fragment", "partner"], "left")
     places, x, y = corpus.gallery.places, pairs["fragment"], pairs["partner"]
     scopes = {"all": pairs} | {
         s: pairs.filter(places[s][x] != places[s][y]) for s in corpus.scopes[1:]
     }
-    if "distant" in scopes and words:
-        a, b = (corpus.gallery.starts[side].astype(np.int32) for side in (x, y))
-        copied = pairs.filter(cosines(words, a, b) >= COPIED)
-        scopes["hard"] = scopes["distant"].join(copied, "fragment", "anti")
+    if "distant" in scopes and giveaways.same_words is not None:
+        distant = scopes["distant"]
+        scopes["hard"] = distant.filter(~np.isin(distant["fragment"], giveaways.same_words))
     return pl.concat(
-        rows.unique("fragment").select(
-            "fragment", "group", scope=pl.lit(s), ranked_in=pl.lit("distant" if s == "hard" else s)
-        )
+        rows.group_by("fragment", "group")
+        .agg(pl.any("in_joint_edition"))
+        .with_columns(scope=pl.lit(s), ranked_in=pl.lit("distant" if s == "hard" else s))
         for s, rows in scopes.items()
     )
 

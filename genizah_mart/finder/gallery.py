@@ -57,6 +57,11 @@ class Gallery:
         return self._codes(pl.col("part_id"))[self.starts[:-1]]
 
     @cached_property
+    def unit(self) -> np.ndarray:
+        """A number for each fragment, which the leaves of a part share: they are one suggestion."""
+        return np.where(self.part < 0, np.arange(len(self.part)), len(self.part) + self.part)
+
+    @cached_property
     def places(self) -> dict[str, np.ndarray]:
         """For each scope but `all`, a code per fragment: it holds those with another code."""
         folder, library = (self._codes(pl.col(n))[self.starts[:-1]] for n in ("folder", "library"))

@@ -11,8 +11,16 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.finder import baselines
 from genizah_mart.finder.calibration import N_SAMPLED, calibrate, suggestions, with_scores
 from genizah_mart.finder.corpus import read_corpus
-from genizah_mart.finder.evaluation import Folds, first_partners, measures, queries, summarise
+from genizah_mart.finder.evaluation import (
+    Folds,
+    by_edition,
+    first_partners,
+    measures,
+    queries,
+    summarise,
+)
 from genizah_mart.finder.gallery import read_knowledge
+from genizah_mart.finder.giveaways import Giveaways
 from genizah_mart.finder.ranking import Ranker
 from genizah_mart.finder.training import sample
 from genizah_mart.mart.frames import frame
@@ -38,17 +46,19 @@ def evaluate(settings: Settings, sources: list[str] | None = None) -> int:
         info, chosen = read_info(connection), json.dumps({"sources": sources} if sources else {})
         run = Run("find_evaluation", info.refresh_id, chosen, settings.seed)
         folds = read_folds(connection, settings.seed, sources)
-        asked = queries(folds)
+        giveaways = folds.giveaways(connection)
+        asked, coverage = queries(folds, giveaways), _coverage(folds, connection)
         rankers = {n: folds.ranker(n) for n in track(folds.numbers(), "Evaluating the finder")}
         results = dict(_finder(folds, rankers, asked))
         tables = {"finder_calibration": _reliability(folds, rankers)}
         del rankers
         tables["family_evaluations"] = pl.concat(
-            [results["finder"].clear(), *_families(folds, asked)], how="diagonal"
+            [results["finder"].clear(), *_families(folds, giveaways)], how="diagonal"
         )
         results |= _others(folds, asked, connection)
     rows = [table.with_columns(method=pl.lit(name)) for name, table in results.items()]
     run_id = publish_run(settings.mart, run, tables | {"finder_evaluations": pl.concat(rows)})
+    log.info(coverage)
     log.info(
         "%s data, run %d. Hidden partners found, in per cent:",
         "Synthetic" if info.is_synthetic else "Real",
@@ -72,13 +82,22 @@ def read_folds(
     return folds
 
 
+def _coverage(folds: Folds, connection: DuckDBPyConnection) -> str:
+    n_known = frame(connection, "finder/groups")["group_id"].n_unique()
+    n_evaluated = folds.corpus.partners(folds.knowledge)["group"].n_unique()
+    return (
+        f"{n_evaluated:,} of the {n_known:,} known groups of joins can be evaluated. A group needs "
+        "two fragments that have data of their own, and are not leaves of one part."
+    )
+
+
 def _finder(
     folds: Folds, rankers: dict[int, Ranker], asked: pl.DataFrame
 ) -> Iterator[tuple[str, pl.DataFrame]]:
     found = pl.concat(folds.suggestions(ranker, n) for n, ranker in rankers.items())
     retrieved = pl.concat(_retrieved(folds, ranker, n) for n, ranker in rankers.items())
     ranks = retrieved.join(first_partners(found), ["fragment", "scope"], "left")
-    own = [summarise(asked, ranks, folds.seed)]
+    own = [summarise(pl.concat([asked, by_edition(asked)]), ranks, folds.seed)]
     for method, results in zip(("finder", "one member"), group_queries(folds, found), strict=True):
         if results.height:
             table = measures(results, folds.seed).with_columns(
@@ -141,7 +160,7 @@ def group_queries(folds: Folds, found: pl.DataFrame) -> tuple[pl.DataFrame, pl.D
     )
 
 
-def _families(folds: Folds, asked: pl.DataFrame) -> Iterator[pl.DataFrame]:
+def _families(folds: Folds, giveaways: Giveaways) -> Iterator[pl.DataFrame]:
     """Each family alone, among the entries that have its data, and the finder without it."""
     corpus, names = folds.corpus, list(folds.corpus.has_data)
     sets = {name: [name] for name in names}
@@ -154,8 +173,8 @@ def _families(folds: Folds, asked: pl.DataFrame) -> Iterator[pl.DataFrame]:
         without = folds._replace(corpus=corpus.only(set(names) - set(members)))
         for role, variant in ("alone", alone), ("without", without):
             if len(variant.joined()):
-                its = queries(variant, like=folds) if role == "alone" else asked
-                table = summarise(its, variant.ranks(), folds.seed)
+                asked = queries(variant if role == "alone" else folds, giveaways)
+                table = summarise(asked, variant.ranks(), folds.seed)
                 yield table.with_columns(family=pl.lit(name), role=pl.lit(role))
 
 

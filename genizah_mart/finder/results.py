@@ -167,8 +167,7 @@ def with_overall_ranks(suggestions: Suggestions) -> Suggestions:
     ranked, gallery = suggestions.ranked, suggestions.finder.corpus.gallery
     ranks = pl.Series("overall_rank", dtype=pl.Int32).clear(ranked.height)
     # The leaves of a part are one suggestion on this side too.
-    part = gallery.part[gallery.fragment]
-    unit = np.where(part < 0, gallery.fragment, -1 - part)
+    unit = gallery.unit[gallery.fragment]
     listed = ranked.select("scope", "promise", "entry", "candidate_entry").with_row_index()
     for scope in suggestions.finder.corpus.scopes:
         best = listed.filter(pl.col("promise").is_not_null(), scope=scope)

@@ -3,7 +3,9 @@
 import json
 
 from genizah_mart.finder.corpus import read_corpus
+from genizah_mart.finder.evaluation import queries
 from genizah_mart.finder.gallery import read_knowledge
+from genizah_mart.finder.report import read_folds
 from genizah_mart.mart.reading import connect
 from tests.sources.tei_records import write_records
 from tests.support import cli
@@ -26,6 +28,13 @@ def refresh(folder, records, *flags):
 
 def find(mart, *arguments):
     return json.loads(cli("find", *arguments, "--mart", mart, "--format", "json"))
+
+
+def evaluation(mart, sources=None):
+    """The folds of seed 1, and their queries."""
+    with connect(mart) as connection:
+        folds = read_folds(connection, 1, sources)
+        return folds, queries(folds, folds.giveaways(connection))
 
 
 def inputs(mart, sources=None):

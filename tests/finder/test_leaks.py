@@ -7,11 +7,11 @@ import polars as pl
 import pytest
 
 import genizah_mart
-from genizah_mart.finder.evaluation import Folds, queries
+from genizah_mart.finder.evaluation import Folds
 from genizah_mart.finder.training import train
 from genizah_mart.finder.wording import without_talk_of_joins
 from genizah_mart.sources.statements import without_links
-from tests.finder.invented import BLANK, find, inputs, made_up_words, refresh
+from tests.finder.invented import BLANK, evaluation, find, inputs, made_up_words, refresh
 from tests.sources.tei_records import record
 from tests.sources.test_tei_volumes import part, volume
 from tests.support import raw_tables, rows
@@ -89,8 +89,8 @@ def test_the_leaves_of_a_part_are_one_suggestion_and_no_join(mart):
     assert sorted(suggested) == [FOLIOS[0], "ENA 99.1"]
     suggested = [row["candidate_id"] for row in find(mart, FOLIOS[2])]
     assert suggested[0] in (leaf(2, 0), leaf(2, 1)) and not set(FOLIOS) & set(suggested)
-    folds = Folds.of(*inputs(mart), seed=1)
-    assert queries(folds).filter(subset="all", scope="all").height == 2 * N_KNOWN
+    _, asked = evaluation(mart)
+    assert asked.filter(subset="all", scope="all").height == 2 * N_KNOWN
 
 
 def test_a_scope_with_no_joins_says_that_it_cannot_be_calibrated(mart):

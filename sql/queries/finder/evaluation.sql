@@ -12,6 +12,7 @@ select
     scope,
     subset,
     any_value(n_queries) as queries,
+    any_value(n_groups) as groups,
     round(100 * any_value(value) filter (measure = 'hit@1'), 1) as "hit@1",
     round(100 * any_value(value) filter (measure = 'hit@10'), 1) as "hit@10",
     round(100 * any_value(low) filter (measure = 'hit@10'), 1) as "hit@10 low",
