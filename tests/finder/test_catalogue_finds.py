@@ -11,10 +11,11 @@ import pytest
 import genizah_mart
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder import run, storage
-from genizah_mart.finder.evaluation import Folds, summarise
+from genizah_mart.finder.evaluation import Folds, queries, summarise
 from genizah_mart.finder.report import group_queries
 from genizah_mart.finder.training import train
 from genizah_mart.mart.frames import frame
+from genizah_mart.mart.reading import connect
 from genizah_mart.mart.verdicts import record_verdict
 from tests.finder import invented
 from tests.finder.invented import evaluation, find, inputs
@@ -268,8 +269,9 @@ def test_the_evaluation_has_the_folders_of_the_mart(tmp_path):
     marks = [f"T-S NS {folder}.{item}.1" for folder in (1, 2) for item in range(1, 5)]
     notes = {marks[0]: [f"Belongs with {marks[1]}."], marks[2]: [f"Belongs with {marks[4]}."]}
     records = [record(mark, notes=notes.get(mark, [])) for mark in marks]
-    folds, asked = evaluation(invented.refresh(tmp_path, records))
-    asked = asked.filter(subset="all")
+    folds = Folds.of(*inputs(mart := invented.refresh(tmp_path, records)), seed=1)
+    with connect(mart) as connection:
+        asked = queries(folds, folds.giveaways(connection)).filter(subset="all")
     distant = folds.corpus.gallery.fragment_ids[asked.filter(scope="distant")["fragment"]]
     assert (len(asked.filter(scope="all")), sorted(distant)) == (4, [marks[2], marks[4]])
 
