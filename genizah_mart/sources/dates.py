@@ -40,10 +40,13 @@ _MOST_MENTIONS = 50  # In one clause. They are compared in pairs.
 
 _ERAS = {
     "other": r"b\.? ?c\.?(?: ?e)?|(?:era of the )?martyrs|coptic|(?:of the )?destruction|khara?ji",
-    "ce": r"c\.? ?e|a\.? ?d|gregorian|julian|christian|iso",
-    "seleucid": r"sel(?:eucid)?|s\.? ?e|a\.? ?g|(?:era of )?(?:documents|contracts)|she?tarot",
+    "ce": r"c\.? ?e|a\.? ?d|gregorian|julian|christian|iso|לספירה",
+    "seleucid": (
+        r"(?:of the )?sel(?:eucid)?|s\.? ?e|a\.? ?g|(?:era of )?(?:documents|contracts)"
+        r"|she?tarot|לשטרות"
+    ),
     "hijri": r"a\.? ?h|h|hi[jg]r[ai]h?|hegira|islamic|muslim",
-    "creation": r"a\.? ?m|anno mundi|(?:era of |of (?:the )?)?creation|hebrew|jewish",
+    "creation": r"a\.? ?m|anno mundi|(?:era of |of (?:the )?)?creation|hebrew|jewish|ליצירה",
 }
 _ERA = rf"(?:{'|'.join(_ERAS.values())})\b"
 _HEBREW_MONTH = re.compile(
@@ -53,9 +56,8 @@ _HEBREW_MONTH = re.compile(
 _HIJRI_MONTH = re.compile(
     r"\b(?:muharram|safar|rabi|jumada|rajab|sh?aban|ramadan|sh?awwal|dh?u)\b|\d ?ه"
 )
-_JULIAN_MONTH = re.compile(
-    r"\b(?:jan|feb|mar(?:ch|\b)|apr|may|jun|jul|aug|sep|oct|nov|dec(?!ade))[a-z.]*(?: \d\d?)?,? $"
-)
+_JULIAN = r"jan|feb|mar(?:ch|\b)|apr|may|jun|jul|aug|sep|oct|nov|dec(?!ade)"
+_JULIAN_MONTH = re.compile(rf"\b(?:{_JULIAN})[a-z.]*(?: \d\d?)?,? $")
 _ORDINALS = (
     *("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth"),
     *("tenth", "eleventh", "twelfth", "thirteenth", "fourteenth", "fifteenth", "sixteenth"),
@@ -64,15 +66,35 @@ _ORDINALS = (
 _ORDINAL = re.compile(rf"\b({'|'.join(_ORDINALS)})\b(?! (?:half|third|quarter|decade))")
 _TH = r"(?:st|nd|rd|th|h)"
 _PART = r"(?:(?:the|early|mid|middle|late|beg\.|beginning|end|of)[ -])*"
+_BEFORE = r"not? (?:after|later than)|before|pre|ante|until|earlier than|<"
+_AFTER = r"not? (?:before|earlier than)|after|post|since|later than|>"
+_ROMAN = r"(?:x{1,2}(?:i[xv]|v?i{0,3})|i[xv]|vi{0,3})"
+_ROMAN_RUN = rf"{_ROMAN}(?:(?:\.? ?(?:in|med|ex)\.?|[12])? ?(?:[-/,&]|or|to|and) ?{_ROMAN}){{0,3}}"
+# As manuscript catalogues and Hebrew ones write centuries: `s. xi/xii`, `XI`, `המאה ה-11`.
+_CENTURIES = re.compile(
+    rf"\bs(?:aec)?(?:\. ?| )({_ROMAN_RUN})(?:[12]|\b)|^({_ROMAN_RUN})(?=\??$)"
+    rf"|\b({_ROMAN_RUN})(?:th)? c(?:ent(?:ury|uries)?)?\b"
+    r"|ה?מא(?:ה|ות) (?:ה-? ?)?(\d\d?(?:-\d\d?)?)\b"
+)
 _MENTION = re.compile(
-    r"(?:\b(?P<opens>before|pre|ante|until|after|post)\b[^\d,(]{0,20}?(?:\d\d? [a-z]+ )?)?"
+    rf"(?:(?:\b|(?=[<>]))(?P<opens>{_BEFORE}|{_AFTER})(?![a-z])[^\d,(]{{0,20}}?(?:\d\d? [a-z]+ )?)?"
     r"(?:\b(?P<prefix>a\.? ?[dhmg]|c\.?e|sel)\.? ?)?(?<![\d\]])(?:"
     rf"(?:(?P<from_century>\d\d?){_TH}?(?: ?(?P<between>[-/]|to|or|and) ?){_PART})?"
-    rf"(?P<century>\d\d?){_TH}[ -]?c(?:ent(?:ury|uries)?)?\b\.?"
-    r"|(?P<known>\d{2,3})(?P<lost>\[\.{1,2}\]|x{1,2}\b)"
+    rf"(?P<century>\d\d?)(?:{_TH}[ -]?c(?:ent(?:ury|uries)?)?| ?cent(?:ury|uries)?)\b\.?"
+    r"|(?P<known>\d{2,3})(?P<lost>\[\.{1,2}\]|x{1,2}\b|(?<!\d{3})(?:\.\.|\?\?|--)(?![.\d]))"
     r"|(?P<year>\d{3,4})(?:(?P<decade>s\b)|-\d\d-\d\d(?!\d)|-(?:0\d|1[0-2])(?=/\d{3})"
     r"| ?[-/] ?(?P<to>\d{1,4})(?![\d[]|s\b|-\d\d))?(?![\d[])"
     rf")\??(?:,? ?\(?(?P<era>{_ERA})(?!\.? ?\d{{3}})\.?)?(?P<later> or (?:later|earlier))?"
+)
+_UNDATED = re.compile(r"(?:undated|not dated|no date|[ns]\.? ?d)\.?")
+_GAP = re.compile(r"\d\[?(?:\.\.|\.\]|…|[x?_]{2})|(?:\.\.|…)\]?\d")
+_SPREADSHEETS = 2000
+_DAYS = rf"[0-3]?\d{_TH}?(?:(?:-| or )[0-3]?\d{_TH}?)?"
+_MONTH = rf"(?:{_HEBREW_MONTH.pattern}|{_HIJRI_MONTH.pattern}|\b(?:{_JULIAN})[a-z.]*)"
+# The rest of a date whose year is marked #: a day beside its month, a time, or `.0`.
+_DAY = re.compile(
+    rf"\b{_DAYS}[ .](?:of )?(?={_MONTH})|{_MONTH} {_DAYS}\b|(?:\b\d\d?[-/.]){{1,2}}#"
+    r"|[ t]\d\d:[\d:]+|#\.0\b|\b[1-4](?:st|nd|rd|th) (?:half|third|quarter)"
 )
 
 
@@ -85,6 +107,24 @@ def read_years(text: str, calendar: str | None = None) -> Years:
     )
 
 
+def sole_years(text: str) -> Years | None:
+    """As `read_years`, for a cell. None unless it is understood, with each of its numbers."""
+    words, years = _tidy(text), read_years(text)
+    if _UNDATED.fullmatch(words):
+        return years
+    # Other parts may lend one its calendar, as in "430 or 431 AH", and it then adds to their span.
+    is_lost = any(
+        _MENTION.search(part)
+        and read_years(part) == Years()
+        and read_years(words.replace(part, "", 1)) == years
+        for part in re.split(r"[;,]| or ", re.sub(r"\(.*\)|.*=", "", words))[:_MOST_MENTIONS]
+    )
+    rest = _DAY.sub("", _MENTION.sub("#", words))
+    # A spreadsheet makes a day of this year from "11-12".
+    is_made = (years.first or 0) >= _SPREADSHEETS
+    return None if years == Years() or is_lost or is_made or re.search(r"\d", rest) else years
+
+
 def stated_years(
     text: str, earliest: str | None, latest: str | None, calendar: str | None = None
 ) -> Years:
@@ -95,7 +135,7 @@ def stated_years(
     written = read_years(text, calendar)
     first, last = _iso_year(earliest), _iso_year(latest)
     ends = [year for year in (first, last) if year is not None]
-    if not ends:
+    if not ends or (written == Years() and _is_illegible(text, ends)):
         return written
     if written == Years() and _may_be_unconverted(ends, text, _calendar(calendar)):
         # With no words to go by, only a number that no year CE could be is surely unconverted.
@@ -125,7 +165,20 @@ def _tidy(text: str) -> str:
     text = re.sub(r"[\u0300-\u036fʿʾ‘’']", "", unicodedata.normalize("NFKD", plain(text))).lower()
     text = re.sub(r"[–—]", "-", " ".join(text.split()))
     text = re.sub(r"\[(\d+)\??\]|\((\d)\)(?=\d)", r"\1\2", text)
+    text = re.sub(r"^(?:from (\d{3,4})|(\d{3,4}) ?[-+])$", r"after \1\2", text)
+    text = re.sub(r"^(?:by |- ?)(\d{3,4})$", r"before \1", text)
+    text = _CENTURIES.sub(_in_figures, text)
     return _ORDINAL.sub(lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text)
+
+
+def _in_figures(centuries: re.Match[str]) -> str:
+    numerals = re.findall(rf"\b{_ROMAN}", centuries[1] or centuries[2] or centuries[3] or "")
+    # In "ix" and "iv", the i that is added is to be taken away.
+    values = [
+        10 * n.count("x") + 5 * n.count("v") + n.count("i") - 2 * n.endswith(("ix", "iv"))
+        for n in numerals
+    ]
+    return f"{centuries[4] or f'{min(values)}-{max(values)}'}th century"
 
 
 @lru_cache(maxsize=256)
@@ -213,11 +266,9 @@ def _mention_years(mention: _Mention, default: str | None) -> Years:
     elif calendar is None and (mention.is_century or mention.first >= _EARLIEST_BARE_YEAR):
         calendar = "ce"
     first, last = _in_ce(mention.first, mention.last, calendar)
-    match mention.opens:
-        case "before" | "pre" | "ante" | "until" | "or earlier":
-            return Years(None, last)
-        case "after" | "post" | "or later":
-            return Years(first, None)
+    if mention.opens:
+        is_end = re.fullmatch(f"{_BEFORE}|or earlier", mention.opens)
+        return Years(None, last) if is_end else Years(first, None)
     return Years(first, last)
 
 
@@ -246,6 +297,11 @@ def _new_year(year: int, calendar: str | None) -> float:
 def _iso_year(date: str | None) -> int | None:
     found = re.match(r"\s*(-?\d{1,5})(?!\d)", date or "")
     return int(found[1]) if found else None
+
+
+def _is_illegible(text: str, ends: list[int]) -> bool:
+    """Whether the ends merely fill the gaps of a year such as `1..4` with every possible digit."""
+    return bool(_GAP.search(text)) and ends[-1] - ends[0] > 100
 
 
 def _may_be_unconverted(ends: list[int], text: str, calendar: str | None) -> bool:

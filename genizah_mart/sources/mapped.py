@@ -12,9 +12,10 @@ from genizah_mart.settings import IDS, LENGTHS, Source
 from genizah_mart.sources.cells import Prose, without_placeholders
 from genizah_mart.sources.classmark_columns import normalised
 from genizah_mart.sources.joins import joins_file, stated_joins
+from genizah_mart.sources.layouts import line_count
 from genizah_mart.sources.mapped_prose import prose_rows, with_prose_read
-from genizah_mart.sources.measures import find_size, length_cm, line_count
-from genizah_mart.sources.raw import Row
+from genizah_mart.sources.measures import sole_length_cm
+from genizah_mart.sources.raw import Problem, Row
 from genizah_mart.sources.tables import Table, read_table
 
 FGP_WORKBOOK = {
@@ -45,7 +46,9 @@ def read_mapped(source: Source) -> Iterator[Row]:
     rows, unreadable = _read_rows(source, columns, units, extras)
     units = dict.fromkeys(LENGTHS, "cm") | units
     stated = _UNIT_IN_HEADING.search(columns.get("dimensions", ""))
-    rows = with_prose_read(rows, units, stated[1].lower() if stated else source.unit)
+    rows, unread = with_prose_read(rows, units, stated[1].lower() if stated else source.unit)
+    for line, name, cell, why in unread:
+        yield Problem("table", path.name, line, f"{columns[name]} '{cell[:40]}' {why}", cell[:200])
     rows = rows.with_columns(file=pl.lit(path.name))
     by_classmark = "fragment_id" not in columns
     if "classmark" in columns:
@@ -93,7 +96,7 @@ def _read_rows(
 
 def _length(text: str, unit: str) -> float | None:
     """A length written in words, in its column's unit. `18 x 12` is two, and so is not read."""
-    cm = None if find_size(text.partition("(")[0]) else length_cm(text, unit)
+    cm = sole_length_cm(text, unit)
     return None if cm is None else round(cm * _PER_INCH[unit] / _PER_INCH["cm"], 9)
 
 

@@ -129,8 +129,10 @@ def _parquet(path: Path, data: bytes) -> Reading:
 
 
 def _as_text(column: pl.Expr, kind: pl.DataType) -> pl.Expr:
+    if isinstance(kind, pl.List) and not kind.inner.is_nested():
+        return column.cast(pl.List(pl.String)).list.join("; ")
     if kind.is_nested():
-        return pl.lit(None, pl.String)
+        return pl.when(column.is_not_null()).then(pl.struct(column).struct.json_encode())
     text = column.cast(pl.String)
     # pandas stores a column of whole ids as floats once one of them is missing.
     return text.str.strip_suffix(".0") if kind.is_float() else text

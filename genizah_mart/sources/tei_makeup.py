@@ -5,16 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
+from genizah_mart.sources.layouts import Layout, combined, read_layout
 from genizah_mart.sources.measures import (
-    Layout,
     Size,
-    combined,
     find_sides,
     find_size,
     introduces_something_else,
     leaf_width_cm,
     length_cm,
-    read_layout,
 )
 from genizah_mart.sources.tei_text import Element, Index, attribute, name, paragraphs, text
 

@@ -4,12 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from genizah_mart.sources.layouts import line_count, read_layout
 from genizah_mart.sources.measures import (
     find_size,
     leaf_width_cm,
     length_cm,
-    line_count,
-    read_layout,
 )
 
 
@@ -40,6 +39,7 @@ from genizah_mart.sources.measures import (
         ("182 x 120 mm", "cm", 18.2),
         ("\u200f١٨٫٢", "cm", 18.2),
         ('18.2 ס"מ', None, 18.2),
+        ("185 (140) mm", "cm", 18.5),
         ("18", None, None),
         ("18", "cubits", None),
         ("120 px", "cm", None),
@@ -77,6 +77,12 @@ def test_inches_with_any_sixteenth(whole, sixteenths):
         ("45 x 30", (None, None, None)),
         ("45 x 30 in two columns", (None, None, None)),
         ("2 x 20 lines", None),
+        ("185 x 123 (140 x 90) mm", (18.5, 12.3, None)),
+        ("185 x 123 [140 x 90] mm", (18.5, 12.3, None)),
+        ("185 x 123 mm (written area 140 x 90 mm)", (18.5, 12.3, None)),
+        ("185 x 123 (7 1/4 x 4 3/4 in.)", (None, None, None)),
+        ("18 x 25 (1 leaf: 12) cm", (18, 25, 12)),
+        ("12 x 18 cm (w x h)", (18, 12, None)),
     ],
 )
 def test_sizes_in_prose(text, size):
@@ -96,7 +102,7 @@ def test_a_leafs_width_has_the_unit_of_the_whole():
         ("c. 20", 20),
         ("18.5", 18.5),
         ("twelve lines", 12),
-        ("twenty-two lines", None),
+        ("twenty-two lines", 22),
         ("7 + 2 lines", 7),
         ("9 lines (recto); 12 lines (verso)", 12),
         ("6 1/2 x 4 7/8 in., 2 columns, 16 lines; injured.", 16),

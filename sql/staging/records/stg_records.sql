@@ -15,10 +15,7 @@ read as (
     select
         *,
         regexp_extract(lower(extent_text), '(\d+|one) ?(?:separate )?(?:lea[fv]|fol|ff\b)', 1) as leaves,
-        regexp_extract(
-            lower(concat_ws(' ', material, support_text, extent_text)),
-            'paper|chart|vellum|parchment|perg|papyrus|cloth|leather|cardboard|mixed'
-        ) as material_word
+        materials(concat_ws(' ', material, support_text, extent_text))[1] as material_word
     from (
         select * from catalogued
         union all by name
@@ -35,11 +32,7 @@ select
     n_lines, n_lines_recto, n_lines_verso, n_lines_min, n_lines_max, n_columns,
     try_cast(replace(leaves, 'one', '1') as integer) as n_leaves,  -- Leaves under the classmark.
     is_bifolio,                                     -- Whether it has conjoined leaves.
-    case
-        when material_word in ('parchment', 'perg') then 'vellum'
-        when material_word = 'chart' then 'paper'
-        else nullif(material_word, '')
-    end as material,                                -- paper, vellum, cloth and so on.
+    material_word as material,                      -- paper, vellum, cloth and so on.
     language,                                       -- The languages, as written.
     nullif(trim(regexp_extract(language, '^[^;,(]*')), '') as main_language,  -- The first of them.
     condition,                                      -- The damage, as written.

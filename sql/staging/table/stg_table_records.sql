@@ -9,6 +9,7 @@ select
     raw.title,
     raw.description,
     raw.language,
+    if(len(list_distinct(materials(raw.material))) > 1, 'mixed', null) as material,
     raw.material as support_text,
     round(max(images.height_in) * 2.54, 2) as height_cm,
     round(max(images.width_in) * 2.54, 2) as width_cm,

@@ -20,7 +20,9 @@ with checked as (
                     written_width, n_lines, avg_line_height, avg_line_spacing, completeness
                 ) < 0 then 'a length, count or score is negative, and counts as missing'
             end,
-            case when is_bifolio is null then 'bifolio is neither yes nor no: ' || bifolio end
+            case when is_bifolio is null then 'bifolio is neither yes nor no: ' || bifolio end,
+            case when completeness > 1 then 'completeness is above 1, though it is a share: ' || completeness end,
+            case when materials(material) = [] then 'the material is none that is known, such as paper or vellum: ' || material end
         ), '') as lost_values
     from raw_table_rows
     join raw_sources as sources using (source_name)
