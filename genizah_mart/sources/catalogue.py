@@ -12,7 +12,7 @@ from genizah_mart.errors import GenizahError, UnreadableError
 from genizah_mart.settings import Source
 from genizah_mart.sources.citations import other_libraries
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, library, normalise
-from genizah_mart.sources.links import Speaker, stated_links
+from genizah_mart.sources.links import MAX_SENTENCE_LENGTH, Speaker, listed_pairs, stated_links
 from genizah_mart.sources.raw import Alias, Link, Member, Problem, Record, Refusal, Row
 from genizah_mart.sources.tei import Description, read_records
 from genizah_mart.sources.tei_files import MAX_FILE_BYTES, Repository, xml_files, xml_parser
@@ -58,8 +58,11 @@ def read_catalogue(source: Source) -> Iterator[Row]:
         # Every classmark has a number, and most notes have none.
         passages = [passage for passage in record.passages if _DIGIT.search(passage.text)]
         for row in stated_links(speaker, passages, problems) if passages or problems else ():
-            if not (isinstance(row, Link) and row.other_fragment_id in members):
+            if not isinstance(row, Link):
                 yield row
+            elif row.other_fragment_id not in members:
+                speakers = members if record.fragments else [row.fragment_id]
+                yield from (row._replace(fragment_id=id_) for id_ in speakers)
         if part := parts.get(key):
             yield from shelves.links(part, speaker)
             # "MS. Heb. c. 20/D" can only mean the part, where "c. 20/4" means the folio.
@@ -70,10 +73,11 @@ def read_catalogue(source: Source) -> Iterator[Row]:
 
 def _joined_fragments(entry: _Entry) -> Iterator[Link]:
     if entry.record.fragments:
-        (first, classmark), *others = entry.members.items()
-        for id_, other in others:
-            words = f"{classmark} and {other} are fragments of one manuscript."
-            yield Link("msFrag", entry.file, entry.record.line, id_, first, "join", words)
+        *others, last = sorted(entry.members.values())
+        words = f"{', '.join(others)} and {last} are fragments of one manuscript."
+        words = words[:MAX_SENTENCE_LENGTH]
+        for pair in listed_pairs(entry.members):
+            yield Link("msFrag", entry.file, entry.record.line, *pair, "join", words)
 
 
 def _read_tei(path: Path, headers: Headers) -> tuple[list[_Entry], list[Problem]]:

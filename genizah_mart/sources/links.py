@@ -1,7 +1,7 @@
 """The links that a record states in its prose."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from genizah_mart.sources.raw import Link, Problem
@@ -9,6 +9,7 @@ from genizah_mart.sources.statements import find_statements
 
 MAX_LINKS_OF_ONE = 1000
 MAX_SENTENCE_LENGTH = 1000
+MAX_PAIRS_OF_LIST = 5000
 TOO_MANY = (
     f"More than {MAX_LINKS_OF_ONE:,} links are stated here, so none is used. Cite fewer fragments."
 )
@@ -33,6 +34,15 @@ class Speaker(NamedTuple):
     file: str
     fragment_id: str
     known: frozenset[str] = frozenset()
+
+
+def listed_pairs(fragment_ids: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Every pair of a list such as `A + B + C`, whatever its order.
+
+    A long list gives only its first pairs. They name every member, so the SQL finds the same set.
+    """
+    ids = sorted(fragment_ids)
+    return islice(combinations(ids, 2), max(MAX_PAIRS_OF_LIST, len(ids)))
 
 
 def stated_links(

@@ -3,16 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import islice
+from itertools import islice, product
 from typing import NamedTuple
 
 from genizah_mart.sources.characters import plain
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, RangeError, expand, members
 from genizah_mart.sources.links import (
     MAX_LINKS_OF_ONE,
+    MAX_PAIRS_OF_LIST,
     MAX_SENTENCE_LENGTH,
     TOO_MANY,
     each_line_once,
+    listed_pairs,
 )
 from genizah_mart.sources.pgp_wording import pgp_statements
 from genizah_mart.sources.raw import Link, Problem
@@ -47,19 +49,27 @@ class Document(NamedTuple):
 
 def document_links(file: str, documents: list[Document]) -> Iterator[Link | Problem]:
     """Every document's links, and its problems as one."""
-    fragments = {document.pgpid: document.fragment_ids for document in documents}
     bags = _bags(documents)
-    found: list[Link | Problem] = []
+    doubted = {document.pgpid: _doubted(document, bags) for document in documents}
+    fragments = {
+        pgpid: [id_ for id_ in ids if id_ not in doubted[pgpid]] or ids
+        for pgpid, _, ids, *_ in documents
+    }
+    seen = set()
     for document in documents:
-        found += _shelfmark_links(file, document, bags)
-        stated = list(islice(_stated_links(file, document, fragments), MAX_LINKS_OF_ONE + 1))
-        too_many = Problem("pgp", file, document.line, TOO_MANY, document.fragment_ids[0])
-        found += [too_many] if len(stated) > MAX_LINKS_OF_ONE else dict.fromkeys(stated)
-    # Each of a register's many documents repeats its shelfmark.
-    first: dict[tuple[object, ...], Link | Problem] = {}
-    for row in each_line_once(found):
-        first.setdefault(row[3:] if isinstance(row, Link) else row, row)
-    yield from first.values()
+        own, doubts = fragments[document.pgpid], doubted[document.pgpid]
+        stated = list(islice(_stated_links(file, document, own, fragments), MAX_LINKS_OF_ONE + 1))
+        problems = list(_shelfmark_problems(file, document))
+        if len(stated) > MAX_LINKS_OF_ONE:
+            stated = []
+            problems.append(Problem("pgp", file, document.line, TOO_MANY, min(own)))
+        yield from each_line_once([*problems])
+        for links in _shelfmark_links(file, document, doubts), stated:
+            links = [_weighed(link, doubts) for link in dict.fromkeys(links)]
+            # Each of a register's many documents repeats its shelfmark.
+            if (said := frozenset(link[3:] for link in links)) not in seen:
+                seen.add(said)
+                yield from links
 
 
 def holds(whole: str, piece: str) -> bool:
@@ -77,37 +87,55 @@ def _bags(documents: list[Document]) -> set[str]:
     return {id_ for id_, each in joins.items() if frozenset.union(*each) not in each}
 
 
-def _shelfmark_links(file: str, document: Document, bags: set[str]) -> Iterator[Link | Problem]:
-    """Links from the first sure member of `A + B + C`, or of a range, to each other one."""
+def _doubted(document: Document, bags: set[str]) -> set[str]:
+    """The members that are bags, or are written with a question mark."""
+    queried = (written for written in document.shelfmark.split("+") if "?" in written)
+    doubted = {id_ for written in queried for id_ in members(written)}
+    doubted.update(id_ for id_ in document.fragment_ids if id_ in bags)
+    return doubted.intersection(document.fragment_ids)
+
+
+def _weighed(link: Link, doubted: set[str]) -> Link:
+    is_doubted = not doubted.isdisjoint((link.fragment_id, link.other_fragment_id))
+    return link._replace(kind="uncertain") if link.kind == "join" and is_doubted else link
+
+
+def _shelfmark_problems(file: str, document: Document) -> Iterator[Problem]:
     shelfmark = plain(document.shelfmark)
-    sentence = shelfmark[:MAX_SENTENCE_LENGTH]
-    doubted, faults = bags.intersection(document.fragment_ids), []
+    faults = []
     for written in shelfmark.split("+") if re.search(r"\+|\d ?[-–—] ?\d", shelfmark) else ():
-        if not (ids := members(written)) and not re.fullmatch(r" ?[\d.]+[a-z]? ?", written):
+        if not members(written) and not re.fullmatch(r" ?[\d.]+[a-z]? ?", written):
             faults.append(f"'{written.strip()[:80]}' is not a full classmark.")
-        doubted.update(ids if "?" in written else ())
         try:
             expand(written.strip()[:MAX_CLASSMARK_LENGTH])
         except RangeError as error:
             faults.append(str(error))
     for fault in faults:
+        sentence = shelfmark[:MAX_SENTENCE_LENGTH]
         yield Problem("pgp", file, document.line, f"Unresolved citation: {fault}", sentence)
-    first, *others = sorted(document.fragment_ids, key=doubted.__contains__)
-    for other in others:
-        kind = "uncertain" if other in doubted else "join"
-        yield Link("pgp", file, document.line, first, other, kind, sentence)
+
+
+def _shelfmark_links(file: str, document: Document, doubted: set[str]) -> list[Link]:
+    """Links among the members of `A + B + C`, or of a range."""
+    sure = sorted(set(document.fragment_ids) - doubted)
+    in_doubt = islice(product(sure, sorted(doubted)), MAX_PAIRS_OF_LIST)
+    pairs = (*listed_pairs(sure), *in_doubt, *listed_pairs(doubted))
+    sentence = plain(document.shelfmark)[:MAX_SENTENCE_LENGTH]
+    return [Link("pgp", file, document.line, *pair, "join", sentence) for pair in pairs]
 
 
 def _stated_links(
-    file: str, document: Document, fragments: Mapping[str, list[str]]
+    file: str, document: Document, speakers: list[str], fragments: Mapping[str, list[str]]
 ) -> Iterator[Link]:
+    """What a description says of another fragment, it says of that and each of `speakers`."""
     own = document.fragment_ids
     for sentence in sentences(document.description) if _has_cue(document.description) else ():
         if _has_cue(sentence.text):
             words = sentence.text.strip()[:MAX_SENTENCE_LENGTH]
             for kind, other in pgp_statements(sentence, set(own), fragments):
                 if not any(holds(id_, other) or holds(other, id_) for id_ in own):
-                    yield Link("pgp", file, document.line, own[0], other, kind, words)
+                    for id_ in speakers:
+                        yield Link("pgp", file, document.line, id_, other, kind, words)
 
 
 def _has_cue(text: str) -> bool:

@@ -1,5 +1,6 @@
 -- Members of one join differ in material, or in both language and subject, so a statement that
--- links them may be a slip. Look it up in links, and give the wrong pair the verdict not-join.
+-- links them may be a slip. Look it up in links, and give the stray fragment the verdict not-join
+-- with each of that statement's others.
 -- Warns.
 with kinds as (
     select

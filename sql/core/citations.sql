@@ -48,17 +48,6 @@ bags as (
     where regexp_matches(records.description, '^(\S+ ){0,2}minute fragments', 'i')
 ),
 
--- The leaves of one part of a volume are one item already, though PGP may write them as a range.
-bound_together as (
-    select distinct l.fragment_id, l.other_fragment_id
-    from raw_links as l
-    join record_fragments as a on l.fragment_id = a.fragment_id
-    join record_fragments as b on l.other_fragment_id = b.fragment_id and a.record_id = b.record_id
-    join records on a.record_id = records.record_id
-    join raw_sources as sources on records.source = sources.source_name
-    where sources.kind = 'tei' and l.source = 'pgp'
-),
-
 resolved as (
     select
         l.* exclude (fragment_id, other_fragment_id),
@@ -67,9 +56,6 @@ resolved as (
     from raw_links as l
     left join meanings as a on l.fragment_id = a.name
     left join meanings as b on l.other_fragment_id = b.name
-    where l.source = 'msFrag' or (l.fragment_id, l.other_fragment_id) not in (
-        select (fragment_id, other_fragment_id) from bound_together
-    )
     -- A bare list of associated manuscripts adds nothing to what its record says elsewhere.
     qualify l.kind <> 'associated' or bool_and(l.kind = 'associated') over (
         partition by l.source_name, l.fragment_id, coalesce(b.fragment_id, l.other_fragment_id)
@@ -84,7 +70,7 @@ select distinct
         when r.kind = 'join' and (r.fragment_id in (from bags) or r.other_fragment_id in (from bags)) then 'uncertain'
         else r.kind
     end as kind,          -- join, uncertain, scribe or denial.
-    coalesce(a.folder, b.folder) as folder,  -- Set if it cites a whole folder, and so links nothing.
+    coalesce(b.folder, a.folder) as folder,  -- Set if it cites a whole folder, and so links nothing.
     r.source, r.source_name, r.file, r.line, r.sentence
 from resolved as r
 left join folders as a on r.fragment_id = a.folder

@@ -1,15 +1,11 @@
 -- Connected groups of joins. One row per fragment in a join, those outside the mart included,
 -- since two fragments that both belong with a third belong together.
-with recursive ties as (
-    select fragment_id as a, min(fragment_id) over (partition by join_id) as b from stg_joins
+with recursive edges as (
+    select fragment_id as a, other_id as b from join_ties
     union
-    select fragment_id_1 as a, fragment_id_2 as b from join_links
-),
-
-edges as (
-    select a, b from ties
+    select other_id as a, fragment_id as b from join_ties
     union
-    select b as a, a as b from ties
+    select fragment_id as a, fragment_id as b from stg_joins
 ),
 
 -- Each fragment takes the lowest id among its neighbours' labels, until none changes.

@@ -1,37 +1,13 @@
 -- Pairs that a verdict rejects, though other joins connect them: A joins B and C, yet B does not
 -- join C. It takes in verdicts since the last refresh. One row per rejected pair.
 -- View.
-with recursive standing as materialized (
-    select fragment_id_1, fragment_id_2, verdict, who, is_disputed from verdicts
-),
-
-listed as (
-    select join_id, fragment_id from joins where source = 'joins'
-),
-
-ties as (
-    (
-        select fragment_id_1 as a, fragment_id_2 as b from links where kind = 'join' and source <> 'verdict'
-        union
-        select one.fragment_id, other.fragment_id
-        from listed as one
-        join listed as other on one.join_id = other.join_id and one.fragment_id < other.fragment_id
-        union
-        select fragment_id_1, fragment_id_2 from standing where verdict = 'join'
-    )
-    except
-    select fragment_id_1, fragment_id_2 from standing where verdict = 'not_join' or is_disputed
-),
-
-edges as materialized (
-    select a, b from ties
-    union all
-    select b as a, a as b from ties
+with recursive edges as materialized (
+    select distinct unnest([fragment_id, other_id]) as a, unnest([other_id, fragment_id]) as b from join_ties
 ),
 
 rejected as materialized (
     select fragment_id_1, fragment_id_2, who
-    from standing
+    from verdicts
     where verdict = 'not_join' and fragment_id_1 in (select a from edges) and fragment_id_2 in (select a from edges)
 ),
 
@@ -61,19 +37,30 @@ merging (a, b, fragment_id_1, fragment_id_2) as (
         join merged as other on merging.b = other.node
         where merging.a <> merging.b
     )
+),
+
+said_to_join as (
+    select own.fragment_id as a, others.fragment_id as b
+    from join_sets as own
+    join join_sets as others on own.set_id = others.set_id and own.fragment_id <> others.fragment_id
+    where own.fragment_id in (select fragment_id_2 from rejected)
+    union
+    select a, b from edges where a in (select fragment_id_2 from rejected)
+),
+
+partners as (
+    select a, array_to_string(min(b, 10), '; ') || if(count(*) > 10, ' and ' || count(*) - 10 || ' more', '') as joined_to
+    from said_to_join
+    anti join denied_pairs on least(a, b) = fragment_id_1 and greatest(a, b) = fragment_id_2
+    group by a
 )
 
 select
     rejected.fragment_id_1,
     rejected.fragment_id_2,
     rejected.who,  -- Who rejected the pair.
-    partners.joined_to  -- The fragments that the second is said to join.
+    partners.joined_to  -- The fragments that the second is said to join: the first ten, and how many more.
 from rejected
 semi join (select * from merging where a = b) as met
     on rejected.fragment_id_1 = met.fragment_id_1 and rejected.fragment_id_2 = met.fragment_id_2
-join (
-    select a, array_to_string(list_sort(list(b)), '; ') as joined_to
-    from edges
-    where a in (select fragment_id_2 from rejected)
-    group by a
-) as partners on rejected.fragment_id_2 = partners.a
+join partners on rejected.fragment_id_2 = partners.a

@@ -49,7 +49,7 @@ def test_status_shows_changes_confirmed_candidates_and_stale_results(tmp_path):
 def test_a_first_refresh_that_failed_shows_in_status(tmp_path):
     with pytest.raises(GenizahError):
         refresh(tmp_path, joins={1: [f"F{n}" for n in range(2500)]})
-    assert "20 million pairs" in status(tmp_path / "mart.duckdb")[0]["error"]
+    assert "2 million pairs" in status(tmp_path / "mart.duckdb")[0]["error"]
 
 
 def test_a_shrunken_source_needs_a_flag_and_can_be_undone(tmp_path):

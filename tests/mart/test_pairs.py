@@ -93,6 +93,17 @@ def _one_core():
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 
 
+def test_a_large_join_gives_no_more_pairs_than_one_of_a_hundred(tmp_path):
+    joins = {size: [f"F{size}.{n}" for n in range(size)] for size in (100, 250)}
+    images = [image(name, name) for members in joins.values() for name in members]
+    mart = refreshed(tmp_path, images, joins, "--non-join-ratio", 1)
+    partners = """select image_id[2:4], count(*) as n_partners
+        from (select unnest([image_id_1, image_id_2]) as image_id from pairs where is_join)
+        group by image_id"""
+    assert set(rows(mart, partners)) == {("100", 99), ("250", 40)}
+    assert rows(mart, "select count(*) from joined_pairs") == [(4950 + 31125,)]
+
+
 def test_the_ratio_is_a_setting(tmp_path):
     images = [image(f"F{n}", n) for n in range(200)]
     mart = refreshed(tmp_path, images, {1: ["F1", "F2", "F3"]}, "--non-join-ratio", 4)

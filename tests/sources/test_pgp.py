@@ -1,6 +1,7 @@
 import csv
 import random
 import re
+from itertools import combinations
 
 import polars as pl
 import pytest
@@ -59,7 +60,9 @@ def test_a_document_is_one_record_of_all_its_fragments(read):
         "tags": "flax; Yosef b. Natan",
         "url": "https://example.org/1/",
     }
-    assert links(raw) == {("Mosseri IV.99.2", f"ENA 99.{n}", "join") for n in (1, 2)}
+    assert links(raw) == {
+        (*pair, "join") for pair in combinations(["ENA 99.1", "ENA 99.2", "Mosseri IV.99.2"], 2)
+    }
     assert len(raw["raw_record_fragments"]) == 3
 
 
@@ -217,7 +220,7 @@ def test_the_real_documents(public_data):
     raw, source = raw_tables("pgp", path), pl.read_csv(path, infer_schema=False)
     assert len(raw["raw_records"]) + len(raw["raw_unreadable_rows"]) == len(source)
     assert len(raw["raw_unreadable_rows"]) + len(raw["raw_problems"]) < 30
-    assert ("T-S 13J35.3", "AIU VII.A.23", "join") in links(raw)
+    assert ("AIU VII.A.23", "T-S 13J35.3", "join") in links(raw)
     assert not any({a, b} == {"T-S 13J35.3", "T-S Ar.54.93"} for a, b, _ in links(raw))
     sample = raw["raw_records"]["description"].drop_nulls().sample(3000, seed=1)
     stripped = pl.Series([without_links(text) for text in sample])

@@ -1,6 +1,7 @@
 """What TEI's markup can say, and the ways in which it has been misread."""
 
 import tarfile
+from itertools import combinations
 
 import pytest
 
@@ -140,9 +141,8 @@ def test_fragments_of_one_manuscript_join_under_their_own_classmarks(read):
     others = {"Or.1080 1.2", "Add.3430", "ENA 2.3", "T-S 12.1.2"}
     assert set(raw["raw_record_fragments"]["fragment_id"]) == {"T-S 12.1", *others}
     pairs = raw["raw_links"].select("fragment_id", "other_fragment_id", "kind").rows()
-    assert set(pairs) == {("T-S 12.1", "T-S 12.9", "join")} | {
-        (other, "T-S 12.1", "join") for other in others
-    }
+    everyone = sorted({"T-S 12.1", "T-S 12.9", *others})
+    assert sorted(pairs) == [(*pair, "join") for pair in combinations(everyone, 2)]
 
 
 def test_what_is_said_of_the_whole_is_one_record_of_all_its_fragments(read):

@@ -1,6 +1,6 @@
 -- Groups that may be one manuscript, and so give no non-join. One row per pair, lower id first.
 with shared as (
-    select members.record_id, groups.group_id
+    select distinct members.record_id, groups.group_id
     from record_fragments as members
     join fragment_groups as groups on members.fragment_id = groups.fragment_id
     where groups.n_paired_images > 0
