@@ -3,7 +3,6 @@
 Each method imports its work when it runs, so that quick questions start quickly.
 """
 
-import getpass
 from collections.abc import Callable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
@@ -15,14 +14,13 @@ from genizah_mart.mart.frames import frame
 from genizah_mart.mart.reading import connect, connect_for
 from genizah_mart.mart.showing import sections
 from genizah_mart.settings import Settings, load_settings
+from genizah_mart.support.progress import log
 
 if TYPE_CHECKING:
     from genizah_mart.photographs.iiif import Plan
 
 File = str | PathLike[str]
 Parameters = Sequence[object] | Mapping[str, object] | None
-
-_DECISIONS = {"not-join": "not_join", "withdraw": "withdrawn"}
 
 
 class Mart:
@@ -131,24 +129,23 @@ class Mart:
         """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored."""
         from genizah_mart.mart import verdicts
 
-        name = who or self._settings().who or getpass.getuser()
-        stored: Any = _DECISIONS.get(decision, decision)
-        verdict_id = verdicts.record_verdict(self.path, first, second, stored, name, note)
+        name = who or self._settings().who or None
+        verdict_id = verdicts.record_verdict(self.path, first, second, decision, name, note)
         verdicts.share(self.path)
         with connect(self.path) as connection:
-            verdicts.warn_of_problems(connection, [verdict_id])
+            for sentence in verdicts.problems(connection, [verdict_id]).sentences:
+                log.warning("%s", sentence)
             return frame(connection, "verdicts/recorded", [verdict_id])
 
     def import_verdicts(self, file: File) -> pl.DataFrame:
         """Add a colleague's verdicts. One row counts them, and the disagreements they bring."""
-        from genizah_mart.mart import verdicts
+        from genizah_mart.mart import pooling, verdicts
 
-        n_read, added = verdicts.import_verdicts(self.path, Path(file))
+        counts = pooling.import_verdicts(self._settings(), Path(file))._asdict()
         verdicts.share(self.path)
-        with connect(self.path) as connection:
-            n_problems = verdicts.warn_of_problems(connection, added)
-        counts = {"read": n_read, "new": len(added), "already_here": n_read - len(added)}
-        return pl.DataFrame(counts | {"disagreements": n_problems})
+        for sentence in counts.pop("notices"):
+            log.warning("%s", sentence)
+        return pl.DataFrame(counts)
 
     def fetch(self) -> list[Path]:
         """Download the public sources into the mart's folder, and return their files."""

@@ -99,6 +99,23 @@ def shadowed_functions(connection: DuckDBPyConnection) -> set[str]:
     }
 
 
+def users_name(connection: DuckDBPyConnection, name: str) -> str:
+    """A free name, under which to keep what a user had under one of ours."""
+    while name in objects(connection):
+        name = f"my_{name}"
+    return name
+
+
+def _keep_users_columns(connection: DuckDBPyConnection) -> None:
+    for name, columns in connection.execute(query_text("mart/users_columns")).fetchall():
+        copy = users_name(connection, name)
+        connection.execute(f"create table mart.main.{copy} as from {name}")
+        log.warning(
+            f"The table {name} is made anew, without what you added to it: {columns}. You will "
+            f"find that in {copy}, a copy of the table as it was, which every refresh keeps."
+        )
+
+
 def _drop_derived(connection: DuckDBPyConnection) -> None:
     existing, ours = objects(connection), our_objects(connection)
     for name, model in load_models().items():
@@ -107,6 +124,8 @@ def _drop_derived(connection: DuckDBPyConnection) -> None:
                 f"The mart holds a {existing[name]} of yours named '{name}', and this version "
                 "needs that name. Rename yours, and refresh again."
             )
+    if ours:
+        _keep_users_columns(connection)
     for name, is_derived in ours.items():
         if is_derived and name in existing:
             connection.execute(f"drop {existing[name]} {name}")
@@ -119,10 +138,8 @@ def _audit(connection: DuckDBPyConnection, audit: Model, derivation: str) -> Non
     blocks = audit.marker == BLOCKS or (audit.marker == BLOCKS_UNLESS_SAS and derivation != "sas")
     connection.execute(f"create or replace temp table bad_rows as\n{audit.sql}")
     count, examples = connection.execute(query_text("mart/bad_rows")).fetchall()[0]
-    connection.execute(
-        "insert into audit_history select refresh_id, $1, $2, $3, $4, $5 from build_settings",
-        [audit.name, audit.description, blocks, count, examples],
-    )
+    outcome = [audit.name, audit.description, blocks, count, examples]
+    connection.execute(query_text("mart/record_audit"), outcome)
     if count:
         message = f"{audit.description} Audit {audit.name} found {count:,}: {examples}"
         if blocks:
@@ -135,7 +152,8 @@ def describe(connection: DuckDBPyConnection, kept: Collection[str] = ()) -> None
 
     The tables that are `kept` from before already have the comments that the dictionary lists.
     """
-    listed = set(connection.execute("from data_dictionary").fetchall())
+    schema = list(load_models()["data_dictionary"].column_comments)
+    listed = set(connection.table("data_dictionary").select(*schema).fetchall())
     rows, statements = [], []
     described = remembered("descriptions", _published_columns)
     extras = dict(connection.execute(query_text("mart/extra_features")).fetchall())
@@ -150,7 +168,6 @@ def describe(connection: DuckDBPyConnection, kept: Collection[str] = ()) -> None
                 statements.append(f'comment on column {name}."{column}" is {_literal(text)}')
     connection.execute("; ".join(statements))
     connection.execute("delete from data_dictionary")
-    schema = list(load_models()["data_dictionary"].column_comments)
     append(connection, "data_dictionary", pl.DataFrame(rows, schema=schema, orient="row"))
 
 

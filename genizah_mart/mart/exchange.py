@@ -13,12 +13,13 @@ from genizah_mart.mart import history, store
 from genizah_mart.mart.exports.spreadsheet import FORMULA_START
 from genizah_mart.mart.history import Entry
 from genizah_mart.mart.layout import DamagedError, beside
-from genizah_mart.mart.snapshot import open_snapshot
-from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, VERDICTS
+from genizah_mart.mart.snapshot import format_of, open_snapshot
+from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, verdict_named
+from genizah_mart.sources.tables import read_table
 
 MAX_EXPORT_BYTES = 500 * 2**20
 
-_NEEDED = Entry._fields[:5]
+_IDS, _NEEDED = Entry._fields[:2], Entry._fields[:5]
 _REMEDY = "Ask for their .sqlite file, or for `genizah-mart export verdict_history verdicts.csv`."
 
 Row = dict[str, Any]
@@ -31,7 +32,7 @@ def gather(mart: Path) -> None:
     """
     if (previous := beside(mart, "previous")).exists():
         with suppress(DamagedError):
-            if not (entries := read_history(previous)):
+            if not (entries := _in_mart(previous)):
                 return
             with open_snapshot(mart) as connection:
                 history.unite(connection, mart)
@@ -39,7 +40,7 @@ def gather(mart: Path) -> None:
                 history.add_missing(log, entries)
 
 
-def read_history(path: Path) -> list[Entry]:
+def read_history(path: Path, encoding: str | None) -> list[Entry]:
     """Every decision in the file, or an error if any cannot be read."""
     if not path.is_file():
         raise GenizahError(f"There is no file at {path}. {_REMEDY}")
@@ -49,79 +50,85 @@ def read_history(path: Path) -> list[Entry]:
         with store.reading(path) as log:
             if not (entries := history.stored_entries(log)):
                 raise GenizahError(f"{path} holds no verdicts. {_REMEDY}")
-            return entries
-    if start[8:12] == b"DUCK" or path.suffix == ".previous":
-        with open_snapshot(path) as connection:
-            result = connection.execute("select columns(*)::varchar from verdict_history")
-            columns = [column[0] for column in result.description]
-            rows = [dict(zip(columns, row, strict=True)) for row in result.fetchall()]
-    else:
-        rows = _exported_rows(path)
-    if rows and "on_behalf_of" not in rows[0]:
-        return list(_from_format_1(_entries(path, rows)))
-    return _entries(path, rows)
-
-
-def _exported_rows(path: Path) -> list[Row]:
+            return list(entries.values())
+    if start[8:12] == b"DUCK":
+        return _in_mart(path)
     if path.stat().st_size > MAX_EXPORT_BYTES:
         raise GenizahError(f"{path} is over {MAX_EXPORT_BYTES >> 20} MB. {_REMEDY}")
     try:
-        table = _read_table(path)
-    except Exception as error:  # Each format's library has errors of its own.
-        cause = str(error).partition("\n")[0]
-        raise GenizahError(f"{path} cannot be read: {cause}. {_REMEDY}") from error
-    if "is_disputed" in table.columns:
+        if path.suffix.lower() == ".json":
+            rows = _json_rows(path)
+        else:
+            rows = _table_rows(path, encoding, is_text=not start.startswith((b"PAR1", b"PK")))
+    except GenizahError as error:
+        raise GenizahError(f"{error} Nothing was imported. {_REMEDY}") from error
+    if any(row.get("is_disputed") is not None for row in rows.values()):
         raise GenizahError(f"{path} has what verdicts come to, not who said what. {_REMEDY}")
+    return _entries(path, rows)
+
+
+def _in_mart(path: Path) -> list[Entry]:
+    with open_snapshot(path) as connection:
+        version = format_of(connection)
+        result = connection.execute("select columns(*)::varchar from verdict_history")
+        columns = [column[0] for column in result.description]
+        rows = (dict(zip(columns, row, strict=True)) for row in result.fetchall())
+        entries = _entries(path, {f"row {n}": row for n, row in enumerate(rows, 1)})
+    return list(_from_format_1(entries)) if version == 1 else entries
+
+
+def _json_rows(path: Path) -> dict[str, Row]:
+    try:
+        table = pl.read_json(path, infer_schema_length=None)
+    except pl.exceptions.PolarsError as error:
+        raise GenizahError(f"{path} cannot be read: {str(error).splitlines()[0]}.") from error
     if table.is_empty():
-        raise GenizahError(f"{path} has no rows below its heading, or odd line ends. {_REMEDY}")
-    table.columns = [name.strip().lower() for name in table.columns]
-    if missing := [name for name in _NEEDED if name not in table.columns]:
-        raise GenizahError(f"{path} has no column {', '.join(missing)}. {_REMEDY}")
-    return table.to_dicts()
+        raise GenizahError(f"{path} holds no verdicts.")
+    return {f"row {n}": row for n, row in enumerate(table.to_dicts(), 1)}
 
 
-def _read_table(path: Path) -> pl.DataFrame:
-    """Not through the sources' reader, which tidies text: a note must keep every character."""
-    match path.suffix.lower():
-        case ".parquet":
-            return pl.read_parquet(path, glob=False)
-        case ".json":
-            return pl.read_json(path, infer_schema_length=None)
-        case ".xlsx":
-            return pl.read_excel(path, infer_schema_length=0, drop_empty_cols=False)
-    with path.open("rb") as file:
-        separator = chr(max(b",;\t", key=file.readline(1000).count))
-    table = pl.read_csv(path, separator=separator, infer_schema=False, glob=False)
-    return table.with_columns(pl.all().str.replace(f"^'{FORMULA_START.removeprefix('^')}", "${1}"))
+def _table_rows(path: Path, encoding: str | None, *, is_text: bool) -> dict[str, Row]:
+    optional = [*Entry._fields[len(_NEEDED) :], "is_disputed"]
+    text = [*_NEEDED[len(_IDS) :], *optional]
+    rows, unreadable = read_table(
+        path, "verdicts", text, ids=_IDS, optional=optional, encoding=encoding, verbatim=True
+    )
+    if unreadable.height:
+        line, reason = unreadable.select("line", "reason").row(0)
+        raise GenizahError(f"{path}, line {line}: {reason}.")
+    if is_text:  # `export` has put an apostrophe before what would be a formula.
+        guarded = f"^'{FORMULA_START.removeprefix('^')}"
+        rows = rows.with_columns(pl.exclude("line").str.replace(guarded, "${1}"))
+    return {f"line {row['line']}": row for row in rows.to_dicts()}
 
 
-def _entries(path: Path, rows: list[Row]) -> list[Entry]:
+def _entries(path: Path, rows: dict[str, Row]) -> list[Entry]:
     entries = []
-    for number, row in enumerate(rows, 1):
+    for place, row in rows.items():
         fields = {name: str(row[name]) for name in Entry._fields if row.get(name) not in (None, "")}
-        if fields and (problem := _problem(fields)):
-            raise GenizahError(
-                f"{path}, row {number} below the heading: {problem}. Nothing was imported. "
-                + _REMEDY
-            )
-        if fields:
-            entries.append(Entry(**fields))
+        try:
+            entries.append(_entry(fields))
+        except GenizahError as error:
+            message = f"{path}, {place}: {error} Nothing was imported. {_REMEDY}"
+            raise GenizahError(message) from error
     return entries
 
 
-def _problem(fields: dict[str, str]) -> str | None:
+def _entry(fields: dict[str, str]) -> Entry:
     if missing := [name for name in _NEEDED if name not in fields]:
-        return f"{', '.join(missing)} is empty"
-    if fields["verdict"] not in VERDICTS:
-        return f"the verdict '{fields['verdict'][:40]}' is none of {', '.join(VERDICTS)}"
+        raise GenizahError(f"{', '.join(missing)} is empty.")
     if max(map(len, fields.values())) > MAX_TEXT_LENGTH:
-        return f"a cell is over {MAX_TEXT_LENGTH:,} characters"
-    with suppress(ValueError):
-        if datetime.fromisoformat(fields["decided_at"]).tzinfo:
-            return None
-    return (
+        raise GenizahError(f"a cell is over {MAX_TEXT_LENGTH:,} characters.")
+    with suppress(ValueError, OverflowError):
+        if (moment := datetime.fromisoformat(fields["decided_at"])).tzinfo:
+            read = {
+                "verdict": verdict_named(fields["verdict"]),
+                "decided_at": store.as_time(moment),
+            }
+            return Entry(**fields | read)
+    raise GenizahError(
         f"'{fields['decided_at'][:40]}' is not a time with its zone, as when a spreadsheet has "
-        "rewritten it"
+        "rewritten it."
     )
 
 

@@ -26,20 +26,28 @@ class Entry(NamedTuple):
     classmark_1: str | None = None
     classmark_2: str | None = None
     arrangement: str | None = None
+    origin: str | None = None
 
     @property
     def identity(self) -> tuple[object, ...]:
-        """What makes it the same decision in every copy."""
+        """What makes it the same decision in every copy, even one saved with other line ends."""
         moment = datetime.fromisoformat(self.decided_at).astimezone(UTC)
-        return *sorted(self[:2]), self.verdict, self.who, moment, self.note or None
+        return *sorted(self[:2]), self.verdict, self.who, moment, *(self.note or "").split()
 
 
 _COLUMNS = ", ".join(Entry._fields)
+# Named, since users may add columns of their own.
+_JOBS = "started_at, finished_at, status, steps, error"
+_REFRESHES = (
+    "started_at, finished_at, status, error, inputs, settings, seed, versions, failed_audits, "
+    "failed_rows"
+)
 
 
-def stored_entries(log: sqlite3.Connection) -> list[Entry]:
-    rows = log.execute(f"select {_COLUMNS} from verdict_history order by verdict_id")
-    return [Entry(*row) for row in rows]
+def stored_entries(log: sqlite3.Connection) -> dict[int, Entry]:
+    """By `verdict_id`."""
+    rows = log.execute(f"select verdict_id, {_COLUMNS} from verdict_history order by verdict_id")
+    return {number: Entry(*row) for number, *row in rows}
 
 
 def append(log: sqlite3.Connection, entry: Entry) -> int:
@@ -51,7 +59,7 @@ def append(log: sqlite3.Connection, entry: Entry) -> int:
 
 def add_missing(log: sqlite3.Connection, entries: Iterable[Entry]) -> list[int]:
     """Store the decisions that the store lacks, and return their `verdict_id`s."""
-    known = {entry.identity for entry in stored_entries(log)}
+    known = {entry.identity for entry in stored_entries(log).values()}
     added = []
     for entry in entries:
         if (identity := entry.identity) not in known:
@@ -76,7 +84,7 @@ def unite(connection: DuckDBPyConnection, mart: Path) -> None:
         add_missing(log, [Entry(*row) for row in _unstored(connection, "verdict_history")])
         _take_refreshes(log, _unstored(connection, "refreshes"))
         log.executemany(
-            "insert into jobs values (null, ?, ?, ?, ?, ?)", _unstored(connection, "jobs")
+            f"insert into jobs ({_JOBS}) values (?, ?, ?, ?, ?)", _unstored(connection, "jobs")
         )
         store.load(connection, log)
 
@@ -90,8 +98,13 @@ def _take_refreshes(log: sqlite3.Connection, rows: list[tuple[Any, ...]]) -> Non
     displaced: list[tuple[Any, ...]] = []
     for is_taken, refresh_id, *fields in rows:
         if is_taken:
-            displaced += log.execute("select * from refreshes where refresh_id = ?", [refresh_id])
-        marks = ", ".join("?" * len(fields))
-        log.execute(f"replace into refreshes values (?, {marks})", [refresh_id, *fields])
-    for _, *fields in displaced:
-        log.execute(f"insert into refreshes values (null, {marks})", fields)
+            query = f"select null, {_REFRESHES} from refreshes where refresh_id = ?"
+            displaced += log.execute(query, [refresh_id])
+        _put_refresh(log, (refresh_id, *fields))
+    for row in displaced:
+        _put_refresh(log, row)
+
+
+def _put_refresh(log: sqlite3.Connection, row: tuple[Any, ...]) -> None:
+    marks = ", ".join("?" * len(row))
+    log.execute(f"replace into refreshes (refresh_id, {_REFRESHES}) values ({marks})", row)

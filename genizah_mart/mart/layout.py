@@ -5,7 +5,7 @@ from pathlib import Path
 from genizah_mart.errors import GenizahError
 from genizah_mart.support.system import await_replacement
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class DamagedError(GenizahError):

@@ -102,7 +102,7 @@ def editing(
             locked(mart),
             naming_damage(mart),
             swap.drafting(mart, keep_previous=keep_previous, start_from=start_from) as draft,
-            _opened(draft) as connection,
+            _opened(draft, mart) as connection,
         ):
             if keep_previous and mart.exists():
                 verify(connection, derived_too=False)
@@ -139,7 +139,7 @@ def migrated_copy(mart: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="genizah-") as folder:
         copy = Path(folder) / swap.DRAFT
         shutil.copyfile(mart, copy)
-        with naming_damage(mart), _opened(copy):
+        with naming_damage(mart), _opened(copy, mart):
             pass
         yield copy
 
@@ -152,7 +152,7 @@ def _is_old(mart: Path) -> bool:
 
 
 @contextmanager
-def _opened(draft: Path) -> Iterator[DuckDBPyConnection]:
+def _opened(draft: Path, mart: Path) -> Iterator[DuckDBPyConnection]:
     """A connection that writes a new file, or an existing one in today's format."""
     is_new = not draft.exists()
     config = SAFE_CONFIG | {"storage_compatibility_version": "v1.0.0"}
@@ -164,11 +164,11 @@ def _opened(draft: Path) -> Iterator[DuckDBPyConnection]:
         if not is_new and format_of(connection) < FORMAT_VERSION:
             from genizah_mart.mart.migrations import migrate_mart
 
-            migrate_mart(connection)
+            migrate_mart(connection, beside(mart, "sqlite"))
         yield connection
         connection.execute("checkpoint mart")
 
 
 def _copy_loaded(connection: DuckDBPyConnection, tables: Iterable[str]) -> None:
     for name in tables:
-        connection.execute(f"delete from {name}; insert into {name} from genizah_store.main.{name}")
+        connection.execute(query_text(f"store/publish_{name}"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from typing import NamedTuple
 import duckdb
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.errors import GenizahError
 from genizah_mart.mart.layout import (
     DamagedError,
     check_version,
@@ -105,14 +106,28 @@ def _attach(connection: DuckDBPyConnection, mart: Path) -> None:
 
 @contextmanager
 def naming_damage(mart: Path) -> Iterator[None]:
-    """A bad block shows only when it is read. Say so, whatever the reader made of it."""
+    """A bad block or a dropped column shows only when it is read. Say so, whatever came of it."""
     try:
         yield
+    except (duckdb.BinderException, duckdb.CatalogException):
+        _refuse_if_altered(mart)
+        raise
     except Exception as error:
         for cause in error, error.__cause__:
             if isinstance(cause, duckdb.Error) and _DAMAGE.match(str(cause)):
                 raise damaged(mart, cause) from None
         raise
+
+
+def _refuse_if_altered(mart: Path) -> None:
+    with duckdb.connect(config=SAFE_CONFIG) as connection, suppress(duckdb.Error):
+        if mart.exists():
+            _attach(connection, mart)
+            for table, columns in connection.execute(query_text("mart/missing_columns")).fetchall():
+                raise GenizahError(
+                    f"The table {table} of {mart} has lost what Genizah Mart needs: {columns}. "
+                    "Put that back with a DuckDB client, or use a backup. Nothing was changed."
+                )
 
 
 def verify(connection: DuckDBPyConnection, *, derived_too: bool) -> None:

@@ -22,9 +22,13 @@ DECLARATIONS = {
 }
 
 
+def as_time(moment: datetime) -> str:
+    """A time as the store keeps it."""
+    return moment.astimezone(UTC).isoformat()
+
+
 def now() -> str:
-    """The time as the store keeps it."""
-    return datetime.now(UTC).isoformat()
+    return as_time(datetime.now(UTC))
 
 
 @contextmanager
@@ -85,7 +89,7 @@ def load(connection: DuckDBPyConnection, store: sqlite3.Connection) -> None:
     connection.execute("attach ':memory:' as genizah_store; use genizah_store")
     for name, declaration in DECLARATIONS.items():
         connection.execute(declaration)
-        columns = [row[1] for row in store.execute(f"pragma table_info({name})")]
+        columns = connection.table(f"genizah_store.main.{name}").columns
         # Each column as one text, which is many times quicker than binding each value.
         packed = ", ".join(f"json_group_array({column})" for column in columns)
         texts = store.execute(f"select {packed} from {name}").fetchone()

@@ -1,10 +1,14 @@
-"""Record, withdraw and import scholars' verdicts, and say where they disagree."""
+"""Record and withdraw scholars' verdicts, and say where they disagree."""
 
+import getpass
+import hashlib
+import platform
+import re
 import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Literal, NamedTuple
 
 from duckdb import DuckDBPyConnection
 
@@ -20,60 +24,84 @@ from genizah_mart.support.resources import query_text
 
 Verdict = Literal["join", "not_join", "unsure", "withdrawn"]
 
-VERDICTS = get_args(Verdict)
 MAX_TEXT_LENGTH = 20_000
-_MOST_WARNINGS = 20
+_MOST_SENTENCES = 20
+_WORDS: dict[str, Verdict] = {
+    "join": "join",
+    "not join": "not_join",
+    "not a join": "not_join",
+    "unsure": "unsure",
+    "withdraw": "withdrawn",
+    "withdrawn": "withdrawn",
+}
 
 
-class Imported(NamedTuple):
-    """How many decisions a file held, and the `verdict_id`s of those that were new."""
+class Problems(NamedTuple):
+    """How many there are, and sentences on the first."""
 
-    n_read: int
-    added: list[int]
+    total: int
+    sentences: list[str]
+
+
+def verdict_named(word: str) -> Verdict:
+    """The stored form of a verdict as a command, a page or a table words it."""
+    if (plain := re.sub(r"[\s_\-‐–]+", " ", word.lower()).strip()) not in _WORDS:
+        raise GenizahError(f"'{word[:40]}' is no verdict. Say join, not-join, unsure or withdraw.")
+    return _WORDS[plain]
 
 
 def record_verdict(
     mart: Path,
     first: str,
     second: str,
-    verdict: Verdict,
-    who: str,
+    verdict: str,
+    who: str | None,
     note: str = "",
     arrangement: str | None = None,
 ) -> int:
     """Store a person's decision on two classmarks, however typed. Return its `verdict_id`.
 
-    Our own connections see it at once, and other clients after `share`.
+    With no `who`, it is the login's. Our own connections see it at once, and other clients after
+    `share`.
     """
-    who = who.strip()
-    if verdict not in VERDICTS:
-        raise GenizahError(f"A verdict is one of {', '.join(VERDICTS)}, and not '{verdict}'.")
-    if not who:
+    verdict, name = verdict_named(verdict), (getpass.getuser() if who is None else who).strip()
+    if not name:
         raise GenizahError("A verdict needs the name of the person who gives it.")
-    if max(len(who) + len(note), len(arrangement or "")) > MAX_TEXT_LENGTH:
+    if max(len(name) + len(note), len(arrangement or "")) > MAX_TEXT_LENGTH:
         raise GenizahError(f"The note is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
-    _require_store(mart)
+    require_store(mart)
     with connect(mart) as connection:
         one, other = sorted(fragment_id(connection, t, judged_too=True) for t in (first, second))
         if one == other:
             raise GenizahError(f"Both classmarks are {one}. A verdict is on two fragments.")
-        standing = connection.execute(query_text("verdicts/standing"), [one, other, who])
-        has_own, holders, latest = standing.fetchall()[0]
-        if verdict == "withdrawn" and not has_own:
+        pair = {"first": one, "second": other}
+        standing = connection.execute(query_text("verdicts/standing"), pair | {"who": name})
+        holders, own, latest, origin = standing.fetchall()[0]
+        if verdict == "withdrawn" and own in (None, "withdrawn"):
             others = f" Each withdraws their own, and it stands from {holders}." if holders else ""
-            raise GenizahError(f"{who} has no verdict on {one} and {other} to withdraw.{others}")
-        own_ids = "select fragment_id, alias from aliases where kind = 'classmark'"
-        marks = dict(
-            connection.execute(f"{own_ids} and fragment_id in (?, ?)", [one, other]).fetchall()
-        )
-    entry = Entry(one, other, verdict, who, _after(latest), note.strip() or None)._replace(
-        classmark_1=marks.get(one), classmark_2=marks.get(other), arrangement=arrangement
+            raise GenizahError(f"{name} has no verdict on {one} and {other} to withdraw.{others}")
+        marks = dict(connection.execute(query_text("verdicts/classmarks"), pair).fetchall())
+    # A change of mind keeps the origin of what it changes, so that it does so in every mart.
+    if own is None and who is None:
+        origin = origin_of(mart)
+    entry = Entry(one, other, verdict, name, _after(latest), note.strip() or None)._replace(
+        classmark_1=marks.get(one),
+        classmark_2=marks.get(other),
+        arrangement=arrangement,
+        origin=origin,
     )
     with store.writing(mart) as rows:
         return history.append(rows, entry)
 
 
-def _require_store(mart: Path) -> None:
+def origin_of(mart: Path) -> str:
+    """A mark that differs between marts, even if one is a copy of the other."""
+    real = mart.resolve()
+    place = platform.node(), str(real), real.parent.stat().st_ino
+    return hashlib.sha256(repr(place).encode()).hexdigest()[:6]
+
+
+def require_store(mart: Path) -> None:
     """Give a mart that was moved alone an empty store, which connecting fills from its copy."""
     require_mart(mart)
     if not beside(mart, "sqlite").exists():
@@ -85,17 +113,7 @@ def _after(latest: str | None) -> str:
     moment = datetime.now(UTC)
     if latest:
         moment = max(moment, datetime.fromisoformat(latest) + timedelta(microseconds=1))
-    return moment.astimezone(UTC).isoformat()
-
-
-def import_verdicts(mart: Path, path: Path) -> Imported:
-    """Add the decisions in a colleague's file that the mart lacks: all of them, or none."""
-    from genizah_mart.mart.exchange import read_history
-
-    entries = read_history(path)
-    _require_store(mart)
-    with connect(mart), store.writing(mart) as rows:
-        return Imported(len(entries), history.add_missing(rows, entries))
+    return store.as_time(moment)
 
 
 def share(mart: Path) -> None:
@@ -113,11 +131,10 @@ def share_soon(mart: Path) -> None:
     subprocess.Popen([sys.executable, "-c", code, mart], stdin=subprocess.DEVNULL)
 
 
-def warn_of_problems(connection: DuckDBPyConnection, verdict_ids: list[int]) -> int:
-    """Log and count the disputes, contradictions and missing fragments that decisions touch."""
+def problems(connection: DuckDBPyConnection, verdict_ids: list[int]) -> Problems:
+    """The disputes, contradictions and missing fragments that some decisions touch."""
     found = connection.execute(query_text("verdicts/disagreements"), [verdict_ids]).fetchall()
-    for (sentence,) in found[:_MOST_WARNINGS]:
-        log.warning("%s", sentence)
-    if len(found) > _MOST_WARNINGS:
-        log.warning("The table verdict_problems has the other %d.", len(found) - _MOST_WARNINGS)
-    return len(found)
+    sentences = [sentence for (sentence,) in found[:_MOST_SENTENCES]]
+    if rest := len(found) - len(sentences):
+        sentences.append(f"The table verdict_problems has the other {rest:,}.")
+    return Problems(len(found), sentences)

@@ -1,5 +1,5 @@
 -- Every verdict and withdrawal. One row per decision. Rows are never changed or deleted, and a row
--- that you insert is kept.
+-- or a column that you add is kept.
 create table verdict_history (
     verdict_id integer,              -- Counts from 1, in the order in which this mart learnt of them.
     fragment_id_1 varchar not null,  -- The fragment with the lower id, as the id was then.
@@ -8,8 +8,9 @@ create table verdict_history (
     who varchar not null,            -- Who decided.
     decided_at timestamptz not null default current_timestamp,  -- When.
     note varchar,                    -- Their reasons.
-    on_behalf_of varchar,            -- Whose verdict was withdrawn, if not their own, which only format 1 allowed.
+    on_behalf_of varchar,            -- Whose verdict it is here, if not `who`'s: a login from another mart, or the person whose verdict was withdrawn under format 1.
     classmark_1 varchar,             -- The first one's normalised classmark, if that is not its id.
     classmark_2 varchar,             -- The second one's, likewise.
-    arrangement varchar              -- How their photographs lay on the light table, as JSON.
+    arrangement varchar,             -- How their photographs lay on the light table, as JSON.
+    origin varchar                   -- If `who` is only a login, a mark of the mart in which the verdict was given.
 )

@@ -1,8 +1,11 @@
-"""What commit 813bbc0 wrote opens whole. released/write_format_1.py made the files."""
+"""What the releases wrote opens whole. released/write_release.py made the files."""
 
 import os
 import shutil
+import sqlite3
 import tarfile
+from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
 
 import duckdb
@@ -10,7 +13,7 @@ import pytest
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.layout import FORMAT_VERSION
-from tests.mart.small_mart import execute
+from tests.mart.small_mart import add_verdict, execute
 from tests.support import cli, rows
 
 FLAGS = {
@@ -21,15 +24,22 @@ FLAGS = {
 # These are about the format itself, or lag behind the store.
 NOT_COMPARED = {"mart_info", "data_dictionary", "source_sizes", "verdict_history", "verdicts"}
 NOT_COMPARED |= {"candidates", "best_pairs"}
+# The search index is made anew from the records.
+REBUILT = ("search_", "vocabulary", "record_names", "record_passages", "name_keys", "listed_")
 COLUMNS = """select table_name, column_name, data_type from duckdb_columns()
     where database_name = 'mart' and table_name in (select table_name from data_dictionary)"""
 VERDICTS = [("join", "first reader", "=שלום\nsame tear"), ("not_join", "second reader", None)]
 
 
+@pytest.fixture(scope="module", params=range(1, FORMAT_VERSION))
+def version(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def released(tmp_path_factory):
+def released(version, tmp_path_factory):
     folder = tmp_path_factory.mktemp("released")
-    with tarfile.open(Path(__file__).parent / "released/format_1.tar.xz") as archive:
+    with tarfile.open(Path(__file__).parent / f"released/format_{version}.tar.xz") as archive:
         archive.extractall(folder, filter="data")
     return folder
 
@@ -57,6 +67,8 @@ def test_every_row_is_there_and_the_mart_goes_on_working(old, kind):
     with duckdb.connect(mart, read_only=True) as connection:
         names = connection.execute("select distinct table_name from data_dictionary").fetchall()
         for name in {name for (name,) in names} - NOT_COMPARED:
+            if name.startswith(REBUILT):
+                continue
             columns = {*connection.table(name).columns} - {"image_url"}
             query = f"select {', '.join(sorted(columns))} from {name} order by all"
             before[query] = repr(connection.execute(query).fetchall())
@@ -78,7 +90,8 @@ def test_every_row_is_there_and_the_mart_goes_on_working(old, kind):
 
     cli("restore", "--mart", mart)
     assert rows(mart, "select count(*) from links where source = 'verdict'") == [(0,)]
-    cli("refresh", *FLAGS[kind], "--mart", mart)
+    more = ["--pgp", "documents.csv", "--transcriptions", "texts"] * Path("texts").exists()
+    cli("refresh", *FLAGS[kind], *more, "--mart", mart)
 
     assert set(rows(mart, COLUMNS)) == columns
     assert set(rows(mart, "select fragment_id from fragments")) >= set(migrated)
@@ -93,12 +106,62 @@ def test_photographs_get_addresses_that_are_served(old):
     )
 
 
-def test_a_failed_migration_changes_nothing(old):
+def test_each_pair_whose_verdict_changes_is_listed(old, version, caplog):
+    mart = old("changed")
+    status = cli("status", "--mart", mart)
+    changes = [text.partition("verdict on ")[2] for text in caplog.messages if "upgrade" in text]
+    if version == 2:  # The table has since given id 1 to another classmark.
+        assert changes == ["1 + 2: it was join (A), and is undecided."]
+        assert "not in the mart" in status
+        return
+    assert changes == [
+        "1 + 2: it was undecided, and is join (A).",
+        "3 + 4: it was not join (B), and is disputed (A; B).",
+    ]
+    cli("refresh", "--mart", mart)
+    problems = "select fragment_id_1, problem from verdict_problems order by all"
+    assert execute(mart, problems) == [("1", "changed by the upgrade"), ("3", "disputed")]
+    add_verdict(mart, "1", "2", "withdraw", "A")
+    assert execute(mart, problems) == [("3", "disputed")]
+
+
+def test_a_released_login_stays_its_owners_and_nobody_elses(old, monkeypatch):
+    monkeypatch.setenv("LOGNAME", "admin")
+    mine = old("changed")
+    theirs = shutil.copytree(mine.parent, mine.parent.with_name("theirs")) / mine.name
+    with closing(sqlite3.connect(f"{theirs}.sqlite")) as store, store:
+        store.execute(
+            "insert into verdict_history (fragment_id_1, fragment_id_2, verdict, who, decided_at)"
+            " values ('7', '8', 'not_join', 'admin', ?)",
+            [datetime.now(UTC).isoformat()],
+        )
+    held = "select who, verdict from opinions where fragment_id_1 = '7' order by who"
+    cli("import", f"{theirs}.sqlite")
+    assert rows(mine, held) == [("admin", "join"), ("admin (imported)", "not_join")]
+    cli("verdict", "7", "8", "withdraw")
+    assert rows(mine, held) == [("admin (imported)", "not_join")]
+
+
+def test_users_columns_come_through(old):
     mart = old("table")
-    execute(mart, "update verdict_history set verdict = 'perhaps'")
+    for table in "verdict_history", "fragments":
+        execute(mart, f"alter table {table} add mine integer default 7")
+    with closing(sqlite3.connect(f"{mart}.sqlite")) as store, store:
+        store.execute('alter table verdict_history add "my own" integer default 8')
+    before = execute(mart, "select sum(mine) from verdict_history")
+    add_verdict(mart, "0001", "0009")
+    assert execute(mart, "select sum(mine) from verdict_history") == before
+    assert execute(mart, "select sum(mine) from fragments") == [(7 * 80,)]
+    with closing(sqlite3.connect(f"{mart}.sqlite")) as store:
+        assert store.execute('select sum("my own") from verdict_history').fetchall() == [(32,)]
+
+
+def test_a_failed_migration_changes_nothing(old, version):
+    mart = old("table")
+    execute(mart, "alter table verdict_history drop who; alter table verdict_history add who text")
     before = stored_bytes(mart)
     for command in ["status"], ["refresh"], ["run"], ["verdict", "0001", "0009", "join"]:
-        with pytest.raises(GenizahError, match="could not be brought from format 1"):
+        with pytest.raises(GenizahError, match=f"could not be brought from format {version}"):
             cli(*command)
     assert stored_bytes(mart) == before
 
@@ -118,8 +181,10 @@ def test_a_lost_mart_comes_back_from_a_released_previous_one(old):
     assert standing(mart) == VERDICTS
 
 
-@pytest.mark.parametrize(("ending", "expected"), [(".sqlite", VERDICTS), ("", VERDICTS[:1])])
-def test_a_colleague_on_the_release_can_send_verdicts(old, new_mart, ending, expected):
+@pytest.mark.parametrize("ending", [".sqlite", ""])
+def test_a_colleague_on_a_release_can_send_verdicts(old, version, new_mart, ending):
+    # Under format 1, the mart's copy lagged behind the store.
+    expected = VERDICTS[:1] if (version, ending) == (1, "") else VERDICTS
     theirs, mart = old("table"), new_mart()
     before = stored_bytes(theirs)
     cli("import", f"{theirs}{ending}", "--mart", mart)

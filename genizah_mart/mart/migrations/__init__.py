@@ -1,11 +1,12 @@
 """Bring a mart or a store from any released format to today's.
 
-`reshape` gives a file today's tables and columns. Each later format then has a step that fills in
-what it added. A mart is migrated on a copy and a store in one transaction, so a failure changes
+`reshape` gives a file today's tables and columns. A step then fills in what each later format
+added. A mart is migrated on a copy and a store in one transaction, so a failure changes
 nothing.
 """
 
 import sqlite3
+from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
@@ -16,25 +17,25 @@ from genizah_mart.mart.migrations import format_2
 from genizah_mart.mart.migrations.stores import reshape_store
 from genizah_mart.mart.snapshot import format_of
 
-_STEPS = {2: format_2}
-
 
 def migrate_store(store: sqlite3.Connection, version: int) -> None:
     """Version 0 is a file that is still empty."""
     reshape_store(store)
-    for step in range(max(version, 1) + 1, FORMAT_VERSION + 1):
-        _STEPS[step].fill_store(store)
+    if version < 2:
+        format_2.fill_store(store)
     store.execute(f"pragma user_version = {FORMAT_VERSION}")
 
 
-def migrate_mart(connection: DuckDBPyConnection) -> None:
+def migrate_mart(connection: DuckDBPyConnection, stored: Path) -> None:
+    """`stored` is the path of its store, which is only read."""
     from genizah_mart.mart.migrations.marts import reshaping
+    from genizah_mart.mart.migrations.verdicts import listing_changes
 
     version = format_of(connection)
     try:
-        with reshaping(connection):
-            for step in range(version + 1, FORMAT_VERSION + 1):
-                _STEPS[step].fill_mart(connection)
+        with listing_changes(connection, stored), reshaping(connection):
+            if version < 2:
+                format_2.fill_mart(connection)
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
         raise GenizahError(
             f"The mart could not be brought from format {version} to {FORMAT_VERSION}: {error}\n"

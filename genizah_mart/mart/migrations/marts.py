@@ -14,6 +14,7 @@ from genizah_mart.mart.build import (
     our_objects,
     rebuild_search,
     shadowed_functions,
+    users_name,
 )
 from genizah_mart.mart.models import Model, load_models, macros
 from genizah_mart.mart.snapshot import SAFE_CONFIG
@@ -53,7 +54,7 @@ def _todays_columns() -> dict[str, dict[str, str]]:
             empty.execute(model.creation())
             follow(empty, model.name)
         return {
-            name: {row[0]: row[1] for row in empty.execute(f"describe {name}").fetchall()}
+            name: _columns(empty, name)
             for name, model in load_models().items()
             if model.is_published and model.kind == "table"
         }
@@ -68,18 +69,26 @@ def _reshape_table(connection: DuckDBPyConnection, model: Model, columns: dict[s
         # Made anew, since constraints cannot be added to a table.
         connection.execute(f"create temp table earlier as from {name}; drop table {name}")
         connection.execute(model.creation())
+        _add_columns(connection, name, _columns(connection, "earlier"))
         connection.execute(f"insert into {name} by name from earlier; drop table temp.earlier")
     else:
-        present = {row[0] for row in connection.execute(f"describe {name}").fetchall()}
-        for column in (column for column in columns if column not in present):
-            connection.execute(f'alter table {name} add column "{column}" {columns[column]}')
+        _add_columns(connection, name, columns)
+
+
+def _columns(connection: DuckDBPyConnection, table: str) -> dict[str, str]:
+    return {row[0]: row[1] for row in connection.execute(f"describe {table}").fetchall()}
+
+
+def _add_columns(connection: DuckDBPyConnection, table: str, columns: dict[str, str]) -> None:
+    present = _columns(connection, table)
+    for column in (column for column in columns if column not in present):
+        quoted = exp.to_identifier(column, quoted=True).sql("duckdb")
+        connection.execute(f"alter table {table} add column {quoted} {columns[column]}")
 
 
 def _move_aside(connection: DuckDBPyConnection, name: str, kind: str) -> None:
     """Rename a user's object whose name we now need, and let their views follow it."""
-    new_name = f"my_{name}"
-    while new_name in objects(connection):
-        new_name = f"my_{new_name}"
+    new_name = users_name(connection, name)
     _rename(connection, name, kind, new_name)
     log.warning("Your %s %s is now named %s, since the mart needs its name.", kind, name, new_name)
     views = "select schema_name, sql from duckdb_views() where database_name = 'mart'"

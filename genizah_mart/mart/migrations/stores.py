@@ -10,12 +10,20 @@ from genizah_mart.mart.store import DECLARATIONS
 
 def reshape_store(store: sqlite3.Connection) -> None:
     for name, declaration in DECLARATIONS.items():
-        columns = ", ".join(row[1] for row in store.execute(f"pragma table_info({name})"))
         store.execute(_keyed(declaration, "reshaped"))
-        if columns:
+        earlier, ours = _columns(store, name), _columns(store, "reshaped")
+        for users_column in (column for column in earlier if column not in ours):
+            store.execute(f"alter table reshaped add {users_column} {earlier[users_column]}")
+        if columns := ", ".join(earlier):
             store.execute(f"insert into reshaped ({columns}) select {columns} from {name}")
             store.execute(f"drop table {name}")
         store.execute(f"alter table reshaped rename to {name}")
+
+
+def _columns(store: sqlite3.Connection, table: str) -> dict[str, str]:
+    """Each column's type, by its quoted name."""
+    listed = "select printf('\"%w\"', name), type from pragma_table_info(?)"
+    return dict(store.execute(listed, [table]))
 
 
 def _keyed(declaration: str, name: str) -> str:

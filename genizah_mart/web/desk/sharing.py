@@ -11,7 +11,9 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from genizah_mart.api import Mart
 from genizah_mart.dossier import MAX_FRAGMENTS
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.verdicts import import_verdicts, share_soon
+from genizah_mart.mart.pooling import Imported, import_verdicts
+from genizah_mart.mart.verdicts import share_soon
+from genizah_mart.settings import load_settings
 from genizah_mart.support.files import scratch_folder
 from genizah_mart.web import data, show, words
 
@@ -48,22 +50,25 @@ def importer() -> None:
         if isinstance(outcome, GenizahError):
             show.problem(str(outcome))
         else:
-            st.success(outcome)
+            _report(outcome)
 
 
-def _import(upload: UploadedFile) -> str | GenizahError:
+def _import(upload: UploadedFile) -> Imported | GenizahError:
     with scratch_folder() as folder:
         path = saved(upload, folder)
         try:
-            n_read, added = import_verdicts(data.mart_path(), path)
+            imported = import_verdicts(load_settings(mart=data.mart_path()), path)
         except GenizahError as error:
             return GenizahError(str(error).replace(str(path), upload.name))
     share_soon(data.mart_path())
-    with data.visit():
-        n_problems = data.load_live("desk/problems", ids=None).height
-    problems = f" Under Disputed: {words.counted(n_problems, 'pair')}." if n_problems else ""
-    read = words.counted(n_read, "decision")
-    return f"Read {read}: {len(added):,} new, and {n_read - len(added):,} already here.{problems}"
+    return imported
+
+
+def _report(imported: Imported) -> None:
+    read = words.counted(imported.read, "decision")
+    st.success(f"Read {read}: {imported.new:,} new, and {imported.already_here:,} already here.")
+    if imported.notices:
+        show.problem("\n".join(imported.notices))
 
 
 def saved(upload: UploadedFile, folder: Path) -> Path:

@@ -52,7 +52,7 @@ from (
 cross join mart_info
 order by kind, change, fragment_id, other_fragment_id, field;
 
-insert into refresh_changes
+insert into refresh_changes by name
 with pair_counts as (
     select sum(step) as balance
     from (
@@ -87,7 +87,7 @@ left join balances on sizes.kind = balances.kind
 group by mart_info.refresh_id, sizes.kind, sizes.n_rows
 order by sizes.kind;
 
-insert into confirmed_candidates
+insert into confirmed_candidates by name
 with new_joins as (
     select fragment_id, other_id from changes where kind = 'joins' and change = 'added'
     union all

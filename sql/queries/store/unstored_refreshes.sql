@@ -2,7 +2,8 @@
 -- Which is in force and which was undone changes with the swap, so the mart's word on that holds.
 select
     coalesce(copied.started_at <> stored.started_at, false) as is_taken,
-    copied.* replace (copied.started_at::varchar as started_at, copied.finished_at::varchar as finished_at)
+    copied.refresh_id, copied.started_at::varchar, copied.finished_at::varchar, copied.status, copied.error,
+    copied.inputs, copied.settings, copied.seed, copied.versions, copied.failed_audits, copied.failed_rows
 from mart.main.refreshes as copied
 left join genizah_store.main.refreshes as stored on copied.refresh_id = stored.refresh_id
 where copied.started_at is distinct from stored.started_at

@@ -2,7 +2,7 @@
 with troubled as (
     select unnest([fragment_id_1, fragment_id_2]) as fragment_id
     from verdict_problems
-    where problem <> 'not in the mart'
+    where problem in ('disputed', 'contradicted')
 )
 
 select

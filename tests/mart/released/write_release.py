@@ -1,6 +1,7 @@
-"""How format_1.tar.xz was made. Run it in an empty folder, with commit 813bbc0 importable.
+"""How the archives here were made. Run it in an empty folder, with a released commit importable.
 
-Everything in it is made up: a synthetic corpus, a small catalogue and a mapped table.
+Commit 813bbc0 writes format_1.tar.xz, and 63f6b3e writes format_2.tar.xz. Everything in them is
+made up: a synthetic corpus, a small catalogue and a mapped table.
 """
 
 import random
@@ -10,6 +11,8 @@ import tarfile
 from pathlib import Path
 
 import duckdb
+
+from genizah_mart.mart.layout import FORMAT_VERSION
 
 WORDS = "letter deed psalms piyyut calendar grammar medicine accounts responsum amulet".split()
 RECORD = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><msDesc>
@@ -36,10 +39,16 @@ join_id = "Join"
 height = "Height"
 width = "Width"
 """
-USERS_WORK = """
-create table sources as select 'a library' as name;
-create index by_name on sources (name);
-create view my_view as select sources.name, count(*) as n from sources, fragments group by all;
+DOCUMENTS = """pgpid,shelfmark,type,description
+1,T-S 12.61 + T-S 12.63 + ENA 9.1,Letter,Letter about flax. Quotes Bava Batra 2b.
+2,T-S 12.65,Letter,Letter about pepper.
+"""
+# The table has a name that the next format needs.
+TAKEN = {1: "sources", 2: "resolved_history"}[FORMAT_VERSION]
+USERS_WORK = f"""
+create table {TAKEN} as select 'a library' as name;
+create index by_name on {TAKEN} (name);
+create view my_view as select {TAKEN}.name, count(*) as n from {TAKEN}, fragments group by all;
 create macro twice(x) as 2 * x;
 """
 
@@ -55,7 +64,8 @@ def use(folder, flags, ids):
     run(folder, "refresh", *flags)
     run(folder, "verdict", a, b, "join", "--who", "first reader", "--note", "=שלום\nsame tear")
     run(folder, "verdict", c, d, "join", "--who", "first reader")
-    run(folder, "verdict", c, d, "withdraw", "--who", "second reader")
+    withdrawer = "second reader" if FORMAT_VERSION == 1 else "first reader"
+    run(folder, "verdict", c, d, "withdraw", "--who", withdrawer)
     with duckdb.connect(folder / "mart.duckdb") as connection:
         connection.execute(USERS_WORK)
     run(folder, "refresh", *flags)
@@ -72,7 +82,16 @@ def catalogue(folder, rng):
         link = f" Belongs with T-S 12.{n - 1}." if n % 2 == 0 and n <= 60 else ""
         link += " Belongs with ENA 2804.20." if n == 2 else ""
         (folder / f"tei/{n}.xml").write_text(RECORD.format(n=n, link=link, **shape))
-    use(folder, ["--tei", "tei"], [f"T-S 12.{n}" for n in range(101, 107)])
+    flags = ["--tei", "tei"]
+    if FORMAT_VERSION > 1:
+        (folder / "documents.csv").write_text(DOCUMENTS)
+        (folder / "texts").mkdir()
+        for n in range(1, 41):
+            words = ["".join(rng.choices("אבגדהוזחטיכלמנסעפצקרשת", k=4)) for _ in range(40)]
+            lines = (" ".join(words[at : at + 5]) for at in range(0, 40, 5))
+            (folder / f"texts/T-S 12.{n} recto.txt").write_text("\n".join(lines))
+        flags += ["--pgp", "documents.csv", "--transcriptions", "texts"]
+    use(folder, flags, [f"T-S 12.{n}" for n in range(101, 107)])
 
 
 def table(folder, rng):
@@ -86,6 +105,28 @@ def table(folder, rng):
     (folder / "table.csv").write_text("\n".join(lines) + "\n")
     (folder / "genizah.toml").write_text(SETTINGS)
     use(folder, [], [f"{n:04}" for n in range(70, 76)])
+
+
+def changed(folder):
+    """Histories that a later format reads by other rules, and one that it reads alike."""
+    folder.mkdir()
+    (folder / "genizah.toml").write_text(SETTINGS.replace('who = "first reader"', ""))
+    rows = [f"{n},ENA 7.{n},,{10 + n},9,1,brown\n" for n in range(1, 31)]
+    rows[-2:] = [row.replace(",,", ",J,") for row in rows[-2:]]
+    heading = "Id,Shelfmark,Join,Height,Width,Ruling,Ink\n"
+    (folder / "table.csv").write_text(heading + "".join(rows))
+    run(folder, "refresh")
+    run(folder, "verdict", "7", "8", "join", "--who", "admin")
+    if FORMAT_VERSION == 1:
+        for who, verdict in ("A", "join"), ("B", "not-join"), ("B", "withdraw"):
+            run(folder, "verdict", "1", "2", verdict, "--who", who)
+        for who, verdict in ("A", "join"), ("B", "not-join"):
+            run(folder, "verdict", "3", "4", verdict, "--who", who)
+    else:
+        run(folder, "verdict", "1", "2", "join", "--who", "A")
+        rows[0] = rows[0].replace("ENA 7.1", "ENA 99.1")
+        (folder / "table.csv").write_text(heading + "".join(rows))
+        run(folder, "refresh")
 
 
 def synthetic(folder):
@@ -105,6 +146,7 @@ if __name__ == "__main__":
     catalogue(Path("catalogue"), random.Random(1))
     table(Path("table"), random.Random(2))
     synthetic(Path("synthetic"))
-    with tarfile.open("format_1.tar.xz", "w:xz") as archive:
-        for name in "catalogue", "table", "synthetic":
+    changed(Path("changed"))
+    with tarfile.open(f"format_{FORMAT_VERSION}.tar.xz", "w:xz") as archive:
+        for name in "catalogue", "table", "synthetic", "changed":
             archive.add(name, filter=lambda m: None if m.name.endswith((".lock", ".html")) else m)
