@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.mart.frames import append
 from genizah_mart.mart.models import load_models
+from genizah_mart.sources.datings import checked_dates
 from genizah_mart.sources.vocabulary import read_passages
 from genizah_mart.sources.vocabulary.lists import listed_words
 from genizah_mart.sources.vocabulary.passages import searchable_names
@@ -21,6 +22,10 @@ def _cited_passages(connection: DuckDBPyConnection) -> pl.DataFrame:
     return passages.drop("row").with_columns(record_ids.gather(passages["row"]))
 
 
+def _checked_dates(connection: DuckDBPyConnection) -> pl.DataFrame:
+    return checked_dates(connection.execute(query_text("mart/dated_records")).fetchall())
+
+
 def _listed_books(connection: DuckDBPyConnection) -> pl.DataFrame:
     """None where there is nothing to cite them, which spares FGP's files the work."""
     has_records = connection.execute("select 1 from records limit 1").fetchall()
@@ -31,6 +36,7 @@ _ROWS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
     "listed_words": lambda _: listed_words(),
     "listed_books": _listed_books,
     "cited_passages": _cited_passages,
+    "checked_dates": _checked_dates,
 }
 # DuckDB checks a macro as it is made, so each file waits for the table that it needs.
 _MACROS_AFTER = {"listed_words": "1_spelling", "vocabulary": "2_keys"}

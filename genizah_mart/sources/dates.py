@@ -4,22 +4,30 @@ A year of the Hijra (AH), of Creation (AM) or of the Seleucid era becomes the on
 it overlaps. A year whose calendar is unknown or in doubt gives nothing.
 """
 
-import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from genizah_mart.sources.calendars import (
+    JEWISH_MONTH,
+    LATEST_YEAR,
+    Years,
+    in_ce,
+    in_month,
+    spanning,
+)
 from genizah_mart.sources.characters import plain
 
 
-class Years(NamedTuple):
-    """The earliest and the latest year. An end that is open or unknown is None."""
+class Equation(NamedTuple):
+    """`Kislev 1436 (= 1125 CE)`: the year stated, those that the original overlaps, its month's."""
 
-    first: int | None = None
-    last: int | None = None
+    stated: Years = Years()
+    converted: Years = Years()
+    exact: Years = Years()
 
 
 class _Mention(NamedTuple):
@@ -32,7 +40,6 @@ class _Mention(NamedTuple):
     is_century: bool = False
 
 
-LATEST_YEAR = 2100
 # A Genizah document with a bare year below this is dated by the Hijra, or has lost its thousands.
 _EARLIEST_BARE_YEAR = 700
 _EARLIEST_OF_CREATION = 3761
@@ -46,13 +53,10 @@ _ERAS = {
         r"|she?tarot|לשטרות"
     ),
     "hijri": r"a\.? ?h|h|hi[jg]r[ai]h?|hegira|islamic|muslim",
-    "creation": r"a\.? ?m|anno mundi|(?:era of |of (?:the )?)?creation|hebrew|jewish|ליצירה",
+    "creation": r"a\.? ?m|anno mundi|(?:of (?:the )?)?(?:era of )?creation|hebrew|jewish|ליצירה",
 }
 _ERA = rf"(?:{'|'.join(_ERAS.values())})\b"
-_HEBREW_MONTH = re.compile(
-    r"\b(?:tish?re?i|(?:mar)?c?hesh?van|kislev|te[vb]eth?|sh?e?[vb]at|adar|nis+an|iy+ar|sivan"
-    r"|tam+uz|a[vb]|el+ul)\b|[א-ת]"
-)
+_HEBREW_MONTH = re.compile(rf"{JEWISH_MONTH.pattern}|[א-ת]")
 _HIJRI_MONTH = re.compile(
     r"\b(?:muharram|safar|rabi|jumada|rajab|sh?aban|ramadan|sh?awwal|dh?u)\b|\d ?ه"
 )
@@ -79,7 +83,7 @@ _CENTURIES = re.compile(
 _MENTION = re.compile(
     rf"(?:(?:\b|(?=[<>]))(?P<opens>{_BEFORE}|{_AFTER})(?![a-z])[^\d,(]{{0,20}}?(?:\d\d? [a-z]+ )?)?"
     r"(?:\b(?P<prefix>a\.? ?[dhmg]|c\.?e|sel)\.? ?)?(?<![\d\]])(?:"
-    rf"(?:(?P<from_century>\d\d?){_TH}?(?: ?(?P<between>[-/]|to|or|and) ?){_PART})?"
+    rf"(?:(?P<from_century>\d\d?){_TH}?(?:-? ?(?P<between>[-/]|to|or|and) ?){_PART})?"
     rf"(?P<century>\d\d?)(?:{_TH}[ -]?c(?:ent(?:ury|uries)?)?| ?cent(?:ury|uries)?)\b\.?"
     r"|(?P<known>\d{2,3})(?P<lost>\[\.{1,2}\]|x{1,2}\b|(?<!\d{3})(?:\.\.|\?\?|--)(?![.\d]))"
     r"|(?P<year>\d{3,4})(?:(?P<decade>s\b)|-\d\d-\d\d(?!\d)|-(?:0\d|1[0-2])(?=/\d{3})"
@@ -140,24 +144,32 @@ def stated_years(
     if written == Years() and _may_be_unconverted(ends, text, _calendar(calendar)):
         # With no words to go by, only a number that no year CE could be is surely unconverted.
         sure = all(not _EARLIEST_BARE_YEAR <= year <= LATEST_YEAR for year in ends)
-        return _in_ce(first, last, _calendar(calendar)) if sure else Years()
+        return in_ce(first, last, _calendar(calendar)) if sure else Years()
     if ends != sorted(ends) or not all(0 < year <= LATEST_YEAR for year in ends):
         return written
-    misses = (last or LATEST_YEAR) < (written.first or 0) or (first or 0) > (
-        written.last or LATEST_YEAR
-    )
-    return written if misses else Years(first or written.first, last or written.last)
+    stated = Years(first or written.first, last or written.last)
+    return stated if written.overlaps(Years(first, last)) else written
 
 
-def spanning(dates: Iterable[Years]) -> Years:
-    """From the earliest to the latest of several dates. An end is open if it is so in any."""
-    known = [years for years in dates if years != Years()]
-    firsts = [years.first for years in known if years.first is not None]
-    lasts = [years.last for years in known if years.last is not None]
-    return Years(
-        min(firsts) if known and len(firsts) == len(known) else None,
-        max(lasts) if known and len(lasts) == len(known) else None,
-    )
+@lru_cache(maxsize=2**12)
+def equation(text: str) -> Equation:
+    """The years CE in `text`, and the year of another calendar that it gives before them."""
+    words = re.sub(r"(?<=[(/])(\d{3,4})(?:-\d\d){1,2}(?=[/ ])", r"\1 ce", _tidy(text))
+    original, *others = list(_mentions(words)) or [None]
+    stated = spanning(_mention_years(m, None) for m in others if m.calendar == "ce")
+    if not original or original.calendar == "ce" or original.is_century or stated == Years():
+        return Equation()
+    if stated.overlaps(Years(original.first, original.last)):  # The same year, said twice.
+        return Equation()
+    before = words.partition("=")[0]
+    era = original.calendar or ("creation" if original.first >= _EARLIEST_OF_CREATION else None)
+    era = era or ("hijri" if _HIJRI_MONTH.search(before) else None)
+    converted = in_ce(original.first, original.last, era or "seleucid")
+    is_known = era or JEWISH_MONTH.search(before) or converted.overlaps(stated)
+    # So early a year has lost its thousands.
+    if original.opens or not is_known or (converted.first or 0) < _EARLIEST_BARE_YEAR:
+        return Equation()
+    return Equation(stated, converted, converted if era == "hijri" else in_month(converted, before))
 
 
 def _tidy(text: str) -> str:
@@ -213,6 +225,8 @@ def _clause_years(clause: str, default: str | None) -> list[Years]:
     elif default == "ce":
         default = None  # Catalogues call every date Gregorian, whatever its words say.
     found = [_mention_years(mention, default) for mention in mentions]
+    if len(found) == 1 and (mentions[0].calendar or default) in {"creation", "seleucid"}:
+        found = [in_month(found[0], original)]
     # "Before 1097" beside "1090s", or beside "after 1090", narrows the date.
     firsts = [years.first for years in found if years.first is not None]
     lasts = [years.last for years in found if years.last is not None]
@@ -255,7 +269,7 @@ def _restates(mention: _Mention, other: _Mention) -> bool:
     """Whether `mention` is the year CE of `other`, as in `401-5 (1011-15)`."""
     if mention.calendar not in {None, "ce"} or other.calendar == "ce" or other.is_century:
         return False
-    starts = (_in_ce(other.first, other.last, era).first for era in ("hijri", "seleucid"))
+    starts = (in_ce(other.first, other.last, era).first for era in ("hijri", "seleucid"))
     return any(start and abs(start - mention.first) <= 1 for start in starts)
 
 
@@ -265,33 +279,11 @@ def _mention_years(mention: _Mention, default: str | None) -> Years:
         calendar = "creation"
     elif calendar is None and (mention.is_century or mention.first >= _EARLIEST_BARE_YEAR):
         calendar = "ce"
-    first, last = _in_ce(mention.first, mention.last, calendar)
+    first, last = in_ce(mention.first, mention.last, calendar)
     if mention.opens:
         is_end = re.fullmatch(f"{_BEFORE}|or earlier", mention.opens)
         return Years(None, last) if is_end else Years(first, None)
     return Years(first, last)
-
-
-def _in_ce(first: int | None, last: int | None, calendar: str | None) -> Years:
-    """From the day on which year `first` begins to that on which `last` ends."""
-    if calendar not in {"ce", "hijri", "creation", "seleucid"}:
-        return Years()
-    years = Years(
-        None if first is None else math.floor(_new_year(first, calendar)),
-        None if last is None else math.ceil(_new_year(last + 1, calendar)) - 1,
-    )
-    ends = [year for year in years if year is not None]
-    return years if ends == sorted(ends) and all(0 < y <= LATEST_YEAR for y in ends) else Years()
-
-
-def _new_year(year: int, calendar: str | None) -> float:
-    """When `year` begins, in years CE."""
-    if calendar == "hijri":
-        # Thirty lunar years have 10,631 days, counted from 16 July 622 in the Julian calendar.
-        julian = 622.538 + (year - 1) * 10_631 / 30 / 365.25
-        return julian + 11 / 365 if julian > 1582.8 else julian
-    # Both Jewish eras begin their year in the autumn.
-    return year - {"creation": 3760.3, "seleucid": 311.3}.get(calendar or "", 0)
 
 
 def _iso_year(date: str | None) -> int | None:

@@ -7,10 +7,11 @@ with claims as (
         members.precedence,
         r.*,
         if(r.n_lines is null, 1000000, 0) + members.precedence as by_lines,
-        if(coalesce(r.year_from, r.year_to) is null, 1000000, 0) + members.precedence as by_date,
+        dated.precedence as by_date,
         if(r.subject is null, 1000000, 0) + members.precedence as by_title
     from record_fragments as members
     join records as r on members.record_id = r.record_id
+    join date_precedence as dated on members.fragment_id = dated.fragment_id and members.record_id = dated.record_id
 )
 
 select

@@ -8,7 +8,12 @@ select
     stg_records.record_id,
     stg_records.source_name as source,  -- Its source's name.
     covered.n_fragments,      -- How many fragments it covers.
-    stg_records.* exclude (record_id, source_name)
+    stg_records.* exclude (record_id, source_name) replace (
+        coalesce(checked.words, stg_records.date_text) as date_text,  -- The date, as written.
+        if(checked.words is null, stg_records.year_from, checked.year_from) as year_from,  -- The earliest year CE.
+        if(checked.words is null, stg_records.year_to, checked.year_to) as year_to  -- The latest year CE.
+    )
 from stg_records
+left join checked_dates as checked on stg_records.record_id = checked.record_id
 join covered on stg_records.record_id = covered.record_id
 order by stg_records.record_id
