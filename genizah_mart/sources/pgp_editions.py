@@ -20,9 +20,19 @@ _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _SEMITIC = re.compile("[א-תء-ي]")
 _LABEL = re.compile(r"\b(?:recto|verso|margins?|folio|fol|page|column|address|T-?S|ENA)\b", re.I)
 _NOTES = re.compile(r"\W*(?:(?:foot|end) ?notes?|notes)\b", re.IGNORECASE)
-_SIDE = re.compile(r"\b(?:(r)ecto|(v)erso)\b|\d ?([rv])\b|^\W*ע[\"״]([אב])", re.IGNORECASE)
+_SIDE = re.compile(
+    r"\b(?:(r)ecto|(v)erso)\b|\d ?([rv])\b|\b(?:page|side) ([ab])\b|^\W*(b)ack of page"
+    r"|^\W*(?:ע(?:[\"״”]|['׳’]{2})|עמוד )([אב])(?![א-ת])",
+    re.IGNORECASE,
+)
+# All that may follow a side's name in a Hebrew heading: an aside in brackets, or a note's number.
+_AFTER_SIDE = re.compile(r"(?:[\W\d]*[\[(][^\])]*[\])])?[\W\d]*")
+# Among numbered lines only these name a side. With two gereshes, ע׳׳ב ends a witness's signature.
+_SIDE_AS_LINE = re.compile(r"[\[(]?(?:recto|verso|ע[\"״][אב])[\]).:]*", re.IGNORECASE)
+_ANOTHER_LEAF = re.compile(r"\b(?:page|side) [c-h]\b|\bdocument [a-h]:", re.IGNORECASE)
+_LINE_TAGS = ("h3", "li", "p")
 _FOLIO = re.compile(r"\W*(?:fol(?:io|\.)? ?(\d+)|(\d+) ?(?:[rv]|recto|verso)\b)", re.IGNORECASE)
-_SIDES = {"r": "recto", "v": "verso", "א": "recto", "ב": "verso"}
+_SIDES = {"r": "recto", "v": "verso", "a": "recto", "b": "verso", "א": "recto", "ב": "verso"}
 _OTHER_SIDE = {"recto": "verso", "verso": "recto"}
 _CANVAS_NUMBER = re.compile(r"/p?(\d{1,3})(?:\.json|/)?$")
 # PGP's stand-in for a photograph that it lacks, where that belongs to no particular fragment.
@@ -91,17 +101,37 @@ def _blocks(root: etree._Element) -> Iterator[_Block]:
     for page, side in enumerate(root.iterfind(".//div[@data-canvas]")):
         canvas = side.get("data-canvas", "")
         block = _Block(page, canvas, "", side.sourceline or 1)
-        for element in side.iter("h3", "li", "p"):
-            if element.tag == "p" and element.getparent().tag == "li":
-                continue
-            text = _text(element)
-            if element.tag == "h3" or (element.tag == "p" and _is_label(text)):
+        texts = ((element, _text(element)) for element in _lines(side))
+        lines = [(element, text) for element, text in texts if text or element.tag == "h3"]
+        for element, text in lines:
+            if _is_heading(element.tag, text, is_last=element is lines[-1][0]):
                 if block.lines or block.heading:
                     yield block
-                block = _Block(page, canvas, text, element.sourceline or 1)
-            elif text:
+                block = _Block(page, canvas, text, element.sourceline or block.line)
+            else:
                 block.lines.append(text)
         yield block
+
+
+def _lines(holder: etree._Element) -> Iterator[etree._Element]:
+    """Each heading and line once, however lists are nested. Text between them is a line too."""
+    loose = etree.Element("p")
+    loose.text = holder.text
+    for child in list(holder):
+        holds_lines = len(child) and _holds(child, ("li",) if child.tag == "li" else _LINE_TAGS)
+        if not holds_lines and child.tag not in _LINE_TAGS:
+            loose.append(child)
+            continue
+        if len(loose) or (loose.text or "").strip():
+            yield loose
+            loose = etree.Element("p")
+        loose.text = child.tail
+        yield from _lines(child) if holds_lines else [child]
+    yield loose
+
+
+def _holds(element: etree._Element, tags: tuple[str, ...]) -> bool:
+    return next(element.iterdescendants(*tags), None) is not None
 
 
 def _without_notes(blocks: Iterator[_Block]) -> Iterator[_Block]:
@@ -115,9 +145,14 @@ def _without_notes(blocks: Iterator[_Block]) -> Iterator[_Block]:
             yield block
 
 
-def _is_label(paragraph: str) -> bool:
-    """Some editors write their headings as paragraphs."""
-    return not _SEMITIC.search(paragraph) and bool(_LABEL.search(paragraph))
+def _is_heading(tag: str, text: str, *, is_last: bool) -> bool:
+    """Some editors type their headings as paragraphs, or even as numbered lines."""
+    if tag == "li":
+        return not is_last and bool(_SIDE_AS_LINE.fullmatch(text))
+    if tag == "p" and _SEMITIC.search(text):
+        side = _SIDE.match(text)
+        return bool(side and _AFTER_SIDE.fullmatch(text, side.end()))
+    return tag == "h3" or bool(_LABEL.search(text))
 
 
 def _place(blocks: list[_Block], fragment_ids: list[str]) -> None:
@@ -201,12 +236,14 @@ def _place_by_canvas(blocks: list[_Block], fragment_ids: list[str]) -> None:
 
 
 def _name_sides(blocks: list[_Block]) -> None:
-    """A heading's side holds until the next that names one, or the next canvas."""
+    """A heading's side holds until the next that names one, another leaf, or the next canvas."""
     for _, page in groupby(blocks, lambda block: block.page):
         side = None
         for block in page:
             if found := _SIDE.search(block.heading):
                 side = _SIDES[found[found.lastindex or 0].lower()]
+            elif _ANOTHER_LEAF.search(block.heading):
+                side = None
             block.side = side
 
 
