@@ -43,6 +43,8 @@ Derivation = Literal["corrected", "sas"]
 Preset = Literal["quick", "thesis"]
 Split = Literal["group", "pair"]
 Unit = Literal["cm", "mm", "in"]
+# PGP's list of fragments is read with the documents that it lies beside.
+PGP_FRAGMENTS = "fragments.csv"
 Kind = Literal["tei", "pgp", "transcriptions", "table", "fgp", "iiif", "photographs", "joins"]
 Dpi = Annotated[float, msgspec.Meta(ge=10, le=20_000)]
 _CHOICES = {"derivation": Derivation, "preset": Preset, "split": Split, "unit": Unit, "kind": Kind}
@@ -94,6 +96,8 @@ class Source(_TableSettings, frozen=True, kw_only=True, omit_defaults=True):
         """What it reads, by the setting that names each."""
         own = next((key for key, kind in SHORTHANDS.items() if kind == self.kind), self.kind)
         more = {"joins": self.joins, "classmarks": self.classmarks}
+        if self.kind == "pgp" and (beside := self.path.parent / PGP_FRAGMENTS).is_file():
+            more["pgp_fragments"] = beside
         return {own: self.path} | {key: path for key, path in more.items() if path}
 
 

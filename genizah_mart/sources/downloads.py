@@ -4,6 +4,7 @@ import hashlib
 import json
 import lzma
 import os
+import re
 import tarfile
 import zlib
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.settings import Kind
+from genizah_mart.settings import PGP_FRAGMENTS, Kind
 from genizah_mart.support.files import replacing
 from genizah_mart.support.progress import log, track
 
@@ -155,7 +156,7 @@ def fetch(folder: Path, *, old_will_do: bool = False) -> list[Path]:
     One that fails keeps its last good copy, and the rest are still fetched. That is an error,
     or with `old_will_do` only a warning, unless no source has a copy at all.
     """
-    targets, failures = [], []
+    targets, extras, failures = [], [], []
     for source in map(_mirrored, DOWNLOADS):
         targets.append(target := folder / source.file)
         log.info("%s: %s, %s", source.name, source.credit, _terms(source.licence))
@@ -163,11 +164,33 @@ def fetch(folder: Path, *, old_will_do: bool = False) -> list[Path]:
             _download(source, target)
         except GenizahError as error:
             failures.append(str(error))
+        else:
+            extras += _pgp_fragments(source, folder) if source.kind == "pgp" else []
     if failures and not (old_will_do and any(target.is_file() for target in targets)):
         raise GenizahError("\n".join(failures))
     for failure in failures:
         log.warning("%s", failure)
-    return targets
+    return targets + extras
+
+
+def _pgp_fragments(documents: Download, folder: Path) -> list[Path]:
+    """The list of fragments, from beside the documents. They do without it, and so may a mirror."""
+    beside, is_known = re.subn(r"(?<=/)documents\.csv(?=$|\?)", PGP_FRAGMENTS, documents.url)
+    source = _mirrored(
+        documents._replace(
+            key="PGP_FRAGMENTS",
+            url=beside if is_known else "",
+            sha256=None,
+            check=partial(check_table, column="pgpids"),
+        )
+    )
+    target = (folder / documents.file).with_name(PGP_FRAGMENTS)
+    try:
+        if source.url:
+            _download(source, target)
+    except GenizahError as error:
+        log.warning("%s Without it, a few of PGP's fragments lack their manifests.", error)
+    return [target] if target.is_file() else []
 
 
 def _mirrored(source: Download) -> Download:

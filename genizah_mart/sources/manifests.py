@@ -37,12 +37,22 @@ _HOSTS = {"princeton.edu/": "JTS", "upenn.edu/": "Penn", "ox.ac.uk/": "Oxford"}
 
 
 class Listing(NamedTuple):
-    """Fragments with their manifests and viewers' pages, which need not line up with them."""
+    """Fragments with their manifests, viewers' pages and old names, which need not line up.
 
+    Some of those may belong to `n_unnamed` more fragments.
+    """
+
+    file: str
     line: int
     fragment_ids: list[str]
     manifest_urls: list[str]
     viewer_urls: list[str]
+    old_names: list[str]
+    n_unnamed: int
+
+    @property
+    def is_of_one(self) -> bool:
+        return len(self.fragment_ids) == 1 and not self.n_unnamed
 
 
 def read_manifests(source: Source) -> Iterator[Row]:
@@ -87,43 +97,50 @@ def _headings(source: Source) -> dict[str, str]:
     }
 
 
-def matched_manifests(file: str, listings: Iterable[Listing]) -> Iterator[Manifest]:
+def matched_manifests(listings: Iterable[Listing]) -> Iterator[Manifest]:
     """Each manifest with the fragment that it shows, where that can be told."""
     alone_with: dict[str, set[str]] = defaultdict(set)
     found: dict[tuple[str, str], Manifest] = {}
-    for line, ids, urls, pages in sorted(listings, key=lambda each: len(each.fragment_ids) > 1):
-        manifests = [url for url in map(_address, urls) if url and _may_be_manifest(url)]
-        viewer_of = dict(_owners(ids, [url for url in map(_address, pages) if url], {}))
-        for id_, url in _owners(ids, manifests, alone_with):
-            found.setdefault((id_, url), Manifest(file, line, id_, url, viewer_of.get(id_)))
-            if len(ids) == 1:
+    with_urls = (listing for listing in listings if listing.manifest_urls)
+    for listing in sorted(with_urls, key=lambda each: not each.is_of_one):
+        urls = [url for url in _addresses(listing.manifest_urls) if _may_be_manifest(url)]
+        viewer_of = dict(_owners(listing, _addresses(listing.viewer_urls), {}))
+        for id_, url in _owners(listing, urls, alone_with):
+            manifest = Manifest(listing.file, listing.line, id_, url, viewer_of.get(id_))
+            found.setdefault((id_, url), manifest)
+            if listing.is_of_one:
                 alone_with[url].add(id_)
     yield from found.values()
 
 
 def _owners(
-    ids: list[str], urls: list[str], alone_with: dict[str, set[str]]
+    listing: Listing, urls: list[str], alone_with: dict[str, set[str]]
 ) -> Iterator[tuple[str, str]]:
     """An address belongs to the members that it names, or that have it elsewhere on their own.
 
-    Failing that, a library's addresses go to its members in order, if each then gets just one.
+    Failing that, a library's addresses go to its members in order, if each then gets just one,
+    and every unnamed member's address is accounted for.
     """
-    left, unnamed = set(ids), []
+    ids = listing.fragment_ids
+    left, unowned, n_of_others = set(ids), [], 0
     for url in urls:
         if classmark_in(url) != url:
             names = members(url)
             owners = [id_ for id_ in ids if id_ in names] or [
                 id_ for id_ in ids for name in names if _overlap(id_, name)
             ]
-        elif len(ids) == 1:
+        elif listing.is_of_one:
             owners = ids
+        elif url in alone_with:
+            owners = [id_ for id_ in ids if id_ in alone_with[url]]
         else:
-            owners = [id_ for id_ in ids if id_ in alone_with.get(url, ())]
-            unnamed += [url] if url not in alone_with else []
+            unowned.append(url)
+            continue
+        n_of_others += not owners
         left.difference_update(owners)
         yield from ((id_, url) for id_ in owners)
-    for host, keeper in _HOSTS.items():
-        hosted = [url for url in dict.fromkeys(unnamed) if host in url]
+    for host, keeper in _HOSTS.items() if n_of_others >= listing.n_unnamed else ():
+        hosted = [url for url in unowned if host in url]
         kept = [id_ for id_ in ids if hosted and id_ in left and library(id_) == keeper]
         if len(kept) == len(hosted):
             yield from zip(kept, hosted, strict=True)
@@ -137,6 +154,10 @@ def _overlap(first: str, second: str) -> bool:
 
 def _letters(heading: str) -> str:
     return "".join(filter(str.isalnum, heading.casefold()))
+
+
+def _addresses(texts: list[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, map(_address, texts))))
 
 
 def _address(text: str | None) -> str | None:

@@ -1,18 +1,20 @@
-"""The Princeton Geniza Project's list of documents."""
+"""The Princeton Geniza Project's lists of documents and of fragments."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
-from genizah_mart.settings import Source
+from genizah_mart.settings import PGP_FRAGMENTS, Source
 from genizah_mart.sources.characters import plain
-from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, members, normalise
+from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, members
 from genizah_mart.sources.dates import Years, read_years, spanning
 from genizah_mart.sources.links import MAX_LINKS_OF_ONE
-from genizah_mart.sources.manifests import Listing, matched_manifests
+from genizah_mart.sources.manifests import Listing
+from genizah_mart.sources.pgp_fragments import is_list_of_fragments, names_and_manifests
 from genizah_mart.sources.pgp_links import Document, document_links, holds
-from genizah_mart.sources.raw import About, Alias, Fields, Member, Record, Refusal, Row
+from genizah_mart.sources.raw import About, Fields, Member, Record, Refusal, Row
 from genizah_mart.sources.tables import read_table
 
 MAX_DESCRIPTION_LENGTH = 100_000
@@ -23,7 +25,10 @@ _PERSON = re.compile(r"\S (?:b\.?|bt\.?|ben|bat|bint|ibn) \S|^(?:ibn|ab[uū]) |m
 
 
 class _Row(NamedTuple):
-    """The export's columns that are read. Only `shelfmark` must be there."""
+    """The export's columns that are read. Only `shelfmark` must be there.
+
+    The last two are those of `fragments.csv`, whose `url` is the library's page.
+    """
 
     line: int
     shelfmark: str | None
@@ -49,6 +54,9 @@ class _Row(NamedTuple):
     location: str | None
     destination: str | None
     mentioned: str | None
+    library: str | None
+    pgpids: str | None
+    iiif_url: str | None
 
 
 class _Entry(NamedTuple):
@@ -59,29 +67,64 @@ class _Entry(NamedTuple):
 
 def read_pgp(source: Source) -> Iterator[Row]:
     """A record for each document, with its fragments' other names, manifests and links."""
-    yield About("pgp", "Princeton Geniza Project", "CC BY-NC 4.0", is_public=True)
-    file, columns = source.path.name, _Row._fields[1:]
-    table = read_table(source.path, "pgp", columns, optional=columns[1:], encoding=source.encoding)
-    yield {"raw_unreadable_rows": table.unreadable}
-    entries, refusals = _entries(
-        file, [_Row(*row) for row in table.rows.select(_Row._fields).rows()]
-    )
+    about = About("pgp", "Princeton Geniza Project", "CC BY-NC 4.0", is_public=True)
+    file, beside = source.path.name, source.files.get("pgp_fragments")
+    rows = yield from _rows(source.path, source.encoding)
+    if any(row.pgpids for row in rows):
+        yield about._replace(name="pgp-fragments")
+        yield from names_and_manifests(_fragments(file, rows)[0], [])
+        return
+    yield about
+    own_rows = (yield from _rows(beside, None)) if beside and is_list_of_fragments(beside) else []
+    fragments, holders = _fragments(PGP_FRAGMENTS, own_rows)
+    entries, refusals = _entries(file, rows)
     yield from refusals
+    listings, documents = [], []
     for key, ids, row in entries:
         yield Record(key, file, row.line, _fields(row))
         yield from (Member(key, id_) for id_ in ids)
-    yield from _aliases(entries)
-    listings = [
-        Listing(row.line, ids, _items(row.iiif_urls), _items(row.fragment_urls))
-        for _, ids, row in entries
-        if row.iiif_urls
-    ]
-    yield from matched_manifests(file, listings)
-    documents = [
-        Document(key, row.line, ids, row.shelfmark or "", row.description or "", _is_piece(row))
-        for key, ids, row in entries
-    ]
+        urls, pages, names = map(
+            _items, (row.iiif_urls, row.fragment_urls, row.shelfmarks_historic)
+        )
+        n_unnamed = _n_unnamed(row, ids)
+        listings.append(Listing(file, row.line, ids, urls, pages, names, n_unnamed))
+        unnamed = holders.get(key, []) if n_unnamed else []
+        words = row.shelfmark or "", row.description or ""
+        documents.append(Document(key, row.line, ids, *words, _is_piece(row), unnamed))
+    yield from names_and_manifests(fragments, listings)
     yield from document_links(file, documents)
+
+
+def _rows(path: Path, encoding: str | None) -> Generator[Row, None, list[_Row]]:
+    """Yields the lines that cannot be read, and returns the rest."""
+    columns = _Row._fields[1:]
+    table = read_table(path, "pgp", columns, optional=columns[1:], encoding=encoding)
+    yield {"raw_unreadable_rows": table.unreadable}
+    return [_Row(*row) for row in table.rows.select(_Row._fields).rows()]
+
+
+def _fragments(file: str, rows: list[_Row]) -> tuple[list[Listing], dict[str, list[str]]]:
+    """The rows of `fragments.csv`, and each PGPID's fragments, the doubtful ones included."""
+    listings, holders = [], defaultdict(list)
+    for row in rows:
+        ids = members((row.shelfmark or "")[: 2 * MAX_CLASSMARK_LENGTH])
+        manifests, pages, names = map(_items, (row.iiif_url, row.url, row.shelfmarks_historic))
+        listings.append(Listing(file, row.line, ids, manifests, pages, names, 0))
+        for pgpid in _items(row.pgpids):
+            holders[pgpid] += ids
+    return listings, holders
+
+
+def _n_unnamed(row: _Row, ids: list[str]) -> int:
+    """How many members the shelfmark leaves out, as far as the other columns show.
+
+    `library` has an item for each member, and the others have at most one. A fragment that the
+    document uses twice repeats its manifest.
+    """
+    cells = [row.library] if row.library else [row.fragment_urls, row.shelfmarks_historic]
+    urls = _items(row.iiif_urls)
+    n_items = max(len(urls), *(len(_items(cell, " ; ")) for cell in cells))
+    return max(0, n_items - (len(urls) - len(set(urls))) - len(ids))
 
 
 def _entries(file: str, rows: list[_Row]) -> tuple[list[_Entry], list[Refusal]]:
@@ -158,24 +201,6 @@ def _years(text: str) -> Years:
 def _is_piece(row: _Row) -> bool:
     """Whether the document is on one of several pieces that are kept under one classmark."""
     return (row.multifragment or "no").lower() != "no"
-
-
-def _aliases(entries: list[_Entry]) -> Iterator[Alias]:
-    """Historic shelfmarks that mean one fragment. In a join, their last number tells which."""
-    meanings = defaultdict(set)
-    for _, ids, row in entries:
-        for name in _items(row.shelfmarks_historic):
-            if len(name) <= MAX_CLASSMARK_LENGTH and (number := _last_number(name)):
-                owners = [id_ for id_ in ids if len(ids) == 1 or _last_number(id_) == number]
-                meanings[normalise(name)].update(owners)
-    current = {id_ for entry in entries for id_ in entry.fragment_ids}
-    for alias, owners_of_alias in meanings.items():
-        if len(owners_of_alias) == 1 and alias not in current:
-            yield Alias(alias, *owners_of_alias)
-
-
-def _last_number(text: str) -> str | None:
-    return next(reversed(re.findall(r"\d+", text)), None)
 
 
 def _items(cell: str | None, separator: str = ";") -> list[str]:

@@ -37,7 +37,10 @@ _CUES = (
 
 
 class Document(NamedTuple):
-    """`is_piece` says that it lies on one of several pieces kept under one classmark."""
+    """`is_piece` says that it lies on one of several pieces kept under one classmark.
+
+    `all_members` is known only from `fragments.csv`. It adds the doubtful ones.
+    """
 
     pgpid: str
     line: int
@@ -45,6 +48,7 @@ class Document(NamedTuple):
     shelfmark: str
     description: str
     is_piece: bool
+    all_members: list[str]
 
 
 def document_links(file: str, documents: list[Document]) -> Iterator[Link | Problem]:
@@ -88,11 +92,13 @@ def _bags(documents: list[Document]) -> set[str]:
 
 
 def _doubted(document: Document, bags: set[str]) -> set[str]:
-    """The members that are bags, or are written with a question mark."""
+    """The members that are bags, or have a question mark, or that the shelfmark leaves out."""
     queried = (written for written in document.shelfmark.split("+") if "?" in written)
     doubted = {id_ for written in queried for id_ in members(written)}
     doubted.update(id_ for id_ in document.fragment_ids if id_ in bags)
-    return doubted.intersection(document.fragment_ids)
+    own = set(document.fragment_ids)
+    left_out = set(document.all_members) - own
+    return doubted & own | {id_ for id_ in left_out if not any(holds(id_, each) for each in own)}
 
 
 def _weighed(link: Link, doubted: set[str]) -> Link:
@@ -120,7 +126,8 @@ def _shelfmark_links(file: str, document: Document, doubted: set[str]) -> list[L
     sure = sorted(set(document.fragment_ids) - doubted)
     in_doubt = islice(product(sure, sorted(doubted)), MAX_PAIRS_OF_LIST)
     pairs = (*listed_pairs(sure), *in_doubt, *listed_pairs(doubted))
-    sentence = plain(document.shelfmark)[:MAX_SENTENCE_LENGTH]
+    left_out = (f"{id_} (?)" for id_ in sorted(doubted.difference(document.fragment_ids)))
+    sentence = " + ".join([plain(document.shelfmark), *left_out])[:MAX_SENTENCE_LENGTH]
     return [Link("pgp", file, document.line, *pair, "join", sentence) for pair in pairs]
 
 

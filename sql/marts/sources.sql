@@ -16,6 +16,9 @@ with used as (
         union all
         select source_name, file, line, 'iiif' as kind from raw_manifests
         union all
+        -- PGP's fragments.csv, where it is named as a source of its own.
+        select source_name, file, line, 'pgp' as kind from raw_manifests anti join raw_records using (source_name)
+        union all
         select source_name, file, line, 'joins' as kind from stg_joins
     ) as items
     semi join raw_sources using (source_name, kind)

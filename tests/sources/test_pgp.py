@@ -119,6 +119,58 @@ def test_manifests_go_by_their_addresses_before_their_order(read):
         assert sorted(found) == sorted((shown | in_order).items())
 
 
+def figgy(*names):
+    return " ; ".join(f"{FIGGY}/{name}/manifest" for name in names)
+
+
+def owned(raw):
+    manifests = raw["raw_manifests"].select("fragment_id", "manifest_url").rows()
+    names = raw["raw_aliases"].select("fragment_id", "alias").rows()
+    return sorted([(id_, url.split("/")[-2]) for id_, url in manifests] + names)
+
+
+# Each `library` of two has a doubtful member, but for the document that uses one fragment twice.
+WITH_DOUBTS = [
+    {"shelfmark": shelfmark, "library": library, "iiif_urls": urls, "shelfmarks_historic": old}
+    for shelfmark, library, urls, old in [
+        ("ENA 1.1", "JTS ; JTS", figgy("b", "a"), "Adler 1.1 ; Adler 2.1"),
+        ("ENA 2.1", "JTS ; JTS", figgy("b", "b"), ""),
+        ("ENA 3.1", "JTS ; JTS", figgy("d"), "Adler 4.1"),
+        ("ENA 5.1", "", figgy("e", "f"), ""),
+        ("T-S AS 1.1", "CUL ; JTS", figgy("g"), ""),
+    ]
+]
+FRAGMENTS = f"""shelfmark,pgpids,shelfmarks_historic,url,iiif_url
+ENA 2.1,1 ; 2,"Adler 2.1; Old 9",https://example.org/2,{figgy("b")}
+ENA 3.1,3,,,
+ENA 4.1,3,"Adler 4.1",,{figgy("d")}
+ENA 5.1,4,,,{figgy("f")}
+"""
+
+
+def test_a_doubtful_members_manifest_and_old_name_go_to_no_other(read):
+    assert owned(read(*WITH_DOUBTS)) == [
+        ("ENA 1.1", "ADLER 1.1"),
+        ("ENA 1.1", "a"),
+        ("ENA 2.1", "b"),
+    ]
+
+
+def test_the_list_of_fragments_is_read_beside_the_documents_or_alone(read, tmp_path):
+    alone = owned(read(*WITH_DOUBTS))
+    beside = tmp_path / "fragments.csv"
+    beside.write_text("classmark,height\nENA 1.1,12\n")
+    assert owned(read(*WITH_DOUBTS)) == alone
+
+    beside.write_text(FRAGMENTS)
+    raw, given = read(*WITH_DOUBTS), raw_tables("pgp", beside)
+    listed = [("ENA 2.1", name) for name in ("ADLER 2.1", "OLD 9", "b")]
+    listed += [("ENA 4.1", "ADLER 4.1"), ("ENA 4.1", "d"), ("ENA 5.1", "f")]
+    assert owned(given) == listed and given["raw_records"].is_empty()
+    assert owned(raw) == alone[:2] + listed
+    assert links(raw) == {("ENA 1.1", "ENA 2.1", "uncertain"), ("ENA 3.1", "ENA 4.1", "uncertain")}
+
+
 WORDINGS = {
     "Joins with A.": "A join",
     "Letter. Belongs together with A (PGPID 2) and B.": "A join, B join",
