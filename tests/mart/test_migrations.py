@@ -100,7 +100,7 @@ def test_every_row_is_there_and_the_mart_goes_on_working(old, kind):
 
 
 def test_photographs_get_addresses_that_are_served(old):
-    assert rows(old("catalogue"), "select image_url from fragments order by sort_key")[0][0] == (
+    assert rows(old("catalogue"), "select min(image_url) from fragments")[0][0] == (
         "https://images.lib.cam.ac.uk/iiif/MS-TS-00012-00001-000-00001.jp2"
         "/full/!1000,1000/0/default.jpg"
     )

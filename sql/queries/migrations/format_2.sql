@@ -32,7 +32,11 @@ select
     'tei:' || fragment_id as record_id,
     'tei' as source,
     1 as n_fragments,
-    * exclude (fragment_id, classmark, library, collection, folder, shelf_position, sort_key)
+    height_cm, width_cm, leaf_width_cm, n_lines, n_lines_recto, n_lines_verso, n_lines_min,
+    n_lines_max, n_columns, n_leaves, is_bifolio, material, language, main_language, condition,
+    is_torn, title, subject, description, notes, authors, scribes, people, place, date_text,
+    year_from, year_to, height_text, width_text, extent_text, layout_text, support_text,
+    viewer_url, image_url, file, line
 from fragments
 where file is not null;
 
