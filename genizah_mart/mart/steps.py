@@ -16,10 +16,9 @@ from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 
 def _cited_passages(connection: DuckDBPyConnection) -> pl.DataFrame:
-    texts = "select record_id, concat_ws(' | ', title, description, notes) from records"
-    record_ids, text = pl.DataFrame(connection.sql(texts))
-    passages = read_passages(text)
-    return passages.drop("row").with_columns(record_ids.gather(passages["row"]))
+    texts = pl.DataFrame(connection.sql(query_text("mart/citing_texts")))
+    passages = read_passages(texts["text"])
+    return passages.drop("row").hstack(texts.drop("text")[passages["row"]])
 
 
 def _checked_dates(connection: DuckDBPyConnection) -> pl.DataFrame:

@@ -13,14 +13,13 @@ from genizah_mart.settings import Source
 from genizah_mart.sources.citations import other_libraries
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, library, normalise
 from genizah_mart.sources.links import MAX_SENTENCE_LENGTH, Speaker, listed_pairs, stated_links
-from genizah_mart.sources.raw import Alias, Link, Member, Problem, Record, Refusal, Row
-from genizah_mart.sources.tei import Description, read_records
+from genizah_mart.sources.raw import Alias, Item, Link, Member, Problem, Record, Refusal, Row
+from genizah_mart.sources.tei import MAX_RECORD_LENGTH, Description, read_records
 from genizah_mart.sources.tei_files import MAX_FILE_BYTES, Repository, xml_files, xml_parser
 from genizah_mart.sources.tei_header import Headers
 from genizah_mart.sources.tei_references import Part, Shelves
 from genizah_mart.support.progress import log
 
-MAX_RECORD_LENGTH = 100_000
 MAX_FRAGMENTS = 2_000_000
 _DIGIT = re.compile(r"\d")
 _NO_DESCRIPTION = "The file has no msDesc, so it describes nothing."
@@ -52,6 +51,7 @@ def read_catalogue(source: Source) -> Iterator[Row]:
         file, key, members, record = entry
         yield Record(key, file, record.line, record.fields)
         yield from (Member(key, id_, classmark) for id_, classmark in members.items())
+        yield from _items(entry)
         yield from _joined_fragments(entry)
         speaker = Speaker("tei", file, next(iter(members)), known)
         problems = [Problem("tei", file, record.line, p, record.classmark) for p in record.problems]
@@ -69,6 +69,13 @@ def read_catalogue(source: Source) -> Iterator[Row]:
             is_lettered = any(map(str.isalpha, part.leaves.label))
             if is_lettered and (id_ := normalise(record.classmark)) not in ids:
                 yield Alias(id_, shelves.anchor(part), "part")
+
+
+def _items(entry: _Entry) -> Iterator[Item]:
+    if leaves := entry.record.leaves:
+        ids = dict(zip(leaves.folios, entry.members, strict=False))
+        for number, (folios, *texts) in enumerate(entry.record.folio_texts):
+            yield Item(entry.key, number, [ids[folio] for folio in folios], *texts)
 
 
 def _joined_fragments(entry: _Entry) -> Iterator[Link]:

@@ -63,6 +63,16 @@ class Member(NamedTuple):
     classmark: str | None = None
 
 
+class Item(NamedTuple):
+    """What a record says of some of its fragments. Number 0 has what it says of them all."""
+
+    record_key: str
+    item_number: int
+    fragment_ids: list[str]
+    description: str
+    own_text: str
+
+
 class Link(NamedTuple):
     """A statement on two fragments. The SQL works out what an unknown classmark means."""
 
@@ -131,11 +141,12 @@ class About(NamedTuple):
     is_synthetic: bool = False
 
 
-Row = Record | Member | Link | Transcription | Manifest | Alias | Problem | About | RawTables
+Row = Record | Member | Item | Link | Transcription | Manifest | Alias | Problem | About | RawTables
 
 TABLES: dict[type, str] = {
     Record: "raw_records",
     Member: "raw_record_fragments",
+    Item: "raw_record_items",
     Link: "raw_links",
     Transcription: "raw_transcriptions",
     Manifest: "raw_manifests",

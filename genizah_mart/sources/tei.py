@@ -16,6 +16,7 @@ from genizah_mart.sources.raw import Fields
 from genizah_mart.sources.tei_fields import index_of, read_fields, read_pictures, with_contents
 from genizah_mart.sources.tei_folios import FolioError, part_folios, photographed_folios
 from genizah_mart.sources.tei_header import page_url
+from genizah_mart.sources.tei_items import FolioText, folio_texts
 from genizah_mart.sources.tei_text import Element, Index, joined, name, paragraphs, text
 from genizah_mart.sources.tei_volumes import Leaves, index_terms, read_leaves, read_volume
 
@@ -25,6 +26,7 @@ class Description(NamedTuple):
 
     `problems` says why something that the record states is missing from `fields`.
     `fragments` are the classmarks of its `msFrag`s, and `within` that of an `msFrag`'s manuscript.
+    `folio_texts` share out the description, where its items speak of different folios.
     """
 
     line: int
@@ -35,7 +37,10 @@ class Description(NamedTuple):
     leaves: Leaves | None = None
     fragments: tuple[str, ...] = ()
     within: str | None = None
+    folio_texts: tuple[FolioText, ...] = ()
 
+
+MAX_RECORD_LENGTH = 100_000
 
 # What is said of a volume's contents, or counts its leaves, is not true of each part.
 _OF_THE_WHOLE = {"title", "description", "notes", "extent_text", "people"}
@@ -161,7 +166,12 @@ def _on_leaves(
 ) -> Description:
     if url := page_url(element):
         fields = fields | {"url": url, "viewer_url": url}
-    return record._replace(fields=Fields(**fields), passages=[], leaves=leaves)
+    description = fields.get("description") or ""
+    # A longer record is refused, so sharing it out would be wasted.
+    texts = folio_texts(element, leaves.folios, description[:MAX_RECORD_LENGTH])
+    return record._replace(
+        fields=Fields(**fields), passages=[], leaves=leaves, folio_texts=tuple(texts)
+    )
 
 
 def _folios(part: Element, problems: list[str]) -> list[str]:

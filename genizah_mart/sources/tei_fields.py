@@ -1,7 +1,6 @@
 """What one TEI description or part says, as typed fields with the original texts beside them."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
@@ -10,6 +9,7 @@ from typing import Any
 from genizah_mart.sources.dates import Years, read_years, spanning, stated_years
 from genizah_mart.sources.image_addresses import image_url, viewer_url
 from genizah_mart.sources.languages import language_names
+from genizah_mart.sources.tei_items import item_texts
 from genizah_mart.sources.tei_makeup import prose, read_layouts, read_size
 from genizah_mart.sources.tei_text import Element, Index, attribute, joined, local_name, name, text
 
@@ -78,7 +78,7 @@ def with_contents(fields: dict[str, Any], index: Index, terms: list[Element]) ->
     `terms` are the entries of the volume's index that point at them.
     """
     items = [item for item in index["msItem"] if name(item.getparent()) != "msItem"]
-    said = [fields.get("description"), *(words for item in items for words in _item_texts(item))]
+    said = [fields.get("description"), *(words for item in items for words in item_texts(item))]
     titles = [title for item in items for title in item.iterchildren("{*}title")]
     loose = [note for note in index["note"] if next(note.iterancestors("{*}msItem"), None) is None]
     description = " ".join(words for words in said if words and words != _PLACEHOLDER)
@@ -107,26 +107,6 @@ def read_pictures(root: Element) -> dict[str, Any]:
             if picture := image_url(address):
                 return {"image_url": picture, "viewer_url": viewer_url(address)}
     return {}
-
-
-def _item_texts(item: Element) -> Iterator[str]:
-    """An item as sentences: its folios, its title and note, its paragraphs and its own items."""
-    words = ""
-    is_inner = name(item.getparent()) == "msItem"
-    unsaid = {"textLang", "respStmt"} if is_inner else {"textLang", "respStmt", "locus"}
-    for child in item:
-        tag = name(child)
-        if tag in {"msItem", "p"}:
-            yield _closed(words)
-            yield from _item_texts(child) if tag == "msItem" else [_closed(text(child))]
-            words = ""
-        elif tag not in unsaid and (said := text(child)):
-            words = f"{_closed(words) if said[0].isupper() else words} {said}".lstrip()
-    yield _closed(words)
-
-
-def _closed(words: str) -> str:
-    return f"{words}." if words and unicodedata.category(words[-1])[0] in "LMN" else words
 
 
 def _own_dates(item: Element) -> Iterator[Element]:

@@ -1,9 +1,9 @@
 """The folios that a part of a volume covers, from its `locus` elements."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
-from genizah_mart.sources.tei_text import Element, text
+from genizah_mart.sources.tei_text import Element, name, text
 
 MAX_FOLIOS = 2000
 
@@ -37,6 +37,49 @@ def own_folios(element: Element) -> list[str]:
     if not element.tag.endswith("msItem"):
         heads = [head for head in heads if head.getprevious() is None]
     return _folios(locus for head in heads for locus in head.iter("{*}locus"))
+
+
+def scopes(holder: Element, folios: list[str]) -> Iterator[tuple[Element, list[str]]]:
+    """Each child of `holder`, with those of the holder's `folios` that it speaks of."""
+    children = [(child, *_heading(child, folios)) for child in holder]
+    next_start = len(folios)
+    scoped = []
+    for child, named, is_start, is_verso in reversed(children):
+        if named:
+            start = folios.index(named[0])
+            # A locus with no end says where an item begins. It runs on to the next one.
+            run = folios[start:next_start] if is_start else []
+            named, next_start = _in_order([*named, *run]), start + is_verso
+        scoped.append((child, named or folios))
+    return reversed(scoped)
+
+
+def _heading(element: Element, folios: list[str]) -> tuple[list[str], bool, bool]:
+    """The folios that it names, whether only as its start, and whether it starts on a verso."""
+    if name(element) not in {"msItem", "p", "note"} or not len(element):
+        return [], False, False
+    try:
+        own = _opening_folios(element)
+        # "Fol. 1 is blank; ff. 2-7 are torn" speaks of them all.
+        named = _folios(element.iter("{*}locus")) if own else []
+    except FolioError:
+        return [], False, False
+    if not own or own[0] not in folios:
+        return [], False, False
+    loci = list(element.iter("{*}locus"))
+    is_start = any("to" not in loci[at].attrib and len(own) == 1 for at in (0, -1))
+    known = set(folios)
+    return [f for f in named if f in known], is_start, loci[0].get("from", "").endswith(("b", "v"))
+
+
+def _opening_folios(element: Element) -> list[str]:
+    """Its own, or its first paragraph's. In a list of items, a title may stand before that."""
+    if (own := own_folios(element)) or (element.text or "").strip():
+        return own
+    is_listed = name(element) == "msItem" and len(element.getparent().findall("{*}msItem")) > 1
+    first = next((c for c in element if not (is_listed and name(c) == "title")), None)
+    is_part = first is not None and name(first) in {"p", "note"}
+    return _opening_folios(first) if is_part and (is_listed or name(element) == "note") else []
 
 
 def photographed_folios(root: Element) -> list[str]:

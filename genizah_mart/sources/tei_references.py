@@ -1,18 +1,20 @@
 """The links that the parts of volumes state, in the Bodleian's wording and by its references.
 
-A link is between two parts, so it is given once, for one folio of each: the one that is named, or
-else the first that the part shares with no other.
+A link joins all the folios that its sentence speaks of with all that it cites: those that are
+named, or else those of the item or part.
 """
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 from genizah_mart.sources.classmarks import normalise
 from genizah_mart.sources.links import (
     MAX_LINKS_OF_ONE,
+    MAX_PAIRS_OF_LIST,
     MAX_SENTENCE_LENGTH,
     TOO_MANY,
     Passage,
@@ -41,12 +43,18 @@ class Part(NamedTuple):
     leaves: Leaves
     fragment_ids: list[str]
 
+    def ids(self, folios: list[str]) -> list[str]:
+        """The ids of some of its folios, or its own if it has none."""
+        ids = dict(zip(self.leaves.folios, self.fragment_ids, strict=False))
+        return [ids[folio] for folio in folios] or self.fragment_ids
+
 
 class _Place(NamedTuple):
     part: Part
-    fragment_id: str
+    fragment_ids: list[str]
 
 
+_MOST_PAIRS = 100_000  # Of folios, in one part's links.
 _NO = r"(?:[Nn]os?\. ?)"
 _REFERENCE = re.compile(
     rf"{_NO}?{OPEN}(?P<target>[^{WORDS}]*){WORDS}(?P<words>[^{CLOSE}]*){CLOSE}"
@@ -105,54 +113,55 @@ class Shelves:
         self._whole = {normalise(classmark) for classmark in self._volumes.values()}
 
     def anchor(self, part: Part) -> str:
-        """The folio that stands for a part. One that two parts share would chain their joins."""
-        return min(part.fragment_ids, key=lambda id_: self._n_parts[id_] > 1)
+        """The folio that stands for a part."""
+        return self._place(part, []).fragment_ids[0]
 
     def links(self, part: Part, speaker: Speaker) -> list[Link | Problem]:
         """What a part says of other parts, and of any other library's fragments."""
-        found: list[Link | Problem] = []
-        seen = set()
+        stated: dict[object, list[Link] | list[Problem]] = {}
+        n_pairs = 0
         for prose in part.leaves.prose:
             if not re.search(rf"\d|{OPEN}", prose.text):
                 continue
-            folios = part.leaves.folios
-            own = part.fragment_ids[folios.index(prose.folio)] if prose.folio else self.anchor(part)
-            for row in self._stated(part, speaker._replace(fragment_id=own), prose):
-                if isinstance(row, Link):
-                    other = self._by_folio.get(row.other_fragment_id)
-                    pair = (
-                        row.fragment_id,
-                        other.fragment_ids[0] if other else row.other_fragment_id,
-                        row.kind,
-                    )
-                    if row.other_fragment_id in part.fragment_ids or pair in seen:
-                        continue
-                    seen.add(pair)
-                found.append(row)
-            if len(found) > MAX_LINKS_OF_ONE:
-                return [Problem(speaker.kind, speaker.file, prose.line, TOO_MANY, own)]
-        return each_line_once(found)
+            own = self._place(part, prose.folios).fragment_ids
+            for rows in self._stated(part, speaker._replace(fragment_id=own[0]), own, prose):
+                # The same link in other words adds nothing.
+                said = tuple(row[3:6] if isinstance(row, Link) else row for row in rows)
+                n_pairs += len(stated.setdefault(said, rows))
+                if len(stated) > MAX_LINKS_OF_ONE or n_pairs > _MOST_PAIRS:
+                    return [Problem(speaker.kind, speaker.file, prose.line, TOO_MANY, own[0])]
+        return each_line_once([row for rows in stated.values() for row in rows])
 
-    def _stated(self, part: Part, speaker: Speaker, prose: Prose) -> Iterator[Link | Problem]:
+    def _stated(
+        self, part: Part, speaker: Speaker, own: list[str], prose: Prose
+    ) -> Iterator[list[Link] | list[Problem]]:
+        """The rows of each citation."""
         file = speaker.file
         is_read = False
         for kind, reference, sentence in _statements(prose.text):
             is_read = True
             words = unmarked(sentence)[:MAX_SENTENCE_LENGTH]
-            subject = re.match(FOLIO_LIST, words) and self._folio(part.leaves.volume.key, words)
-            own = subject.fragment_id if subject and subject.part is part else speaker.fragment_id
+            subject = re.match(FOLIO_LIST, words) and self._folios(part.leaves.volume.key, words)
+            citing = subject.fragment_ids if subject and subject.part is part else own
             for place in self._meant(reference, part):
                 if place and place.part is not part:
-                    yield Link(prose.source, file, prose.line, own, place.fragment_id, kind, words)
+                    cited = [id_ for id_ in place.fragment_ids if id_ not in part.fragment_ids]
+                    pairs = _pairs(citing, cited)
+                    yield [Link(prose.source, file, prose.line, *p, kind, words) for p in pairs]
                 elif not place and not reference["folios"]:  # Those may be a printed Talmud's.
-                    yield Problem(speaker.kind, file, prose.line, _UNKNOWN, words)
+                    yield [Problem(speaker.kind, file, prose.line, _UNKNOWN, words)]
         for row in stated_links(speaker, [Passage(prose.source, prose.line, unmarked(prose.text))]):
-            if not is_read or (
-                isinstance(row, Link)
-                and row.other_fragment_id not in self._by_folio
-                and row.other_fragment_id not in self._whole
+            if not isinstance(row, Link):
+                yield [] if is_read else [row]
+            elif (other := row.other_fragment_id) not in part.fragment_ids and not (
+                is_read and (other in self._by_folio or other in self._whole)
             ):
-                yield row
+                yield [row._replace(fragment_id=id_) for id_ in own]
+
+    def _place(self, part: Part, folios: list[str]) -> _Place:
+        """A folio that two parts share would chain their joins, so it counts only if alone."""
+        ids = part.ids(folios)
+        return _Place(part, [id_ for id_ in ids if self._n_parts[id_] == 1] or ids[:1])
 
     def _meant(self, reference: re.Match[str], citing: Part) -> list[_Place | None]:
         if reference["target"] is None:
@@ -160,38 +169,44 @@ class Shelves:
         targets = [key(target.rpartition("#")[2]) for target in reference["target"].split("|")]
         places = list(map(self._target, targets))
         volume = places[0].part.leaves.volume.key if places[0] else targets[0]
-        named = self._folio(volume, f"{reference['words']} {reference['leaf']}")
+        named = self._folios(volume, f"{reference['words']} {reference['leaf']}")
         return [named or places[0], *places[1:]]
 
     def _unmarked(self, reference: re.Match[str], citing: Part) -> _Place | None:
         volume = citing.leaves.volume.key
         if reference["folios"]:
-            return self._folio(volume, reference["folios"])
+            return self._folios(volume, reference["folios"])
         if reference["sibling"]:
             return self._target(volume + key(reference["sibling"]))
         if (numbered := self._numbered.get(reference["number"])) is None:
             return None
         entry = reference["entry"] or ""
         if entry[:1].isalpha():
-            return self._folio(numbered, entry)
+            return self._folios(numbered, entry)
         return self._target(numbered + key(entry))
 
     def _target(self, target: Key) -> _Place | None:
         """The part whose name opens `target`, at the item that the rest names."""
         for n in range(min(len(target), 20), 0, -1):
             if part := self._by_key.get(target[:n]):
-                if folio := part.leaves.items.get(target[n:]):
-                    return _Place(part, part.fragment_ids[part.leaves.folios.index(folio)])
-                return _Place(part, self.anchor(part))
+                return self._place(part, part.leaves.items.get(target[n:], []))
         return None
 
-    def _folio(self, volume: Key, words: str) -> _Place | None:
+    def _folios(self, volume: Key, words: str) -> _Place | None:
+        """The folios that `words` list, as far as they are of the first one's part."""
         with suppress(FolioError):
-            for folio in listed_folios(words)[:1] if volume in self._volumes else ():
-                id_ = normalise(f"{self._volumes[volume]}/{folio}")
-                if part := self._by_folio.get(id_):
-                    return _Place(part, id_)
+            folios = listed_folios(words) if volume in self._volumes else []
+            ids = [normalise(f"{self._volumes[volume]}/{folio}") for folio in folios]
+            if ids and (part := self._by_folio.get(ids[0])):
+                return _Place(part, [id_ for id_ in ids if id_ in part.fragment_ids])
         return None
+
+
+def _pairs(citing: list[str], cited: list[str]) -> Iterable[tuple[str, str]]:
+    """Each with each, or of very many, enough pairs to name them all."""
+    if len(citing) * len(cited) <= MAX_PAIRS_OF_LIST:
+        return product(citing, cited)
+    return [*product(citing, [max(cited)]), *product(citing[:1], sorted(cited)[:-1])]
 
 
 def _statements(prose: str) -> Iterator[tuple[str, re.Match[str], str]]:

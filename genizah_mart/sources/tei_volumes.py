@@ -3,11 +3,10 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from copy import deepcopy
 from typing import NamedTuple
 
-from genizah_mart.sources.tei_folios import FolioError, own_folios
+from genizah_mart.sources.tei_folios import scopes
 from genizah_mart.sources.tei_text import XML_ID, Element, name, paragraphs, text
 
 # In `Prose`, a `ref` stands as OPEN, its targets, WORDS, its words, CLOSE: all non-characters.
@@ -27,22 +26,22 @@ class Volume(NamedTuple):
 
 
 class Prose(NamedTuple):
-    """A title, note or paragraph, and the folio that it speaks of, if that is narrower."""
+    """A title, note or paragraph, and the folios that it speaks of."""
 
     source: str
     line: int
     text: str
-    folio: str | None
+    folios: list[str]
 
 
 class Leaves(NamedTuple):
-    """A part of a volume, or all of one. `items` has the first folio of each lettered item."""
+    """A part of a volume, or all of one. `items` has the folios of each lettered item."""
 
     volume: Volume
     label: str
     xml_id: str
     folios: list[str]
-    items: dict[Key, str]
+    items: dict[Key, list[str]]
     prose: list[Prose]
 
 
@@ -67,12 +66,13 @@ def read_volume(description: Element, classmark: str) -> Volume:
 
 def read_leaves(part: Element, volume: Volume, label: str, folios: list[str]) -> Leaves:
     items = {
-        key(item.get("n")): folio
-        for item in part.iterfind("{*}msContents/{*}msItem/{*}msItem[@n]")
-        if (folio := _first_folio(item, folios))
+        key(item.get("n")): own
+        for outer in part.iterfind("{*}msContents/{*}msItem")
+        for item, own in scopes(outer, folios)
+        if name(item) == "msItem" and item.get("n")
     }
     sections = part.iterchildren("{*}msContents", "{*}physDesc")
-    prose = [found for section in sections for found in _prose(section, folios, None)]
+    prose = [found for section in sections for found in _prose(section, folios)]
     return Leaves(volume, label, part.get(XML_ID, ""), folios, items, prose)
 
 
@@ -95,25 +95,15 @@ def unmarked(prose: str) -> str:
     return re.sub(f"{OPEN}[^{WORDS}]*{WORDS}|{CLOSE}", "", prose) if OPEN in prose else prose
 
 
-def _prose(holder: Element, folios: list[str], folio: str | None) -> Iterator[Prose]:
-    is_narrower = name(holder) == "msItem" or len(holder.findall("{*}msItem")) > 1
-    for child in holder:
+def _prose(holder: Element, folios: list[str]) -> Iterator[Prose]:
+    for child, own in scopes(holder, folios):
         tag = name(child)
         if tag in {"title", "note", "p", "summary"}:
             if words := "\n".join(paragraphs(_marked(child))):
                 source = "summary" if tag == "summary" else "note"
-                own = _first_folio(child, folios) if len(child) else None
-                yield Prose(source, child.sourceline, words, own or folio)
-        elif tag == "msItem" and is_narrower:
-            yield from _prose(child, folios, _first_folio(child, folios) or folio)
+                yield Prose(source, child.sourceline, words, own)
         elif len(child):
-            yield from _prose(child, folios, folio)
-
-
-def _first_folio(element: Element, folios: list[str]) -> str | None:
-    with suppress(FolioError):
-        return next((folio for folio in own_folios(element)[:1] if folio in folios), None)
-    return None
+            yield from _prose(child, own)
 
 
 def _marked(element: Element) -> Element:

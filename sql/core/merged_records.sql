@@ -1,17 +1,30 @@
 -- Each field from the first record that gives it. Fields that make sense only together, such as
 -- the counts of lines, come from one record. One row per fragment that has a record.
 -- Not published.
-with claims as (
+with itemised as (
+    select record_id, fragment_id, arg_max_null(description, item_number) as description
+    from (select *, unnest(fragment_ids) as fragment_id from record_items) as items
+    group by record_id, fragment_id
+),
+
+-- A folio gets only what is said of it, and only those titles.
+claims as (
     select
         members.fragment_id,
         members.precedence,
-        r.*,
+        r.* exclude (title, subject, description),
+        if(own.record_id is null, r.description, own.description) as description,  -- The summary of its contents.
+        if(own.record_id is null or not contains(r.title, '; '), r.title, nullif(array_to_string(
+            list_filter(split(r.title, '; '), lambda piece: contains(own.description, piece)), '; '
+        ), '')) as own_title,  -- The catalogue's title.
+        subject_of(own_title) as subject,  -- The first heading of the title.
         if(r.n_lines is null, 1000000, 0) + members.precedence as by_lines,
         dated.precedence as by_date,
         if(r.subject is null, 1000000, 0) + members.precedence as by_title
     from record_fragments as members
     join records as r on members.record_id = r.record_id
     join date_precedence as dated on members.fragment_id = dated.fragment_id and members.record_id = dated.record_id
+    left join itemised as own on members.fragment_id = own.fragment_id and members.record_id = own.record_id
 )
 
 select
@@ -32,7 +45,7 @@ select
     arg_min(main_language, precedence) as main_language,
     arg_min(condition, precedence) as condition,
     arg_min(is_torn, precedence) as is_torn,
-    arg_min(title, by_title) as title,
+    arg_min(own_title, by_title) as title,
     arg_min(subject, precedence) as subject,
     arg_min(description, precedence) as description,
     arg_min(notes, precedence) as notes,

@@ -145,27 +145,33 @@ def ref(target, words="No. 9002, 1"):
 
 
 ONE, TWO = ref("MS_Heb_e_800_01"), ref("MS_Heb_e_800_02", "2")
+# Folio 12 is in both parts, and would chain their joins.
+FIRST, SECOND, NEXT = ["e.800.10", "e.800.11"], ["e.800.13", "e.800.14"], ["d.900.5", "d.900.6"]
+
+
+def each(kind, cited):
+    return {f"{kind} {folio} {other}" for folio in (1, 2, 3) for other in cited}
 
 
 @pytest.mark.parametrize(
     ("note", "links"),
     [
-        (f"Part of the same MS. as {ONE}.", {"join 1 e.800.10"}),
-        (f"Part of {ONE} and {TWO}; cf. No. 9001, 2.", {"join 1 e.800.10", "join 1 e.800.13"}),
+        (f"Part of the same MS. as {ONE}.", each("join", FIRST)),
+        (f"Part of {ONE} and {TWO}; cf. No. 9001, 2.", each("join", FIRST + SECOND)),
         (
             f"Part of {ref('MS_Heb_e_800_01 MS_Heb_e_800_02', '9002 1, 2')}.",
-            {"join 1 e.800.10", "join 1 e.800.13"},
+            each("join", FIRST + SECOND),
         ),
-        ("Continuation of No. 9002, 2.", {"join 1 e.800.13"}),
+        ("Continuation of No. 9002, 2.", each("join", SECOND)),
         ("Fol. 2 is part of No. 9002 fol. 11.", {"join 2 e.800.11"}),
-        ("Part of the same manuscript as MS. Heb. e. 800, fols. 10-11.", {"join 1 e.800.10"}),
-        (f"Belonging to {ref('#pd2', 'the next')}.", {"join 1 d.900.5"}),
-        ("Part of no. 2, below. Joins with T-S 12.5.", {"join 1 d.900.5", "join 1 T-S 12.5"}),
-        (f"Perhaps part of {ONE}.", {"uncertain 1 e.800.10"}),
-        (f"Part of {ONE}?", {"uncertain 1 e.800.10"}),
-        (f"Part of the same treatise as {ONE}.", {"uncertain 1 e.800.10"}),
-        (f"Not part of the same MS. as {ONE}.", {"denial 1 e.800.10"}),
-        ("By the same hand as fol. 6.", {"scribe 1 d.900.6"}),
+        ("Part of the same manuscript as MS. Heb. e. 800, fols. 10-11.", each("join", FIRST)),
+        (f"Belonging to {ref('#pd2', 'the next')}.", each("join", NEXT)),
+        ("Part of no. 2, below. Joins with T-S 12.5.", each("join", [*NEXT, "T-S 12.5"])),
+        (f"Perhaps part of {ONE}.", each("uncertain", FIRST)),
+        (f"Part of {ONE}?", each("uncertain", FIRST)),
+        (f"Part of the same treatise as {ONE}.", each("uncertain", FIRST)),
+        (f"Not part of the same MS. as {ONE}.", each("denial", FIRST)),
+        ("By the same hand as fol. 6.", each("scribe", ["d.900.6"])),
         (f"Not the same hand as {ONE}.", set()),
         (f"See {ONE}. Identical with {TWO}.", set()),
         ("Continued on fol. 3. Then part of No. 2, a hymn.", set()),

@@ -1,14 +1,21 @@
--- The text that search reads. One row per record, transcribed side and catalogued classmark.
+-- The text that search reads. One row per record, item of a record, transcribed side and catalogued classmark.
 -- View.
 select
     'record' as kind,   -- record, transcription or classmark.
-    record_id as id,    -- Its record_id, transcription_id or fragment_id.
+    record_id as id,    -- Its record_id, item_id, transcription_id or fragment_id.
     source,             -- Its source's name.
     concat_ws(
-        ' | ', case when not starts_with(concat(description), title) then title end, description, notes,
+        ' | ', case when item_id is null and not starts_with(concat(description), title) then title end,
+        if(item_id is null, description, own_text), notes,
         authors, scribes, people, tags, place, date_text, language, support_text, extent_text, layout_text, condition
     ) as text           -- Its fields, with bars between them.
 from records
+left join (select record_id, item_id, own_text from record_items where item_number = 0) as common using (record_id)
+union all
+select 'record' as kind, item_id as id, source, own_text as text
+from record_items
+join records using (record_id)
+where item_number > 0
 union all
 select 'transcription' as kind, transcription_id as id, source, concat_ws(' | ', text, editor) as text
 from transcriptions

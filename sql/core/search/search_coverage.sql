@@ -2,6 +2,8 @@
 with covered as (
     select 'record' as kind, record_id as id, fragment_id from record_fragments
     union all
+    select 'record' as kind, item_id as id, unnest(fragment_ids) as fragment_id from record_items where item_number > 0
+    union all
     select 'transcription' as kind, transcription_id as id, unnest(fragment_ids) as fragment_id from transcriptions
     union all
     select 'classmark' as kind, fragment_id as id, fragment_id from search_classmarks

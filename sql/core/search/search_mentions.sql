@@ -1,10 +1,17 @@
 -- Where the records name a person or cite a passage. One row per mention.
-with mentions as (
+with passages as (
+    select coalesce(items.item_id, cited.record_id) as text_id, cited.*
+    from record_passages as cited
+    left join record_items as items
+        on cited.record_id = items.record_id and items.item_number > 0 and list_has_any(cited.fragment_ids, items.fragment_ids)
+),
+
+mentions as (
     select
-        record_id, corpus as heading, book as name, citation as written,
+        text_id, corpus as heading, book as name, citation as written,
         first_chapter * 1000 + coalesce(first_verse, 0) as first_place,
         last_chapter * 1000 + coalesce(last_verse, 999) as last_place
-    from record_passages
+    from passages
     union
     select record_id, 'person' as heading, name_key as name, name as written, 0 as first_place, 0 as last_place
     from record_names
@@ -20,6 +27,6 @@ select
     len(fold_tokens(left(contents.text, greatest(instr(contents.text, mentions.written) - 1, 0))))::integer + 1 as position,  -- Its first word's place.
     len(fold_tokens(mentions.written))::integer as n_words  -- Its length.
 from mentions
-join search_contents as contents on contents.kind = 'record' and mentions.record_id = contents.id
-join search_texts as texts on texts.kind = 'record' and mentions.record_id = texts.id
+join search_contents as contents on contents.kind = 'record' and mentions.text_id = contents.id
+join search_texts as texts on texts.kind = 'record' and mentions.text_id = texts.id
 order by all

@@ -1,8 +1,10 @@
 -- What the passage reader finds in the records. One row per record and run of text.
 -- Not published.
 -- Filled from records.
+-- Filled from record_items.
 create table cited_passages (
     record_id varchar,      -- The record.
+    item_number integer,    -- Its item in record_items, or 0 for the whole record.
     work varchar,           -- `Genesis`, `2 Samuel`, `Mishnah Shabbat`, `Babylonian Talmud Shabbat`, `Mishneh Torah Shabbat`.
     corpus varchar,         -- Bible, Mishnah, Tosefta, Babylonian Talmud, Jerusalem Talmud or Mishneh Torah.
     book varchar,           -- The book, tractate or section.

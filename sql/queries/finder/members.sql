@@ -18,7 +18,7 @@ openings as (
             order by rf.is_shared, p.corpus, books.position, p.first_chapter, p.first_verse) as place
     from record_fragments as rf
     semi join members on rf.fragment_id = members.fragment_id
-    join record_passages as p on rf.record_id = p.record_id
+    join record_passages as p on rf.record_id = p.record_id and coalesce(list_contains(p.fragment_ids, rf.fragment_id), true)
     left join books on p.book = books.book
     group by rf.fragment_id
 )

@@ -38,9 +38,7 @@ select
     condition,                                      -- The damage, as written.
     regexp_matches(lower(condition), '\btorn\b') as is_torn,  -- Whether it is called torn.
     title,                                          -- The catalogue's title.
-    nullif(
-        nullif(trim(regexp_extract(title, '^[^;:,(?]*')), ''), 'Genizah Fragment'
-    ) as subject,                                   -- The first heading of the title.
+    subject_of(title) as subject,                   -- The first heading of the title.
     description, notes, authors, scribes, people, tags, place, date_text, year_from, year_to,
     height_text, width_text, extent_text, layout_text, support_text, url, viewer_url, image_url,
     file,                                           -- The record's file.
