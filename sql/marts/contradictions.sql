@@ -49,7 +49,10 @@ said_to_join as (
 ),
 
 partners as (
-    select a, array_to_string(min(b, 10), '; ') || if(count(*) > 10, ' and ' || count(*) - 10 || ' more', '') as joined_to
+    select
+        a,
+        array_to_string(list_sort(list(b))[1:10], '; ')
+            || case when count(*) > 10 then ' and ' || count(*) - 10 || ' more' else '' end as joined_to
     from said_to_join
     anti join denied_pairs on least(a, b) = fragment_id_1 and greatest(a, b) = fragment_id_2
     group by a

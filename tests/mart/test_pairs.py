@@ -101,6 +101,7 @@ def test_a_large_join_gives_no_more_pairs_than_one_of_a_hundred(tmp_path):
         from (select unnest([image_id_1, image_id_2]) as image_id from pairs where is_join)
         group by image_id"""
     assert set(rows(mart, partners)) == {("100", 99), ("250", 40)}
+    assert len(rows(mart, NON_JOINS)) == 4950 + 5000
     assert rows(mart, "select count(*) from joined_pairs") == [(4950 + 31125,)]
 
 

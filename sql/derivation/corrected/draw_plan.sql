@@ -46,13 +46,26 @@ supply as (
     select step, sum(sum(size - step)) over (order by step) as n_pairs
     from (select size, unnest(range(1, size)) as step from blocks semi join chosen using (n_blocks)) as steps
     group by step
+),
+
+-- An image has only `step` others so near after it, so most of a large group's pairs are not among them.
+beyond as (
+    select supply.step, sum(greatest(0, size * (size - 1) // 2 - size * supply.step)) as n_barred
+    from supply
+    cross join (select size from group_sizes where size > 100) as large
+    group by supply.step
 )
 
 select
     chosen.n_blocks,     -- The number of split blocks.
     demand.n_non_joins,  -- The number of non-joins wanted.
     coalesce(
-        (select min(step) from supply where n_pairs >= demand.n_non_joins + demand.n_barred),
+        (
+            select min(supply.step)
+            from supply
+            left join beyond on supply.step = beyond.step
+            where supply.n_pairs >= demand.n_non_joins + demand.n_barred - coalesce(beyond.n_barred, 0)
+        ),
         (select max(step) from supply),
         0
     ) as max_step        -- How many places apart images need be, at most, to give them.

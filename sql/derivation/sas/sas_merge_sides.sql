@@ -15,6 +15,7 @@ pairs_by_key as (
         fragment_id,
         list(join_order order by join_order, other_id) as join_orders
     from pair_ends
+    where fragment_id in (select fragment_id from stg_fgp_images where derivation = 'sas')
     group by side, fragment_id
 ),
 

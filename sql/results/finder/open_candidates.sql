@@ -2,10 +2,6 @@
 -- It is `candidates` without the words, and so quicker. One row per fragment, scope and candidate.
 -- View.
 with statements as (
-    select fragment_id as fragment_id_1, partner_id as fragment_id_2, 'join' as kind, null as sentence
-    from known_partners
-    where fragment_id < partner_id
-    union all
     select fragment_id_1, fragment_id_2, kind, sentence from links where source <> 'verdict' and kind <> 'join'
     union all
     select fragment_id_1, fragment_id_2, case when is_disputed then 'disputed' else verdict end, note
@@ -13,12 +9,12 @@ with statements as (
     where verdict <> 'join'
 ),
 
--- One short list of everything that has been said of any pair, both ways round.
+-- One short list of everything but a join that has been said of any pair, both ways round.
 said as (
     select
         case when turned then fragment_id_2 else fragment_id_1 end as fragment_id,
         case when turned then fragment_id_1 else fragment_id_2 end as candidate_id,
-        bool_or(kind in ('join', 'not_join', 'denial')) as is_settled,
+        bool_or(kind in ('not_join', 'denial')) as is_settled,
         bool_or(kind = 'uncertain') as is_suggested,
         bool_or(kind = 'scribe') as is_same_hand,
         bool_or(kind in ('unsure', 'disputed')) as is_unsure,
@@ -42,4 +38,5 @@ select
     nullif(said.sentences, '') as sentences              -- The catalogues' words for those links.
 from candidate_history as c
 left join said on said.fragment_id = c.fragment_id and said.candidate_id = c.candidate_id
+anti join known_partners as known on c.fragment_id = known.fragment_id and c.candidate_id = known.partner_id
 where c.run_id = (select max(run_id) from candidate_history) and said.is_settled is not true

@@ -8,7 +8,7 @@ said as (
     select kind, sentence, source_name, file, line, unnest([fragment_id_1, fragment_id_2]) as fragment_id
     from links
     where source <> 'verdict'
-        and (fragment_id_1 in (from chosen))::integer + (fragment_id_2 in (from chosen))::integer > $among::integer
+        and (fragment_id_1 in (from chosen))::integer + (fragment_id_2 in (from chosen))::integer > ($among and kind <> 'join')::integer
     union all
     select 'join', 'Listed together as join ' || join_id, 'The joins file', null, null, fragment_id
     from joins
@@ -27,4 +27,6 @@ select
 from said
 left join sources on said.source_name = sources.name
 group by said.kind, said.sentence, said.source_name, sources.credit, said.file, said.line
+-- "X belongs with A and B" speaks of A and B, though no link has them both.
+having count(distinct said.fragment_id) filter (said.fragment_id in (from chosen)) > $among::integer
 order by said.kind <> 'join', said.kind, fragments, source, place, said.sentence
