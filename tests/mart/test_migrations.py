@@ -190,3 +190,10 @@ def test_a_colleague_on_a_release_can_send_verdicts(old, version, new_mart, endi
     cli("import", f"{theirs}{ending}", "--mart", mart)
     assert standing(mart) == expected
     assert stored_bytes(theirs) == before
+
+
+@pytest.mark.parametrize("kind", ["catalogue", "synthetic"])
+def test_the_stated_joins_are_sets_before_any_refresh(old, kind):
+    mart = old(kind)
+    stated = set(rows(mart, "select fragment_id from joins where source <> 'verdict'"))
+    assert stated and stated <= set(rows(mart, "select fragment_id from join_sets"))

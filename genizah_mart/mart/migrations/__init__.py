@@ -16,6 +16,7 @@ from genizah_mart.mart.layout import FORMAT_VERSION
 from genizah_mart.mart.migrations import format_2
 from genizah_mart.mart.migrations.stores import reshape_store
 from genizah_mart.mart.snapshot import format_of
+from genizah_mart.support.resources import query_text
 
 
 def migrate_store(store: sqlite3.Connection, version: int) -> None:
@@ -36,6 +37,8 @@ def migrate_mart(connection: DuckDBPyConnection, stored: Path) -> None:
         with listing_changes(connection, stored), reshaping(connection):
             if version < 2:
                 format_2.fill_mart(connection)
+            if version < 3:
+                connection.execute(query_text("migrations/join_sets"))
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
         raise GenizahError(
             f"The mart could not be brought from format {version} to {FORMAT_VERSION}: {error}\n"
