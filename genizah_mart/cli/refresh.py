@@ -24,7 +24,9 @@ def refresh(
     tei: Annotated[
         Paths, Option(help="A folder or tar archive of TEI records. Repeatable.")
     ] = None,
-    pgp: Annotated[Path | None, Option(help="PGP's documents.csv.")] = None,
+    pgp: Annotated[
+        Paths, Option(help="PGP's documents.csv, or its fragments.csv. Repeatable.")
+    ] = None,
     transcriptions: Annotated[
         Paths, Option(help="PGP's texts, or a folder of text files named by classmark. Repeatable.")
     ] = None,

@@ -19,6 +19,7 @@ from genizah_mart.sources.tables import read_table
 
 MAX_DESCRIPTION_LENGTH = 100_000
 
+_NO_FRAGMENT = "The shelfmark names no fragment. Give its classmark in full."
 _ISO_DATE = r"(\d{3,4})(?:-\d\d){0,2}"
 _ISO_PERIOD = re.compile(rf"{_ISO_DATE}(?:/{_ISO_DATE})?")
 _PERSON = re.compile(r"\S (?:b\.?|bt\.?|ben|bat|bint|ibn) \S|^(?:ibn|ab[uū]) |maimonides$", re.I)
@@ -72,11 +73,12 @@ def read_pgp(source: Source) -> Iterator[Row]:
     rows = yield from _rows(source.path, source.encoding)
     if any(row.pgpids for row in rows):
         yield about._replace(name="pgp-fragments")
-        yield from names_and_manifests(_fragments(file, rows)[0], [])
+        fragments, _ = yield from _fragments(file, rows)
+        yield from names_and_manifests(fragments, [])
         return
     yield about
     own_rows = (yield from _rows(beside, None)) if beside and is_list_of_fragments(beside) else []
-    fragments, holders = _fragments(PGP_FRAGMENTS, own_rows)
+    fragments, holders = yield from _fragments(PGP_FRAGMENTS, own_rows)
     entries, refusals = _entries(file, rows)
     yield from refusals
     listings, documents = [], []
@@ -103,11 +105,15 @@ def _rows(path: Path, encoding: str | None) -> Generator[Row, None, list[_Row]]:
     return [_Row(*row) for row in table.rows.select(_Row._fields).rows()]
 
 
-def _fragments(file: str, rows: list[_Row]) -> tuple[list[Listing], dict[str, list[str]]]:
-    """The rows of `fragments.csv`, and each PGPID's fragments, the doubtful ones included."""
+def _fragments(
+    file: str, rows: list[_Row]
+) -> Generator[Refusal, None, tuple[list[Listing], dict[str, list[str]]]]:
+    """Returns the rows of `fragments.csv`, and each PGPID's fragments, doubtful ones included."""
     listings, holders = [], defaultdict(list)
     for row in rows:
-        ids = members((row.shelfmark or "")[: 2 * MAX_CLASSMARK_LENGTH])
+        shelfmark = (row.shelfmark or "")[: 2 * MAX_CLASSMARK_LENGTH]
+        if not (ids := members(shelfmark)):
+            yield Refusal("pgp", file, row.line, _NO_FRAGMENT, shelfmark)
         manifests, pages, names = map(_items, (row.iiif_url, row.url, row.shelfmarks_historic))
         listings.append(Listing(file, row.line, ids, manifests, pages, names, 0))
         for pgpid in _items(row.pgpids):
@@ -138,7 +144,7 @@ def _entries(file: str, rows: list[_Row]) -> tuple[list[_Entry], list[Refusal]]:
         if ids is None or len(ids) > MAX_LINKS_OF_ONE:
             reason = f"More than {MAX_LINKS_OF_ONE:,} fragments are listed. Split the document."
         elif not ids:
-            reason = "The shelfmark names no fragment. Give its classmark in full."
+            reason = _NO_FRAGMENT
         elif len(row.description or "") > MAX_DESCRIPTION_LENGTH:
             reason = f"The description has over {MAX_DESCRIPTION_LENGTH:,} characters. Shorten it."
         elif (key := plain(row.pgpid or "")) in entries:

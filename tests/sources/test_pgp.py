@@ -145,6 +145,7 @@ ENA 2.1,1 ; 2,"Adler 2.1; Old 9",https://example.org/2,{figgy("b")}
 ENA 3.1,3,,,
 ENA 4.1,3,"Adler 4.1",,{figgy("d")}
 ENA 5.1,4,,,{figgy("f")}
+Unknown,,,,
 """
 
 
@@ -169,6 +170,16 @@ def test_the_list_of_fragments_is_read_beside_the_documents_or_alone(read, tmp_p
     assert owned(given) == listed and given["raw_records"].is_empty()
     assert owned(raw) == alone[:2] + listed
     assert links(raw) == {("ENA 1.1", "ENA 2.1", "uncertain"), ("ENA 3.1", "ENA 4.1", "uncertain")}
+
+
+def test_a_list_of_fragments_may_be_named_and_its_bad_rows_are_reported(tmp_path):
+    (tmp_path / "kept apart.csv").write_text(FRAGMENTS)
+    documents, mart = write(tmp_path / "documents.csv", WITH_DOUBTS), tmp_path / "mart.duckdb"
+    cli("refresh", "--pgp", documents, "--pgp", tmp_path / "kept apart.csv", "--mart", mart)
+    assert rows(mart, "select fragment_id, manifest_url from manifests") == [
+        (f"ENA {box}.1", figgy(name)) for box, name in zip("1245", "abdf", strict=True)
+    ]
+    assert rows(mart, "select file, line from rejected_rows") == [("kept apart.csv", 6)]
 
 
 WORDINGS = {
