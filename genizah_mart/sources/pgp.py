@@ -109,7 +109,8 @@ def _fragments(
     file: str, rows: list[_Row]
 ) -> Generator[Refusal, None, tuple[list[Listing], dict[str, list[str]]]]:
     """Returns the rows of `fragments.csv`, and each PGPID's fragments, doubtful ones included."""
-    listings, holders = [], defaultdict(list)
+    listings = []
+    holders: dict[str, list[str]] = defaultdict(list)
     for row in rows:
         shelfmark = (row.shelfmark or "")[: 2 * MAX_CLASSMARK_LENGTH]
         if not (ids := members(shelfmark)):
