@@ -11,6 +11,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 from types import SimpleNamespace
+from xml.etree import ElementTree
 
 import pytest
 
@@ -166,3 +167,34 @@ def test_systemd_and_the_foreground_agree_on_random_expressions(in_berlin):
 def test_only_the_dialect_of_cron_is_accepted(cron, flags):
     with pytest.raises(GenizahError, match="cron would not run"):
         cli("schedule", cron, *flags)
+
+
+def test_task_scheduler_neither_skips_nor_stops_a_run():
+    task = ElementTree.fromstring(cli("schedule", "@daily", "--print", "windows"))
+    assert {each.tag.partition("}")[2]: each.text for each in task.find("{*}Settings")} == {
+        "DisallowStartIfOnBatteries": "false",
+        "StopIfGoingOnBatteries": "false",
+        "ExecutionTimeLimit": "PT0S",
+        "StartWhenAvailable": "true",
+    }
+
+
+@pytest.mark.parametrize(
+    ("place", "settings", "denied"),
+    [
+        ("Documents/work", "", "genizah.toml"),
+        ("work", "mart = '~/desktop/my.duckdb'", "my.duckdb"),
+        ("work", "tei = '../Downloads/records'", "records"),
+        ("work", "photographs = '/Volumes/Disk/scans'", "scans"),
+        ("work", "pgp = '~/Library/CloudStorage/Dropbox/pgp.csv'", "pgp.csv"),
+        ("Documents of mine/Desktop", "", None),
+    ],
+)
+def test_launchd_says_what_macos_would_deny(folder, monkeypatch, caplog, place, settings, denied):
+    monkeypatch.setenv("HOME", str(folder))
+    (folder / place).mkdir(parents=True)
+    monkeypatch.chdir(place)
+    Path("genizah.toml").write_text(settings)
+    cli("schedule", "@daily", "--print", "launchd")
+    warnings = [message for message in caplog.messages if "Full Disk Access" in message]
+    assert [denied in message for message in warnings] == [True] * bool(denied)

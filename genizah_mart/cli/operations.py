@@ -48,7 +48,7 @@ def schedule(
     """Repeat `run` on a cron expression, in the foreground."""
     from genizah_mart.operations.cron import parse_cron
     from genizah_mart.operations.schedule import repeat
-    from genizah_mart.operations.schedulers import WRITERS
+    from genizah_mart.operations.schedulers import WRITERS, warn_of_guarded_folders
 
     settings = load_settings(mart=mart, cron=cron)
     if not settings.cron:
@@ -56,6 +56,8 @@ def schedule(
     command = [sys.executable, "-m", "genizah_mart", "run", *([f"--mart={mart}"] if mart else [])]
     if print_for:
         print(WRITERS[print_for](parse_cron(settings.cron), command, Path.cwd()))
+        if print_for == "launchd":
+            warn_of_guarded_folders(settings)
     else:
         repeat(settings.cron, command, settings.mart)
 

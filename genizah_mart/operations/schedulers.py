@@ -3,6 +3,7 @@
 import plistlib
 import shlex
 import subprocess
+import sys
 from collections.abc import Callable, Mapping
 from itertools import pairwise, product
 from pathlib import Path
@@ -11,6 +12,7 @@ from xml.etree import ElementTree
 from genizah_mart.errors import GenizahError
 from genizah_mart.operations.cron import WEEKDAYS, Cron
 from genizah_mart.operations.jobs import BUSY_EXIT_CODE
+from genizah_mart.settings import SETTINGS_FILE, Settings
 from genizah_mart.support.progress import log
 
 _LABEL = "org.genizah-mart.run"
@@ -19,6 +21,12 @@ _DAYS = "Sunday Monday Tuesday Wednesday Thursday Friday Saturday".split()
 _MONTHS = (
     "January February March April May June July August September October November December"
 ).split()
+# What macOS keeps from programs that a scheduler starts: also iCloud Drive, the folders of
+# Dropbox and its like, and other disks.
+_GUARDED_ON_MACOS = (
+    *("~/Documents", "~/Desktop", "~/Downloads"),
+    *("~/Library/Mobile Documents", "~/Library/CloudStorage", "/Volumes"),
+)
 
 # An XML element: its tag, and its text or children.
 _Node = tuple[str, "str | list[_Node]"]
@@ -90,6 +98,26 @@ def launchd_agent(cron: Cron, command: list[str], folder: Path) -> str:
     return plistlib.dumps(agent).decode().rstrip()
 
 
+def warn_of_guarded_folders(settings: Settings) -> None:
+    """Say which of the files that a run needs macOS would deny it."""
+
+    def folded(path: Path) -> Path:
+        return Path(str(path).casefold())  # Its disks ignore case.
+
+    sources = (path for source in settings.all_sources() for path in source.files.values())
+    needed = [path.resolve() for path in (SETTINGS_FILE, settings.mart, *sources, Path(sys.prefix))]
+    for guarded in (Path(folder).expanduser().resolve() for folder in _GUARDED_ON_MACOS):
+        if denied := [str(path) for path in needed if folded(path).is_relative_to(folded(guarded))]:
+            log.warning(
+                "macOS does not let scheduled programs into %s, so every run would fail on %s. "
+                "Move that to a folder such as ~/genizah and print this again, or give %s Full "
+                "Disk Access under System Settings > Privacy & Security.",
+                guarded,
+                ", ".join(denied),
+                Path(sys.executable).resolve(),
+            )
+
+
 def windows_task(cron: Cron, command: list[str], folder: Path) -> str:
     """A task for Windows's Task Scheduler, in ASCII, so that any shell can save it."""
     triggers: list[_Node] = [
@@ -106,6 +134,8 @@ def windows_task(cron: Cron, command: list[str], folder: Path) -> str:
     ]
     settings: list[_Node] = [
         ("DisallowStartIfOnBatteries", "false"),
+        ("StopIfGoingOnBatteries", "false"),
+        ("ExecutionTimeLimit", "PT0S"),  # None, in place of three days.
         ("StartWhenAvailable", "true"),
     ]
     task = _element(
