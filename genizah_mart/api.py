@@ -174,11 +174,11 @@ class Mart:
         self, *, change_source: bool = False, allow_shrink: bool = False, **settings: object
     ) -> pl.DataFrame:
         """Rebuild the mart from its sources, and return `contents`."""
+        from genizah_mart.mart.kept_sources import with_downloads
         from genizah_mart.mart.refresh import refresh
-        from genizah_mart.operations.jobs import with_downloads
 
-        chosen = with_downloads(self._settings(**settings))
-        refresh(chosen, change_source=change_source, allow_shrink=allow_shrink)
+        chosen, saved = with_downloads(self._settings(**settings)), self._settings()
+        refresh(chosen, saved=saved, change_source=change_source, allow_shrink=allow_shrink)
         return self.contents()
 
     def restore(self) -> pl.DataFrame:

@@ -185,7 +185,20 @@ def load_settings(**flags: object) -> Settings:
         kept = [s for s in values.get("sources", []) if Path(s["path"]).resolve() in named]
         values = {name: value for name, value in values.items() if name not in SOURCE_SETTINGS}
         values["sources"] = kept
+    else:
+        _add_to_the_files_sources(values, given)
     return _convert(values | given, "The command line")
+
+
+def _add_to_the_files_sources(values: dict[str, Any], given: dict[str, Any]) -> None:
+    """These flags displace neither the file's key of the same name, nor what it fetches."""
+    for key in "transcriptions", "manifests", "photographs":
+        if key in given and (key in values or values.get("fetch")):
+            kind, sources = SHORTHANDS.get(key, key), values.setdefault("sources", [])
+            listed = [Path(s["path"]).resolve() for s in sources if s["kind"] == kind]
+            new = [path for path in _listed(given.pop(key)) if Path(path).resolve() not in listed]
+            dpi = given.get("dpi", values.get("dpi")) if key == "photographs" else None
+            sources += [{"kind": kind, "path": path, "dpi": dpi} for path in new]
 
 
 def _listed(value: Any) -> list[Any]:

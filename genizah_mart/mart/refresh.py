@@ -14,6 +14,7 @@ from genizah_mart.mart.build import build, objects
 from genizah_mart.mart.changes import comparing
 from genizah_mart.mart.earlier_ids import with_earlier_ids
 from genizah_mart.mart.exchange import gather
+from genizah_mart.mart.kept_sources import BY_FLAG, check_none_is_dropped, not_in, say_how_to_keep
 from genizah_mart.mart.layout import FORMAT_VERSION, beside, refuse_if_lost
 from genizah_mart.mart.logs import settle_refreshes
 from genizah_mart.mart.models import load_models
@@ -27,16 +28,27 @@ from genizah_mart.support.resources import query_text
 _UNKNOWN: dict[str, object] = dict.fromkeys(["inputs", "failed_audits", "failed_rows"])
 
 
-def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bool = False) -> int:
-    """Rebuild the mart from the sources in `settings`, and return the refresh's id."""
+def refresh(
+    settings: Settings,
+    *,
+    saved: Settings | None = None,
+    change_source: bool = False,
+    allow_shrink: bool = False,
+) -> int:
+    """Rebuild the mart from the sources in `settings`, and return the refresh's id.
+
+    `saved` are the settings of genizah.toml alone, if they count.
+    """
     mart, sources = settings.mart, settings.all_sources()
     if settings.derivation == "sas" and {source.kind for source in sources} - {"fgp"}:
         raise GenizahError("The sas derivation is for FGP files alone. Use --derivation corrected.")
     with locked(mart):
         before = _settle(settings)
-        refresh_id = _log_start(settings)
+        refresh_id = _log_start(settings, not_in(saved, sources) if saved else [])
         outcome: dict[str, object] = _UNKNOWN | {"refresh_id": refresh_id}
         try:
+            if before and saved and not (change_source or allow_shrink):
+                check_none_is_dropped(saved, sources, before.refresh_id)
             with ThreadPoolExecutor() as meanwhile:
                 meanwhile.submit(load_models)
                 checksums = meanwhile.submit(input_checksums, settings)
@@ -65,6 +77,8 @@ def refresh(settings: Settings, *, change_source: bool = False, allow_shrink: bo
             _log_failure(mart, outcome, error)
             raise
         _log_end(mart, outcome)
+    if saved:
+        say_how_to_keep(saved, sources)
     return refresh_id
 
 
@@ -86,7 +100,7 @@ def _settle(settings: Settings) -> MartInfo | None:
         before = published_info(mart)
     except GenizahError as error:
         if beside(mart, "sqlite").exists():
-            _log_failure(mart, _UNKNOWN | {"refresh_id": _log_start(settings)}, error)
+            _log_failure(mart, _UNKNOWN | {"refresh_id": _log_start(settings, [])}, error)
         raise
     if before and before.format_version < FORMAT_VERSION:
         upgrade(mart)
@@ -130,10 +144,12 @@ def _build_settings(settings: Settings, source_kind: str, refresh_id: int) -> pl
     )
 
 
-def _log_start(settings: Settings) -> int:
-    resolved = Settings(sources=tuple(settings.all_sources())).as_json("sources")
+def _log_start(settings: Settings, by_flag: list[Source]) -> int:
+    sources = settings.all_sources()
+    resolved = Settings(sources=tuple(sources)).as_json("sources")
     shaping = settings.as_json("derivation", "non_join_ratio")
-    recorded = json.dumps(json.loads(resolved) | json.loads(shaping))
+    flagged = {BY_FLAG: [sources.index(source) for source in by_flag]}
+    recorded = json.dumps(json.loads(resolved) | json.loads(shaping) | flagged)
     with store.writing(settings.mart) as log:
         row = log.execute(
             "insert into refreshes (started_at, status, settings, seed, versions)"

@@ -6,17 +6,17 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import msgspec
 from filelock import FileLock, Timeout
 
 from genizah_mart.errors import GenizahError, as_reason
 from genizah_mart.mart import store
+from genizah_mart.mart.kept_sources import with_downloads
 from genizah_mart.mart.layout import DamagedError, beside
 from genizah_mart.mart.logs import settle_jobs
 from genizah_mart.mart.provenance import input_checksums, versions
 from genizah_mart.mart.publish import upgrade
 from genizah_mart.mart.reading import connect
-from genizah_mart.settings import SHORTHANDS, SOURCE_SETTINGS, Settings, Source
+from genizah_mart.settings import SOURCE_SETTINGS, Settings, load_settings
 from genizah_mart.sources import downloads
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
@@ -64,18 +64,6 @@ def sole_job(mart: Path) -> Iterator[None]:
         raise BusyError(f"Another run is at work on {mart}, so this one did nothing.") from error
     with held:
         yield
-
-
-def with_downloads(settings: Settings) -> Settings:
-    """Downloads are used if no source is named, and with `fetch` also after `[[sources]]`."""
-    if any(getattr(settings, key) for key in SHORTHANDS) or (
-        settings.sources and not settings.fetch
-    ):
-        return settings
-    listed = {source.path.resolve() for source in settings.sources}
-    public = (Source(kind=d.kind, path=settings.mart.parent / d.file) for d in downloads.DOWNLOADS)
-    added = (s for s in public if s.path.exists() and s.path.resolve() not in listed)
-    return msgspec.structs.replace(settings, sources=(*settings.sources, *added))
 
 
 def _due_steps(
@@ -195,7 +183,7 @@ def _fetch(settings: Settings) -> None:
 def _refresh(settings: Settings) -> None:
     from genizah_mart.mart.refresh import refresh
 
-    refresh(with_downloads(settings))
+    refresh(with_downloads(settings), saved=load_settings(mart=settings.mart))
 
 
 def _study(settings: Settings) -> None:
