@@ -16,12 +16,12 @@ from PIL import ExifTags, Image, ImageOps
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.learning.threads import thread_map
+from genizah_mart.support.files import IMAGE_SUFFIXES
 from genizah_mart.support.progress import log, track
 
 Result = TypeVar("Result")
 Bytes = NDArray[np.uint8]
 
-SUFFIXES = frozenset(".png .jpg .jpeg .tif .tiff .jp2 .bmp .gif .webp .pgm .ppm .pbm".split())
 _FORMATS = ("PNG", "JPEG", "TIFF", "JPEG2000", "BMP", "GIF", "WEBP", "PPM")
 _DEEP_DECODERS = {"PNG": imagecodecs.png_decode, "JPEG2000": imagecodecs.jpeg2k_decode}
 # The number of colours under TIFF's WhiteIsZero, BlackIsZero, RGB and CMYK.
@@ -35,7 +35,7 @@ def find_images(folder: Path) -> list[Path]:
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES
+        if path.suffix.lower() in IMAGE_SUFFIXES
         and not any(part.startswith((".", "__MACOSX")) for part in path.relative_to(folder).parts)
     )
 

@@ -101,7 +101,7 @@ def _advice(saved: Settings, sources: list[Source]) -> str:
         or not_in(msgspec.structs.replace(saved, sources=added), [source])
     ]
     entries = "\n\n".join(map(_entry, unlisted))
-    return f"To keep it, add these lines to the end of {SETTINGS_FILE}:\n\n{entries}\n"
+    return f"To keep every source, add these lines to the end of {SETTINGS_FILE}:\n\n{entries}\n"
 
 
 def _entry(source: Source) -> str:

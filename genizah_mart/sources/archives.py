@@ -17,20 +17,31 @@ MAX_MEMBERS = 2_000_000
 
 Files = Iterator[tuple[str, bytes | None]]
 Test = Callable[[str], bool]
-_HIDDEN = re.compile(r"(?:^|/)\.(?!\.?/)")
+_Choice = Callable[[str, bool], bool]
+# Hidden files, what systems and editors leave, and our own. iCloud's placeholders stand for files.
+_LITTER = re.compile(
+    r"(?:^|/)(?:\.(?!\.?/|[^/]*\.icloud$)|~\$|__MACOSX/|\$RECYCLE\.BIN/|System Volume Information/"
+    r"|@eaDir/|(?:eh)?thumbs\.db$|desktop\.ini$|Icon\r$|genizah\.toml$)"
+    r"|~$|Zone\.Identifier$|\.duckdb(?:\.|$)",
+    re.IGNORECASE,
+)
 _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError)
 
 
-def walk(path: Path, is_wanted: Test, what: str, max_bytes: int) -> Files:
+def walk(path: Path, is_wanted: Test, what: str, max_bytes: int, unread: list[str]) -> Files:
     """The name and bytes of each wanted file at `path`. The bytes are None past `max_bytes`.
 
-    Hidden files are passed over. `what` names the wanted files in messages.
+    All other names but litter's are added to `unread`. `what` names the wanted files in messages.
     """
     if not path.exists():
         raise GenizahError(f"{path} does not exist. Check the path, or run `genizah-mart fetch`.")
 
-    def is_read(name: str) -> bool:
-        return is_wanted(name) and not _HIDDEN.search(name)
+    def is_read(name: str, is_file: bool) -> bool:
+        if is_litter(name):
+            return False
+        if not (is_taken := is_file and is_wanted(name)):
+            unread.append(_as_text(name))
+        return is_taken
 
     try:
         if path.is_dir():
@@ -50,6 +61,24 @@ def walk(path: Path, is_wanted: Test, what: str, max_bytes: int) -> Files:
         raise GenizahError(f"Cannot read {path}: {error}.") from error
 
 
+def is_litter(name: str) -> bool:
+    return _LITTER.search(name) is not None
+
+
+def names_in(folder: Path) -> Iterator[str]:
+    """The paths within a folder of its files and of its links, which are not followed."""
+    for parent, folders, files in os.walk(folder, onerror=_raise):
+        within = "".join(f"{part}/" for part in Path(parent).relative_to(folder).parts)
+        folders[:] = sorted(name for name in folders if not is_litter(f"{name}/"))
+        links = [name for name in folders if Path(parent, name).is_symlink()]
+        yield from (within + name for name in sorted(files + links) if not is_litter(name))
+
+
+def _as_text(name: str) -> str:
+    """An old system's name may not be valid UTF-8."""
+    return name.encode(errors="replace").decode()
+
+
 def _read(file: Path, max_bytes: int) -> bytes | None:
     with file.open("rb") as stream:
         return stream.read() if os.fstat(stream.fileno()).st_size <= max_bytes else None
@@ -59,13 +88,10 @@ def _raise(error: OSError) -> None:
     raise error
 
 
-def _folder(path: Path, is_read: Test, max_bytes: int) -> Files:
-    for folder, folders, files in os.walk(path, onerror=_raise):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
-        within = "".join(f"{part}/" for part in Path(folder).relative_to(path).parts)
-        for name in sorted(files):
-            if is_read(within + name) and (file := Path(folder, name)).is_file():
-                yield within + name, _read(file, max_bytes)
+def _folder(path: Path, is_read: _Choice, max_bytes: int) -> Files:
+    for name in names_in(path):
+        if is_read(name, (path / name).is_file()):
+            yield _as_text(name), _read(path / name, max_bytes)
 
 
 def _check_size(path: Path, n_members: int, n_bytes: int) -> None:
@@ -76,12 +102,12 @@ def _check_size(path: Path, n_members: int, n_bytes: int) -> None:
         )
 
 
-def _zip(path: Path, is_read: Test, max_bytes: int) -> Files:
+def _zip(path: Path, is_read: _Choice, max_bytes: int) -> Files:
     with zipfile.ZipFile(path) as archive:
         members = archive.infolist()
         _check_size(path, len(members), sum(member.file_size for member in members))
         for member in members:
-            if not member.is_dir() and is_read(member.filename):
+            if not member.is_dir() and is_read(member.filename, True):
                 try:
                     data = archive.read(member) if member.file_size <= max_bytes else None
                 except RuntimeError as error:  # A password, or an unknown compression.
@@ -91,14 +117,16 @@ def _zip(path: Path, is_read: Test, max_bytes: int) -> Files:
                 yield member.filename, data
 
 
-def _tar(path: Path, is_read: Test, max_bytes: int) -> Files:
+def _tar(path: Path, is_read: _Choice, max_bytes: int) -> Files:
     total = 0
     with tarfile.open(path, "r:*") as archive:
         for count, member in enumerate(archive, 1):
             total += member.size
             _check_size(path, count, total)
-            if member.isfile() and is_read(name := posixpath.normpath(member.name)):
-                yield name, _contents(archive, member) if member.size <= max_bytes else None
+            name = posixpath.normpath(member.name)
+            if not member.isdir() and is_read(name, member.isfile()):
+                data = _contents(archive, member) if member.size <= max_bytes else None
+                yield _as_text(name), data
         _check_end(archive)
 
 

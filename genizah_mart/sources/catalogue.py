@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from lxml import etree
@@ -18,6 +17,7 @@ from genizah_mart.sources.tei import MAX_RECORD_LENGTH, Description, read_record
 from genizah_mart.sources.tei_files import MAX_FILE_BYTES, Repository, xml_files, xml_parser
 from genizah_mart.sources.tei_header import Headers
 from genizah_mart.sources.tei_references import Part, Shelves
+from genizah_mart.sources.unread_files import first_of, refuse_unread
 from genizah_mart.support.progress import log
 
 MAX_FRAGMENTS = 2_000_000
@@ -37,7 +37,7 @@ class _Entry(NamedTuple):
 def read_catalogue(source: Source) -> Iterator[Row]:
     """The records of a TEI folder, file or tar archive, and the links that they state."""
     headers = Headers()
-    entries, unreadable = _read_tei(source.path, headers)
+    entries, unreadable = _read_tei(source, headers)
     used, duplicates = _first_of_each(entries)
     yield from (Refusal(*problem) for problem in (*unreadable, *duplicates))
     sample = used[:: len(used) // 100 + 1]
@@ -87,11 +87,11 @@ def _joined_fragments(entry: _Entry) -> Iterator[Link]:
             yield Link("msFrag", entry.file, entry.record.line, *pair, "join", words)
 
 
-def _read_tei(path: Path, headers: Headers) -> tuple[list[_Entry], list[Problem]]:
-    parser, repository = xml_parser(), Repository()
+def _read_tei(source: Source, headers: Headers) -> tuple[list[_Entry], list[Problem]]:
+    path, parser, repository, unread = source.path, xml_parser(), Repository(), list[str]()
     found: list[_Entry | Problem] = []
     n_fragments = 0
-    for file, data in xml_files(path):
+    for file, data in xml_files(path, unread):
         repository.add(file)
         for row in () if repository.is_draft(file) else _read_file(file, data, parser, headers):
             found.append(row)
@@ -107,8 +107,11 @@ def _read_tei(path: Path, headers: Headers) -> tuple[list[_Entry], list[Problem]
     found.sort(key=lambda row: row.file)
     entries = [row for row in found if isinstance(row, _Entry)]
     problems = [row for row in found if isinstance(row, Problem)]
+    others = [refuse_unread(source, file) for file in unread if not repository.is_own(file)]
     if not found:
-        raise GenizahError(f"{path} holds no .xml files. Give the folder or archive of records.")
+        raise GenizahError(
+            f"{path} holds no .xml files. Give the folder or archive of records.{first_of(others)}"
+        )
     if len(problems) > len(entries):
         first = problems[0]
         place = f"{first.file}, line {first.line}" if first.line else first.file
@@ -117,7 +120,7 @@ def _read_tei(path: Path, headers: Headers) -> tuple[list[_Entry], list[Problem]
             f" The first is {place}: {first.reason}",
             (problem._asdict() for problem in problems),
         )
-    return entries, problems
+    return entries, [*problems, *others]
 
 
 def _is_catalogue(row: _Entry | Problem, repository: Repository) -> bool:

@@ -17,13 +17,17 @@ from genizah_mart.photographs.album import stamp_of
 from genizah_mart.photographs.iiif import Library
 
 # isort: split
-from genizah_mart.learning.images import SUFFIXES, as_text, find_images
+from genizah_mart.learning.images import as_text
 from genizah_mart.settings import Source
+from genizah_mart.sources.archives import names_in
 from genizah_mart.sources.classmarks import library
-from genizah_mart.sources.photograph_names import Name, Named, read_file_name, read_name, read_side
+from genizah_mart.sources.file_names import Named, read_file_name, read_name
+from genizah_mart.sources.name_classmarks import Name
+from genizah_mart.sources.name_marks import read_side
 from genizah_mart.sources.raw import Problem, Refusal, Row
 from genizah_mart.sources.shapes import find_shape
 from genizah_mart.sources.tables import read_table
+from genizah_mart.sources.unread_files import is_known, refuse_unread
 
 KIND = "photographs"
 # In a folder of downloads: the fragments of each manifest.
@@ -32,7 +36,6 @@ INDEX = "fragments.json"
 _TABLES = tuple(f"photographs.{kind}" for kind in ("csv", "tsv", "txt", "xlsx", "ods", "parquet"))
 _FILE_COLUMNS = ("file", "filename", "path", "photograph", "image")
 _FRAGMENT_COLUMNS = ("fragment_id", "classmark", "shelfmark")
-_UNREAD_SUFFIXES = frozenset(".heic .heif .avif .pdf .dng .cr2 .cr3 .nef .arw .psd".split())
 
 
 class Listed(NamedTuple):
@@ -55,22 +58,24 @@ def list_photographs(source: Source) -> Iterator[Listed | Row]:
         return
     listed = set()
     if table := _table_of(source):
+        listed.add(table.resolve())
         for item in _table_rows(table, source.encoding):
             listed |= {item.path.resolve()} if isinstance(item, Listed) else set()
             yield item
-    for path in _images_in(source):
+    for path in _files_in(source):
         if not listed or path.resolve() not in listed:
             file = _within(source, path)
-            yield Listed(path, file, read_file_name(file))
-    for path in sorted(source.path.rglob("*")):
-        if path.suffix.lower() in _UNREAD_SUFFIXES and not path.name.startswith("."):
-            reason = f"{path.suffix} files are not read. Save it as JPEG, PNG or TIFF."
-            yield Refusal(KIND, _within(source, path), None, reason, None)
+            is_image = is_known(KIND, file) and not path.is_dir()
+            yield (
+                Listed(path, file, read_file_name(file))
+                if is_image
+                else refuse_unread(source, file)
+            )
 
 
 def stamps(source: Source) -> list[tuple[str, str]]:
     """The place, size and times of all that the source reads. No photograph is opened."""
-    paths = [*_images_in(source), *source.path.glob(INDEX), *source.path.glob("records/*.json")]
+    paths = _files_in(source)
     if table := _table_of(source):
         rows = _table_rows(table, source.encoding)
         paths += [table, *(row.path for row in rows if isinstance(row, Listed))]
@@ -111,27 +116,27 @@ def _within(source: Source, path: Path) -> str:
     return as_text(path.name if path == source.path else path.relative_to(source.path).as_posix())
 
 
-def _images_in(source: Source) -> list[Path]:
+def _files_in(source: Source) -> list[Path]:
     """Less those in a folder of downloads further down, which is a source of its own."""
-    if source.path.suffix.lower() in SUFFIXES and source.path.is_file():
+    if not source.path.is_dir():
         return [source.path]
     is_other = cache(lambda folder: folder != source.path and _is_library(folder))
-    found = find_images(source.path)
-    return [path for path in found if not path.is_dir() and not is_other(path.parent.parent)]
+    found = sorted(source.path / name for name in names_in(source.path))
+    return [path for path in found if not (is_other(path.parent) or is_other(path.parent.parent))]
 
 
 def _table_of(source: Source) -> Path | None:
     if source.path.is_dir():
         tables = (path for path in sorted(source.path.iterdir()) if path.name.lower() in _TABLES)
         return source.classmarks or next(tables, None)
-    return None if source.path.suffix.lower() in SUFFIXES else source.path
+    return None if is_known(KIND, source.path.name) else source.path
 
 
 def _downloads(folder: Path) -> Iterator[Listed]:
     index = read_index(folder)
     for download in Library(folder).downloads():
         canvas = download.canvas
-        names = [Name(id_, [id_]) for id_ in index.get(canvas.manifest, [])]
+        names = [Name(id_, (id_,)) for id_ in index.get(canvas.manifest, [])]
         yield Listed(
             download.path,
             download.path.name,

@@ -9,6 +9,7 @@ import polars as pl
 from genizah_mart.errors import GenizahError
 from genizah_mart.photographs import Album, Entry, Measurements
 from genizah_mart.settings import Source, photograph_cache
+from genizah_mart.sources.file_names import file_names
 from genizah_mart.sources.joins import joins_file
 from genizah_mart.sources.photograph_files import KIND, Listed, from_mart, list_photographs
 from genizah_mart.sources.raw import RawTables, Refusal, Row
@@ -22,11 +23,8 @@ from genizah_mart.learning.images import as_text
 _TEXTS = "file path path_from_mart spelling classmark side rights attribution manifest_url".split()
 _SCHEMA: dict[str, Any] = (
     dict.fromkeys([*_TEXTS, "sha256", "problem"], pl.String)
-    | {"names": pl.List(pl.String), "set_dpi": float, "is_full_size": bool, "has_handwriting": bool}
+    | {"set_dpi": float, "is_full_size": bool, "has_handwriting": bool}
     | {name: (get_args(hint) or [hint])[0] for name, hint in get_type_hints(Measurements).items()}
-)
-_NAMELESS = (
-    "Its name is no classmark. Name it like `T-S 13J5.3 recto.jpg`, or list it in photographs.csv."
 )
 
 
@@ -40,8 +38,9 @@ def read_photographs(source: Source) -> Iterator[Row]:
         elif item.named.fragments:
             files.append(item)
         else:
-            log.warning("Skipped: %s: %s", item.file, _NAMELESS)
-            yield Refusal(KIND, item.file, None, _NAMELESS, None)
+            reason = f"{item.named.refusal} Or list it in photographs.csv."
+            log.warning("Skipped: %s: %s", item.file, reason)
+            yield Refusal(KIND, item.file, None, reason, None)
     with _album(source) as album:
         entries = album.examine(listed.path for listed in files)
     if not any(entry.measurements for entry in entries):
@@ -54,6 +53,7 @@ def read_photographs(source: Source) -> Iterator[Row]:
         rows += _rows(source, listed, entry)
         if entry.problem:
             yield Refusal(KIND, listed.file, None, as_text(entry.problem), None)
+    yield file_names(KIND, ((listed.file, listed.named) for listed in files))
     frame = pl.DataFrame(rows, _SCHEMA)
     yield {
         "raw_photographs": frame.drop("classmark"),
@@ -101,6 +101,6 @@ def _rows(source: Source, listed: Listed, entry: Entry) -> list[dict[str, Any]]:
         "has_handwriting": entry.has_handwriting,
     }
     return [
-        row | {"spelling": name.spelling, "names": name.ids, "classmark": name.classmark}
+        row | {"spelling": name.spelling, "classmark": name.classmark}
         for name in listed.named.fragments
     ]

@@ -17,6 +17,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
 from genizah_mart.sources.raw import RawTables
 from genizah_mart.sources.registry import Reading, read_source
+from genizah_mart.sources.unread_files import without_shared_files
 from genizah_mart.support.progress import log
 
 # Below this, starting another process takes longer than the reading.
@@ -35,8 +36,8 @@ def read_sources(sources: list[Source]) -> Sources:
     readings = list(_readings(sources))
     names = _names(sources, readings)
     frames = defaultdict(list)
-    for name, reading in zip(names, readings, strict=True):
-        for table, frame in reading.tables.items():
+    for name, source, reading in zip(names, sources, readings, strict=True):
+        for table, frame in without_shared_files(source, reading.tables, sources).items():
             if frame.height:
                 frames[table].append(frame.with_columns(source_name=pl.lit(name)))
     tables = {table: pl.concat(each, how="diagonal_relaxed") for table, each in frames.items()}

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from lxml import etree
 
 from genizah_mart.sources.archives import walk
+from genizah_mart.sources.unread_files import is_known
 
 MAX_FILE_BYTES = 64 * 2**20
 
@@ -43,6 +45,10 @@ class Repository:
         tops = (top for top in self._tops if file.startswith(top))
         return any(not file.startswith(f"{top}collections/") for top in tops)
 
+    def is_own(self, file: str) -> bool:
+        """Whether a file of another kind serves the repository, as its schemas and README do."""
+        return self.is_beside(file) and self.n_drafts() > 0
+
     def n_drafts(self) -> int:
         return sum(self._working[top] for top in self._tops)
 
@@ -60,10 +66,9 @@ def xml_parser() -> etree.XMLParser:
     return parser
 
 
-def xml_files(path: Path) -> Iterator[tuple[str, bytes | None]]:
-    """The name and bytes of each XML file at `path`. The bytes are None past the size limit."""
-    return walk(path, _is_xml, "TEI files", MAX_FILE_BYTES)
+def xml_files(path: Path, unread: list[str]) -> Iterator[tuple[str, bytes | None]]:
+    """The name and bytes of each XML file at `path`. The bytes are None past the size limit.
 
-
-def _is_xml(name: str) -> bool:
-    return name.lower().endswith((".xml", ".tei"))
+    The names of the other files are added to `unread`.
+    """
+    return walk(path, partial(is_known, "tei"), "TEI files", MAX_FILE_BYTES, unread)

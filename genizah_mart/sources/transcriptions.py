@@ -3,28 +3,28 @@
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from urllib.parse import unquote
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
 from genizah_mart.sources.archives import walk
-from genizah_mart.sources.classmarks import library, members, side
-from genizah_mart.sources.classmarks.spelling import parse, whole_leaf
+from genizah_mart.sources.classmarks import library
 from genizah_mart.sources.delimited import decode
+from genizah_mart.sources.file_names import Named, file_names, read_file_name
 from genizah_mart.sources.pgp_editions import KIND, read_edition, tidy
 from genizah_mart.sources.raw import About, Refusal, Row, Transcription
+from genizah_mart.sources.unread_files import first_of, refuse_unread
 from genizah_mart.support.progress import track
 
 MAX_FILE_BYTES = 4 * 2**20
 
-_PGP_FILE = re.compile(r"(?:^|/)PGPID\d+_[^/]*$")
-_CAMBRIDGE_IMAGE = re.compile(r"(MS-[A-Z\d-]+)-000-(\d{5})")
-_LETTER_SIDES = {"a": "recto", "b": "verso"}
+_PGP_FILE = re.compile(r"(?:^|/)PGPID\d+_[^/]*(?:transcription|translation)\.(?:html|txt)$")
+_IN_PGP_TEXT = re.compile(r"(?:^|/)(?:pgp-text[^/]*|annotations)/")
 
 
 def read_transcriptions(source: Source) -> Iterator[Row]:
     n_editions = n_texts = 0
-    files = walk(source.path, _is_transcription, "transcriptions", MAX_FILE_BYTES)
+    names, unread = [], list[str]()
+    files = walk(source.path, _is_transcription, "transcriptions", MAX_FILE_BYTES, unread)
     for name, data in track(files, f"Reading {source.path.name}"):
         is_edition = bool(_PGP_FILE.search(name))
         n_editions += is_edition
@@ -34,12 +34,17 @@ def read_transcriptions(source: Source) -> Iterator[Row]:
         elif is_edition:
             yield from read_edition(name, data)
         else:
-            yield _text_file(name, data, source)
+            named = read_file_name(name)
+            yield (row := _text_file(name, named, data, source))
+            names += [(name, named)] if isinstance(row, Transcription) else []
+    refusals = [refuse_unread(source, name) for name in unread if not _is_pgps_own(name)]
     if not n_editions + n_texts:
         raise GenizahError(
             f"{source.path} holds no transcriptions. Give PGP's pgp-text, or .txt files that are"
-            " named by classmark and side, such as `T-S 13J5.3 recto.txt`."
+            f" named by classmark and side, such as `T-S 13J5.3 recto.txt`.{first_of(refusals)}"
         )
+    yield from refusals
+    yield file_names(KIND, names)
     if n_editions:
         # With a user's own files among them, the texts are no longer all public.
         yield About("pgp-text", "Princeton Geniza Project", "CC BY-NC 4.0", is_public=not n_texts)
@@ -59,18 +64,23 @@ def read_text(path: Path, data: bytes, encoding: str | None = None) -> str:
 def _is_transcription(name: str) -> bool:
     if _PGP_FILE.search(name):
         return name.endswith("_transcription.html")  # Not its text copy, nor a translation.
-    return name.lower().endswith(".txt") and not re.match(r"pgp-text[^/]*/", name)
+    return name.lower().endswith(".txt") and not _is_pgps_own(name)
+
+
+def _is_pgps_own(name: str) -> bool:
+    """Whether a file is one of those that PGP publishes beside its editions."""
+    return bool(_PGP_FILE.search(name)) or (
+        bool(_IN_PGP_TEXT.search(name)) and not library(name.rpartition("/")[2])
+    )
 
 
 def _refusal(name: str, reason: str) -> Refusal:
     return Refusal(KIND, name, None, reason, None)
 
 
-def _text_file(name: str, data: bytes, source: Source) -> Transcription | Refusal:
-    folders, written = _classmark_in(name)
-    fragment_ids, which = _named(written)
-    if not fragment_ids:
-        return _refusal(name, "Its name is no classmark. Name it like `T-S 13J5.3 recto.txt`.")
+def _text_file(name: str, named: Named, data: bytes, source: Source) -> Transcription | Refusal:
+    if not named.fragments:
+        return _refusal(name, named.refusal)
     try:
         text = read_text(source.path / name, data, source.encoding)
     except GenizahError as error:
@@ -79,30 +89,5 @@ def _text_file(name: str, data: bytes, source: Source) -> Transcription | Refusa
         return _refusal(name, "The file is not plain text. Save it as UTF-8 text.")
     if not text:
         return _refusal(name, "The file is empty.")
-    document = "/".join([*folders, " + ".join(fragment_ids)])
-    return Transcription(name, 1, fragment_ids, text, which, source.credit, document)
-
-
-def _classmark_in(name: str) -> tuple[list[str], str]:
-    """The folders, and the classmark. That may start in a folder's name, as Oxford's slash does."""
-    parts = unquote(name[: -len(".txt")]).split("/")
-    for start in reversed(range(len(parts))):
-        written = "/".join(parts[start:])
-        if library(written):
-            return parts[:start], written
-    start = -2 if parts[-1].lower() in ("recto", "verso", "r", "v") else -1
-    return parts[:start], "/".join(parts[start:])
-
-
-def _named(written: str) -> tuple[list[str], str | None]:
-    """The fragments and the side that a file's name gives."""
-    if image := _CAMBRIDGE_IMAGE.fullmatch(written):
-        return members(image[1].replace("-", " ")), "recto" if int(image[2]) % 2 else "verso"
-    fragment_ids = members(written)
-    if any(re.search(r"[a-z]{4}", parse(id_).item) for id_ in fragment_ids):
-        return [], None  # As in "T-S 13J5.3 notes": it would make up a fragment.
-    leaves = [whole_leaf(id_) for id_ in fragment_ids]
-    which = side(written.rpartition("+")[2])
-    if leaves != fragment_ids and not which:
-        return leaves, _LETTER_SIDES.get(fragment_ids[-1][-1])
-    return fragment_ids, which
+    fragment_ids = [fragment.spelling for fragment in named.fragments]
+    return Transcription(name, 1, fragment_ids, text, named.side, source.credit)

@@ -13,5 +13,6 @@ select
     url,
     file,
     line
-from raw_transcriptions
+from stg_transcriptions
+where refusal is null
 order by source_name, file, line, side, text

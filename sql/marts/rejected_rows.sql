@@ -9,6 +9,8 @@ with problems as (
     union all
     select 2 as step, source_name, source, file, line, reason, content from raw_problems
     union all
+    select 2 as step, source_name, source, file, null as line, reason, null as content from stg_file_rejects
+    union all
     select distinct
         3 as step, citations.source_name, sources.kind, citations.file, citations.line,
         'Unresolved citation: ' || citations.folder || ' is a whole folder, not a fragment.', citations.sentence

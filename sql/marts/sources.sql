@@ -8,11 +8,11 @@ with used as (
     from stg_fgp_images
     where derivation = (select derivation from build_settings)
     union all
-    select distinct source_name, file, null as line from raw_photographs where problem is null
+    select distinct source_name, file, null as line from stg_photographs where problem is null and used_file is null
     union all
     select distinct source_name, file, line
     from (
-        select source_name, file, line, 'transcriptions' as kind from raw_transcriptions
+        select source_name, file, line, 'transcriptions' as kind from stg_transcriptions where refusal is null
         union all
         select source_name, file, line, 'iiif' as kind from raw_manifests
         union all
@@ -30,6 +30,8 @@ faulty as (
     select source_name, source, file, line from stg_table_rejects
     union
     select source_name, source, file, line from stg_fgp_rejects
+    union
+    select source_name, source, file, null as line from stg_file_rejects
 ),
 
 refused as (

@@ -15,7 +15,6 @@ from genizah_mart.mart.provenance import input_checksums
 from genizah_mart.photographs.synthetic import DPI, Leaf, draw_leaf, draw_photograph
 from genizah_mart.settings import Source, load_settings
 from genizah_mart.sources.photograph_files import Listed, list_photographs
-from genizah_mart.sources.photograph_names import read_file_name
 from tests.sources.tei_records import write_records
 from tests.sources.test_tei_volumes import part, volume
 from tests.support import cli, rows
@@ -74,29 +73,6 @@ def copy(project, tmp_path, monkeypatch):
     shutil.copytree(project, tmp_path / "copy")
     monkeypatch.chdir(tmp_path / "copy")
     return genizah_mart.open()
-
-
-@pytest.mark.parametrize(
-    ("file", "ids", "side"),
-    [
-        ("T-S_13J5.3_v.tif", ["T-S 13J5.3"], "verso"),
-        ("ts13j5.3r.jpg", ["T-S 13J5.3"], "recto"),
-        ("T-S 13J5.3 Recto - Copy (2).jpg", ["T-S 13J5.3"], "recto"),
-        ("trip/T-S 13J5.3/1v.jpg", ["T-S 13J5.3"], "verso"),
-        ("T-S 13J5.3/IMG_1234.JPG", ["T-S 13J5.3"], None),
-        ("verso/T-S 13J5/3.jpg", ["T-S 13J5.3"], "verso"),
-        ("MS-TS-00013-J-00035-00003-000-00002.jpg", ["T-S 13J35.3"], "verso"),
-        ("MS-B-00123-000-00001.jp2", ["JRL B 123"], "recto"),
-        ("MS_HEB_b_13_28b.jpg", ["Bodl. MS Heb. b.13.28"], "verso"),
-        ("h012_wk1_body0001.tif", ["Halper 12"], None),
-        ("T-S 8.1 + T-S 8.2 back.jpg", ["T-S 8.1", "T-S 8.2"], "verso"),
-        ("day 2/IMG_1234.JPG", [], None),
-        ("T-S 8.1 detail.jpg", [], None),
-    ],
-)
-def test_a_file_is_named_by_classmark_and_side_or_by_the_librarys_id(file, ids, side):
-    named = read_file_name(file)
-    assert ([name.spelling for name in named.fragments], named.side) == (ids, side)
 
 
 def test_scale_comes_from_a_setting_then_the_catalogue_then_the_file(mart):

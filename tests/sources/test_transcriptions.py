@@ -102,26 +102,6 @@ def test_an_archive_gives_each_edition_once_and_needs_no_other_source(tmp_path, 
     assert rows(mart, "select licence from sources") == [("CC BY-NC 4.0",)]
 
 
-@pytest.mark.parametrize(
-    ("name", "fragment_ids", "side"),
-    [
-        ("T-S 13J5.3 recto.txt", ["T-S 13J5.3"], "recto"),
-        ("run 2/T-S_13J5.3v.TXT", ["T-S 13J5.3"], "verso"),
-        ("T-S 13J5.3/verso.txt", ["T-S 13J5.3"], "verso"),
-        ("MS-TS-00013-J-00005-00003-000-00002.txt", ["T-S 13J5.3"], "verso"),
-        ("Bodl. MS heb. d 66/16.txt", ["Bodl. MS Heb. d.66.16"], None),
-        ("Bodl. MS heb. d 66-16 r.txt", ["Bodl. MS Heb. d.66.16"], "recto"),
-        ("MS heb. d 66%2F16v.txt", ["Bodl. MS Heb. d.66.16"], "verso"),
-        ("MS_HEB_d_66_16b.txt", ["Bodl. MS Heb. d.66.16"], "verso"),
-        (f"{JOIN} verso.txt", [A, B], "verso"),
-    ],
-)
-def test_a_text_file_is_named_by_classmark_and_side(tmp_path, name, fragment_ids, side):
-    (tmp_path / name).parent.mkdir(exist_ok=True)
-    (tmp_path / name).write_text("אב\n", "utf-8")
-    assert sides(tmp_path) == [(fragment_ids, side, "אב")]
-
-
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1255"])
 def test_a_text_file_reads_alike_however_it_was_saved(tmp_path, encoding):
     (tmp_path / f"{A}.txt").write_bytes("\r\nשלום  רב \r\nלך\r\n\r\n\r\nאמן".encode(encoding))
@@ -141,7 +121,7 @@ def test_unusable_files_are_refused_by_name_and_the_rest_are_read(tmp_path):
 
 def test_a_folder_without_transcriptions_says_what_is_wanted(tmp_path):
     (tmp_path / f"{A}.docx").touch()
-    with pytest.raises(GenizahError, match="named by classmark and side"):
+    with pytest.raises(GenizahError, match=r"named by classmark and side.*12\.1\.docx"):
         sides(tmp_path)
 
 

@@ -4,8 +4,7 @@ create table raw_photographs (
     file varchar,            -- The file's name within its source.
     path varchar,            -- Where the file was at the refresh.
     path_from_mart varchar,  -- The way there from the mart's folder, which holds if they move together.
-    names varchar[],         -- The ids that its name may mean, likeliest first.
-    spelling varchar,        -- Its fragment's id, if no other source has any of those.
+    spelling varchar,        -- Its fragment, as in raw_file_names.
     side varchar,            -- recto or verso, if known.
     rights varchar,          -- The terms on which it may be used.
     attribution varchar,     -- Whom to credit for it.

@@ -1,0 +1,15 @@
+-- Texts and photographs whose names are unclear, or give a side twice. One row per file.
+select source_name, 'transcriptions' as source, file, refusal as reason
+from stg_transcriptions
+where refusal is not null
+union
+select source_name, source, file, doubt as reason
+from stg_file_names
+where doubt is not null
+union
+select
+    source_name, 'photographs' as source, file,
+    'It is named for the same side as `' || used_file || '`, which takes its place. Delete one, '
+    || 'or add `page 2` to its name if it shows another leaf.' as reason  -- What is wrong, and how to mend it.
+from stg_photographs
+where used_file is not null
