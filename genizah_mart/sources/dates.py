@@ -123,7 +123,11 @@ def sole_years(text: str) -> Years | None:
         and read_years(words.replace(part, "", 1)) == years
         for part in re.split(r"[;,]| or ", re.sub(r"\(.*\)|.*=", "", words))[:_MOST_MENTIONS]
     )
-    rest = _DAY.sub("", _MENTION.sub("#", words))
+    bare = re.sub(r"\([^()]*\)", "", words)
+    # A remark such as "(a copy of a deed of 990)" must not stretch the date.
+    own = read_years(bare)
+    is_lost |= any(own) and own != years and spanning([own, years]) == years
+    rest = _DAY.sub("", _MENTION.sub("#", bare))
     # A spreadsheet makes a day of this year from "11-12".
     is_made = (years.first or 0) >= _SPREADSHEETS
     return None if years == Years() or is_lost or is_made or re.search(r"\d", rest) else years
@@ -155,7 +159,8 @@ def stated_years(
 def equation(text: str) -> Equation:
     """The years CE in `text`, and the year of another calendar that it gives before them."""
     words = re.sub(r"(?<=[(/])(\d{3,4})(?:-\d\d){1,2}(?=[/ ])", r"\1 ce", _tidy(text))
-    original, *others = list(_mentions(words)) or [None]
+    mentions = _mentions(words)
+    original, others = next(mentions, None), list(mentions)
     stated = spanning(_mention_years(m, None) for m in others if m.calendar == "ce")
     if not original or original.calendar == "ce" or original.is_century or stated == Years():
         return Equation()
@@ -179,6 +184,7 @@ def _tidy(text: str) -> str:
     text = re.sub(r"\[(\d+)\??\]|\((\d)\)(?=\d)", r"\1\2", text)
     text = re.sub(r"^(?:from (\d{3,4})|(\d{3,4}) ?[-+])$", r"after \1\2", text)
     text = re.sub(r"^(?:by |- ?)(\d{3,4})$", r"before \1", text)
+    text = re.sub(r"\b(\d{4})([/.])([01]\d)\2([0-3]\d)\b", r"\1-\3-\4", text)
     text = _CENTURIES.sub(_in_figures, text)
     return _ORDINAL.sub(lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text)
 

@@ -83,13 +83,15 @@ def sole_layout(text: str) -> tuple[float | None, int | None, bool]:
 
     If one of its numbers is not, the lines are left out, since that may be the true count.
     """
-    if re.fullmatch(r"\d{1,4}(?:\.\d+|,\d)", number := tidy(text)):
-        return float(number.replace(",", ".")), None, True
-    words = _in_full(text)
+    if re.fullmatch(r"\d{1,4}(?:\.\d+|,\d)", cell := tidy(text)):
+        return float(cell.replace(",", ".")), None, True
+    words, is_listed = _in_full(text), _LISTING.search(cell)
     layout = _layout(words)
     rest = _COLUMNS.sub("", _LINES.sub(lambda found: "(" * found[0].count("("), words))
-    ranges = (integers(found[1] or found[2]) for found in _LINES.finditer(words))
-    if has_number(rest) or any(ends != sorted(ends) for ends in ranges):
+    ranges = [integers(found[1] or found[2]) for found in _LINES.finditer(words)]
+    # A second count with no side may be of a margin, or of the leaf when it was whole.
+    is_mixed = len(ranges) > max(1, len(re.findall("recto|verso", words))) and not is_listed
+    if has_number(rest) or is_mixed or any(ends != sorted(ends) for ends in ranges):
         return None, layout.columns, False
     return layout.lines, layout.columns, layout != Layout()
 

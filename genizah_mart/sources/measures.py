@@ -180,7 +180,7 @@ def _size(found: re.Match[str], unit: str | None) -> Size:
     if which.startswith(("w", "b")) or _WIDTH_FIRST.search(text):
         sides.reverse()
     leaf = _ONE_LEAF.match(text[found.end() :].lstrip(" .,")) or _ONE_LEAF.search(found[0])
-    return Size(*sides, length_cm(leaf[1] or leaf[2], unit) if leaf else None)
+    return Size(sides[0], sides[1], length_cm(leaf[1] or leaf[2], unit) if leaf else None)
 
 
 @_cached

@@ -54,7 +54,8 @@ def folio_texts(part: Element, folios: list[str], description: str) -> Iterator[
     if contents is None or len(folios) < 2:
         return
     stretches = [_Stretch(0, folios), *_stretches(contents, folios, description, 0)]
-    pieces, common = [], []
+    pieces: list[str] = []
+    common = []
     by_folio = defaultdict(list)
     for stretch, following in pairwise([*stretches, _Stretch(len(description), [])]):
         words = description[stretch.start : following.start].strip(" ").removeprefix(". ")

@@ -52,6 +52,9 @@ EXAMPLES = [
     ("date", "undated", (None, None)),
     ("date", "2024-11-12 00:00:00", NAMED),
     ("date", "Fatimid", NAMED),
+    ("date", "1120/03/04 (fol. 3)", (1120, 1120)),
+    ("date", "1445 Sel. (1133 CE)", (1133, 1133)),
+    ("date", "1120 (a copy of a deed of 990)", NAMED),
     ("dimensions", "185 x 123 (140 x 90) mm", (18.5, 12.3)),
     ("dimensions", "quarto", NAMED),
     ("dimensions", "18 x 12 px", NAMED),
@@ -127,6 +130,8 @@ def lines(draw):
         f"Lines: {r} (1r){gap}{v} (1v)",
         f"2 columns{gap}{most}{word}",
         f"{most}{word} in 2 cols",
+        f"{most}{word}{gap}{few}{word} in the margin",
+        f"{most}{word} (once {most + 9}{word})",
         f"{most}{word} (of {most + 9}?)",
     ]
     return draw.choice(forms), (most,)
