@@ -98,15 +98,19 @@ def _claims(description: str) -> Iterator[_Claim]:
         found = _TO_LAST_YEAR.match(_GROUNDS.split(sentence, maxsplit=1)[0].strip())
         if found and not _OTHER_FRAGMENT.search(f"{before} {found[0]}"):
             words = found[0] + ")" * (found[0].count("(") - found[0].count(")"))
-            yield from _claim(words, opens_sentence=not before.strip())
+            # In an aside, or after another classmark, a bare "dated 1139 CE" may be said of that.
+            is_aside = before.count("(") > before.count(")")
+            is_own = not is_aside and not _OTHER_FRAGMENT.search(description, 0, cue.start())
+            yield from _claim(words, opens_sentence=not before.strip(), is_own=is_own)
 
 
-def _claim(words: str, *, opens_sentence: bool) -> Iterator[_Claim]:
-    """Within a sentence "dated" may be said of anything, so only a date in two calendars counts."""
+def _claim(words: str, *, opens_sentence: bool, is_own: bool) -> Iterator[_Claim]:
     stated, converted, exact = equation(words)
     if any(exact):
         # Cataloguers often subtract 311 or 3760 whatever the month, or mistype the result.
         years = stated if stated.overlaps(exact) else exact
         yield _Claim(words, years, stated.overlaps(converted), opens_sentence)
-    elif opens_sentence and not _OPEN_EQUATION.search(words) and (written := sole_years(words)):
-        yield _Claim(words, written, is_proven=False, opens_sentence=True)
+    elif opens_sentence or (is_own and "centur" not in words):
+        written = None if _OPEN_EQUATION.search(words) else sole_years(words)
+        if written:
+            yield _Claim(words, written, is_proven=False, opens_sentence=opens_sentence)

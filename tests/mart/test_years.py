@@ -24,6 +24,10 @@ CASES = {
         *("1105 CE", "Dated Elul 1436 of the Seleucid Era (= 1105 CE).", []),
         *((1105, 1105), [("1125", LIBRARY)]),
     ),
+    "its words give another year, and no proof": (
+        *("1034 CE", "A deed dated 1234 CE, on an estate.", []),
+        *((1034, 1034), [("1234", LIBRARY)]),
+    ),
     "its words explain its choice": (
         *("1220 CE", "Dated 1501 Sel. (= 1190 CE), a slip: the Nagid points to 1220.", []),
         *((1220, 1220), []),
