@@ -44,7 +44,7 @@ said_to_join as (
     from join_sets as own
     join join_sets as others on own.set_id = others.set_id and own.fragment_id <> others.fragment_id
     where own.fragment_id in (select fragment_id_2 from rejected)
-    union
+    union all
     select a, b from edges where a in (select fragment_id_2 from rejected)
 ),
 
@@ -53,7 +53,7 @@ partners as (
         a,
         array_to_string(list_sort(list(b))[1:10], '; ')
             || case when count(*) > 10 then ' and ' || count(*) - 10 || ' more' else '' end as joined_to
-    from said_to_join
+    from (select distinct a, b from said_to_join) as each_once
     anti join denied_pairs on least(a, b) = fragment_id_1 and greatest(a, b) = fragment_id_2
     group by a
 )
