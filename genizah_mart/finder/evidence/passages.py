@@ -139,7 +139,9 @@ def _placed(cited: pl.DataFrame) -> pl.DataFrame:
     first = pl.col("first_chapter") + ((pl.col("first_verse") - 1) / verses).clip(
         0, 0.99
     ).fill_null(0.5)
-    last = pl.col("last_chapter") + (pl.col("last_verse") / verses).clip(0, 1).fill_null(0.5)
+    is_to_end = pl.col("first_verse").is_not_null() & pl.col("last_verse").is_null()
+    unstated = pl.when(is_to_end).then(1).otherwise(0.5)
+    last = pl.col("last_chapter") + (pl.col("last_verse") / verses).clip(0, 1).fill_null(unstated)
     begin, end = (
         pl.concat_str(f"{e}_chapter", f"{e}_verse", separator=":", ignore_nulls=True)
         for e in ("first", "last")
@@ -148,7 +150,7 @@ def _placed(cited: pl.DataFrame) -> pl.DataFrame:
         pl.when(pl.col("first_chapter") != pl.col("last_chapter"))
         .then(end)
         .when(end != begin)
-        .then(pl.col("last_verse").cast(pl.String))
+        .then(pl.col("last_verse").cast(pl.String).fill_null("end"))
     )
     span = pl.concat_str(begin, end, separator="–", ignore_nulls=True)
     by_sides = span.str.replace_all(":1", "a").str.replace_all(":2", "b").str.replace("–2$", "–b")
