@@ -40,7 +40,7 @@ app.command()(start.start)
 app.command()(demo.demo)
 app.command()(refresh.fetch)
 app.command()(refresh.refresh)
-app.command()(search.search)
+app.command(context_settings={"ignore_unknown_options": True})(search.search)  # For -flax.
 app.command()(photographs.photographs)
 app.command()(show.show)
 app.command()(study.study)

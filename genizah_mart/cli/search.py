@@ -14,7 +14,8 @@ Text = str | None
 
 def search(
     words: Annotated[
-        list[str] | None, Argument(help='Words in any spelling or script, and "phrases".')
+        list[str] | None,
+        Argument(help='Words in any spelling or script, "phrases", -not, this OR that, start*.'),
     ] = None,
     library: Annotated[Text, Option(help="Only this library's, such as CUL or Bodleian.")] = None,
     language: Annotated[Text, Option(help="Only in this language.")] = None,

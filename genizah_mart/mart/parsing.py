@@ -38,12 +38,12 @@ def qualified(sql: str, functions: Collection[str]) -> str:
 
 
 def _reads(sql: str) -> set[str]:
-    """The `fold_` macros read `vocabulary`, and Python reads what a table is filled from."""
+    """The `fold_` macros read two tables, and Python reads what a table is filled from."""
     tree = parse(sql)
     ctes = {cte.alias for cte in tree.find_all(exp.CTE)}
     tables = {table.name for table in tree.find_all(exp.Table)}
     if any(call.name.startswith("fold_") for call in tree.find_all(exp.Anonymous)):
-        tables.add("vocabulary")
+        tables |= {"letter_forms", "vocabulary"}
     return (tables | set(_FILLED_FROM.findall(sql))) - ctes - {""}
 
 

@@ -9,7 +9,8 @@ from genizah_mart.mart.frames import append
 from genizah_mart.mart.models import load_models
 from genizah_mart.sources.datings import checked_dates
 from genizah_mart.sources.vocabulary import read_passages
-from genizah_mart.sources.vocabulary.lists import listed_words
+from genizah_mart.sources.vocabulary.letters import listed_letters
+from genizah_mart.sources.vocabulary.lists import known_choices, listed_words
 from genizah_mart.sources.vocabulary.passages import searchable_names
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import SQL_FOLDER, query_text
@@ -32,13 +33,15 @@ def _listed_books(connection: DuckDBPyConnection) -> pl.DataFrame:
 
 
 _ROWS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
+    "letter_forms": lambda _: listed_letters(),
     "listed_words": lambda _: listed_words(),
+    "known_choices": lambda _: known_choices(),
     "listed_books": _listed_books,
     "cited_passages": _cited_passages,
     "checked_dates": _checked_dates,
 }
 # DuckDB checks a macro as it is made, so each file waits for the table that it needs.
-_MACROS_AFTER = {"listed_words": "1_spelling", "vocabulary": "2_keys"}
+_MACROS_AFTER = {"letter_forms": "1_spelling", "vocabulary": "2_keys"}
 
 
 def follow(connection: DuckDBPyConnection, name: str) -> None:

@@ -18,6 +18,7 @@ _NAMES = {
     "Spanish": "es spa",
     "": "und zxx",
 }
+LANGUAGES = [name for name in _NAMES if name]
 _BY_CODE = {code: name for name, codes in _NAMES.items() for code in codes.split()}
 
 

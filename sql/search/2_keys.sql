@@ -39,7 +39,10 @@ create or replace macro mart.main.fold_reading(folded) as
 create or replace macro mart.main.fold_lookups(spelled, folded, word_key, is_name) as
     [
         word_key,
-        case when fold_is_hebrew(folded) or spelled < 'a' then null else '=' || fold_plain(spelled) end,
+        case
+            when fold_is_hebrew(folded) then '=' || nullif(folded, word_key)
+            when spelled >= 'a' then '=' || fold_plain(spelled)
+        end,
         case when contains(spelled, 'ch') and word_key = folded then replace(folded, 'kh', 'h') end,
         case when is_name and spelled >= 'a' and length(folded) >= 3 then fold_consonants(folded) end
     ];

@@ -30,6 +30,10 @@ ROWS = [
     ["T-S 13J5.3", "Letter of al-Mufaḍḍal, with the latter part of a chair", "", "", "", "", ""],
     ["T-S 12.7", "1 Samuel 23:19; Genesis 8:20-10:2; Yoma 2b", "", "", "", "", ""],
     ["T-S 12.8", "2 Samuel 23:1 and Genesis 12:9", "לתר שלמה", "", "", "", ""],
+    ["T-S 12.9", "Babylonian Talmud, Bava Batra 97a. A colour plate.", "", "", "", "", ""],
+    ["T-S 12.10", "Jerusalem Talmud, Yoma 2:2. See BL OR 5542.", "", "", "", "", ""],
+    ["ENA 2.7", "Collected", "וא//מ//תנע זבדיה/חזקיהו אל[[מקדאר]]מבלג המל|ואין", "", "", "", ""],
+    ["ENA 2.8", "", "ا\ufefbجل \ufedb\ufe98\ufe8e\ufe8f \ufdf2 שמו\ufb4f ٤٢٣", "", "", "", ""],
 ]  # fmt: skip
 # Each line is one word, which the reference knows without any of the product's rules.
 WORDS = [
@@ -89,8 +93,30 @@ def found(mart, words="", **filters):
         ("Saadia Genesis 9", ["T-S 12.1"]),
         ("TS 13 J 5, f. 3", ["T-S 13J5.3", "ENA 2.5"]),
         ("latter", ["T-S 13J5.3"]),
+        *(
+            (words, ["ENA 2.7"])
+            for words in ("ואמתנע", "וא//מ//תנע", "חזקיהו", "אלמבלג", "המלואין")
+        ),
+        *((words, ["ENA 2.8"]) for words in ("الاجل", "ا\ufefbجل", '"كتاب الله"', "שמואל 423")),
+        ("deed -Manasseh", []),
+        ("Halfon -deed", ["ENA 2.6"]),
+        ("Halfon AND NOT deed", ["ENA 2.6"]),
+        ('Halfon –"Halfon b. Manasseh"', ["ENA 2.5", "ENA 2.6"]),
+        ("Saadia -Judaeo-Arabic", ["T-S 12.2"]),
+        ("Genesis -Genesis 9", ["T-S 12.8"]),
+        ("Genesis 11 - 12", ["T-S 12.8"]),
+        ("Genesis 12 OR Bava Batra 97a", ["T-S 12.8", "T-S 12.9"]),
+        ("Halfon (legal OR cited)", ["ENA 2.5", "ENA 2.6"]),
+        ("TS 12.4 OR T-S 12.9", ["T-S 12.4", "T-S 12.9"]),
+        ("BL OR 5542 see", ["T-S 12.10"]),
+        ("״Halfon ben Menashshe״", ["T-S 12.4"]),
+        ("coll*", ["ENA 2.7"]),
+        ("Mishn*", ["T-S 12.3"]),
+        ("יעק*", ["ENA 2.6"]),
+        ('"hand of Hal*"', ["T-S 12.4"]),
+        *((words, []) for words in ("תנע", "b 97a", '"of Genesis 9"')),
         *((words, []) for words in ("later", "hair", "למה", "Saadia Halfon", '"it Arabic"')),
-        *((words, []) for words in (".*", "Saad%", "'); drop table records; --", "(", "\\")),
+        *((words, []) for words in ("'); drop table records; --", "(", "\\")),
     ],
 )
 def test_words_are_found_in_any_spelling_and_exact_ones_first(mart, words, expected):
@@ -116,6 +142,13 @@ def test_words_are_found_in_any_spelling_and_exact_ones_first(mart, words, expec
         ({"passage": "1 Sam 23"}, {"T-S 12.7"}),
         ({"passage": "Yoma 2a-b"}, {"T-S 12.7"}),
         ({"passage": "Yoma 2a"}, set()),
+        ({"passage": "Yoma 2b"}, {"T-S 12.7"}),
+        ({"passage": "Yoma 2:2"}, {"T-S 12.10"}),
+        ({"passage": "BB 97a"}, {"T-S 12.9"}),
+        ({"passage": "Gen. 9, 19-25"}, {"T-S 12.7"}),
+        ({"passage": "Gen. x. 3 to xii. 9"}, {"T-S 12.8"}),
+        ({"words": "-Saadia", "material": "paper"}, {"T-S 12.3", "T-S 12.4"}),
+        ({"library": "Oxford", "language": "Greek", "material": "cloth"}, set()),
         ({"passage": "Mishneh Torah, Shabbat 2"}, {"T-S 12.3"}),
         ({"passage": "Mishnah Shabbat 2"}, set()),
     ],
@@ -131,7 +164,32 @@ def test_filters(mart, filters, expected):
         ({"library": "Narnia"}, "no known library. The mart has: Cambridge"),
         ({"years": "old"}, "not a number or a range"),
         ({"height": "20-10"}, "backwards"),
-        ({"words": "a " * 600}, "fewer words"),
+        ({"words": "a" * 1001}, "up to 1,000 characters"),
+        ({"words": "a " * 61}, "up to 60 words"),
+        ({"years": "1,100"}, "not a number or a range"),
+        ({"language": "und"}, "no known language. The mart has: Arabic, Hebrew, Judaeo-Arabic"),
+        ({"language": "Hebrew; Arabic"}, "Give one"),
+        ({"material": "wood"}, "no known material. The mart has: paper, vellum"),
+        ({"person": "?"}, "no letter or digit"),
+        ({"person": "Halfon OR Saadia"}, "a filter does not take"),
+        ({"passage": "Narnia"}, "Narnia is no book .* like Genesis 9"),
+        ({"passage": "Genesis 9:1, 5"}, "5 is no book"),
+        ({"passage": "Genesis 99"}, "Genesis has no such chapter"),
+        ({"passage": "Genesis 1234"}, "No chapter or folio can be read"),
+        ({"passage": "בראשית ט"}, "No chapter or folio can be read after Genesis"),
+        ({"passage": "Genesis 10-8"}, "runs backwards"),
+        ({"passage": "Genesis 9a"}, "Only the Talmuds have folios"),
+        *(({"words": words}, "ends a word") for words in ("*", ".*", "*ubba", "ke*ba", "k*")),
+        *(({"words": words}, "no such operator") for words in ("Saad%", "a | b", "wom?n", "!flax")),
+        *(
+            ({"words": words}, "between two words")
+            for words in ("OR a", "a OR", "a OR OR b", "NOT")
+        ),
+        *(({"words": words}, "is left out") for words in ("a OR -b", "-Genesis 9 OR b")),
+        ({"words": "(a b) OR c"}, "Brackets may only"),
+        ({"words": "-(a OR b)"}, "each word by itself"),
+        ({"words": "a AND b OR c"}, "two ways"),
+        ({"words": "flax --libary CUL"}, "--libary is no filter"),
     ],
 )
 def test_a_bad_question_gets_its_remedy(mart, filters, message):
@@ -162,6 +220,33 @@ def test_search_agrees_with_reading_every_text(mart):
         assert is_phrase or n_exact == sorted(n_exact, reverse=True)
 
 
+def test_operators_agree_with_sets(mart):
+    having = {
+        spelling: {name for name, words in DRAWN.items() if set(words) & set(spellings)}
+        for spellings in WORDS
+        for spelling in spellings
+    }
+    having |= {"pep*": having["pepper"], "Qinn*": having["Qinnot"]}
+    draw = random.Random(3)
+    for _ in range(20):
+        clauses = [draw.choices(list(having), k=draw.randint(1, 3)) for _ in range(2)]
+        left_out = draw.choices(list(having), k=draw.randint(0, 2))
+        typed = [" OR ".join(clause) for clause in clauses] + [f"-{word}" for word in left_out]
+        draw.shuffle(typed)
+        expected = set.intersection(*(set().union(*map(having.get, c)) for c in clauses))
+        expected = expected.difference(*map(having.get, left_out))
+        assert set(found(mart, " ".join(typed))) == expected, typed
+
+
+def test_a_word_typed_again_changes_nothing(mart):
+    assert mart.search("flax " * 60).equals(mart.search("flax"))
+
+
+def test_the_command_takes_a_word_to_leave_out_unquoted(mart):
+    printed = cli("search", "Halfon", "-deed", "--format", "json", "--mart", mart.path)
+    assert [row["fragment_id"] for row in json.loads(printed)] == ["ENA 2.6"]
+
+
 def test_an_index_made_in_batches_is_the_same(mart, tmp_path, monkeypatch):
     model = load_models()["search_batches"]
     assert "30000000" in model.sql
@@ -184,9 +269,13 @@ def test_the_command_shows_the_matching_words(mart):
 
 
 def test_a_plain_client_can_search(mart):
-    query = "select fragment_id from search('Halfon deed', library := 'Cambridge')"
+    query = (
+        "select fragment_id from search('Halfon dee* OR \ufefb -Yoma 2b', library := 'Cambridge')"
+    )
     with duckdb.connect(mart.path, read_only=True) as connection:
         assert connection.execute(query).fetchall() == [("T-S 12.4",)]
+        with pytest.raises(duckdb.Error, match="'CUL' is no known library"):
+            connection.execute("from search('deed', library := 'CUL')").fetchall()
     if python := os.environ.get("GENIZAH_DUCKDB1_PYTHON"):
         code = "import duckdb, sys; c = duckdb.connect(sys.argv[1], read_only=True)\n"
         code += "print(c.execute(sys.argv[2]).fetchall())"

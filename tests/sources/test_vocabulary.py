@@ -1,8 +1,12 @@
 """One key for a word in any spelling, none shared by different words, and passages in any style."""
 
+import unicodedata
+from itertools import chain
+
 import polars as pl
 import pytest
 
+from genizah_mart.finder.transcribed.letters import decode, encode
 from genizah_mart.sources.vocabulary import name_keys, read_passages, text_keys, word_keys
 from genizah_mart.sources.vocabulary.lists import listed_words
 
@@ -22,6 +26,7 @@ SAME = [
     "Sepher Sefer",
     "Baqqaša Bakashah",
     "Pirqei Pirke",
+    "الاجل ا\ufefbجل الأجل אלאגל",
     "Zayn Zain",
 ]
 DIFFERENT = """Ḥasan Ḥusn Ḥusayn Saʿd Saʿīd Sālim Salāma Salmān Sulaymān Faraḥ Faraj Ḵalaf Ḥalab
@@ -54,6 +59,31 @@ CITED = {
     "paid to Amos 3 dinars; Ruth 1050; the numbers 3 and 4": [],
     "Genesis Rabba 9:1": [],
     "Samuel 23:1": [],
+    "Gen. 35, 1-15": [("Genesis", 35, 1, 35, 15)],
+    "Jud. 15, 1-5, 14-18; 16, 20": [
+        ("Judges", 15, 1, 15, 5),
+        ("Judges", 15, 14, 15, 18),
+        ("Judges", 16, 20, 16, 20),
+    ],
+    "Gen. 35, 1-36, 4": [("Genesis", 35, 1, 36, 4)],
+    "Gen. 32 to 33,7": [("Genesis", 32, None, 33, 7)],
+    "Psalms 119, 23-36": [("Psalms", 119, 23, 119, 36)],
+    "Pss. 48, 84": [("Psalms", n, None, n, None) for n in (48, 84)],
+    "Isaiah 1, 2 and 7": [("Isaiah", n, None, n, None) for n in (1, 2, 7)],
+    "Job 33:29-30 followed by Daniel 1:4f.": [("Job", 33, 29, 33, 30), ("Daniel", 1, 4, 1, 4)],
+    "Exodus. (fol. 3) i. 10 (second אשר) to ii. 1": [("Exodus", 1, 10, 2, 1)],
+    "Isaiah xxi. 11 to end": [("Isaiah", 21, 11, 21, None)],
+    "Gen. 49,1 to Exod. 2,12": [("Genesis", 49, 1, 50, None), ("Exodus", 1, 1, 2, 12)],
+    "Genesis (8:12); Leviticus, chapter 5": [
+        ("Genesis", 8, 12, 8, 12),
+        ("Leviticus", 5, None, 5, None),
+    ],
+    "חולין. (fol. 9) fol. 79, line 15 (לזרע) to fol. 80b": [(f"{BT} Hullin", 79, 1, 80, 2)],
+    f"{BT} ברכות fol. 3": [(f"{BT} Berakhot", 3, None, 3, None)],
+    "BT Yoma 5, 9": [(f"{BT} Yoma", n, None, n, None) for n in (5, 9)],
+    "Yoma 42c": [("Jerusalem Talmud Yoma", 42, 3, 42, 3)],
+    "Masorah on Exodus. fol. 10; Genesis, fol. 12b; Mishnah נדה. fol. 78": [],
+    "Ben 12a; Ezekiel II ha-Kohen; the Sabbath 19 Sivan": [],
 }
 
 
@@ -77,6 +107,16 @@ def test_no_listed_spelling_belongs_to_two_lines():
 def test_a_name_has_one_key_whatever_its_titles():
     names = ["Ḥalfon b. Manasseh", "R. Halfon ben Menashshe (scribe)", "חלפון בן מנשה", None]
     assert name_keys(pl.Series(names)).to_list() == ["halfon ben manasseh"] * 3 + [None]
+
+
+def test_search_and_the_finder_read_every_letter_alike():
+    blocks = chain(range(0x5B0, 0x5F3), range(0x621, 0x6D4), range(0xFB1D, 0xFEFD))
+    letters = [chr(code) for code in blocks if unicodedata.category(chr(code)) in ("Lo", "Mn")]
+    words = pl.Series([f"ק{letter}ק" for letter in letters])
+    seen = pl.Series(decode(encode(words)[0]).split("\n\n")[:-1])
+    is_read = ~seen.str.contains(" ")  # The finder knows only the letters of Hebrew and Arabic.
+    assert is_read.sum() > 750
+    assert word_keys(seen.filter(is_read)).to_list() == word_keys(words.filter(is_read)).to_list()
 
 
 def test_empty_columns_are_read():

@@ -7,15 +7,16 @@ editor's habits as much as the scribe's. So only bare letters, spaces and gaps r
 import numpy as np
 import polars as pl
 
+from genizah_mart.sources.vocabulary.letters import IN_HEBREW, letter_forms
+
 # A text is its lines, each ended by END. An empty line parts two blocks.
 END, GAP, SPACE, FIRST_LETTER = range(4)
 HEBREW = "אבגדהוזחטיךכלםמןנסעףפץצקרשת"
-ARABIC = "ابتثجحخدذرزسشصضطظعغفقكلمنهةوي"
+ARABIC = "".join(IN_HEBREW)
 LATIN = "abcdefghijklmnopqrstuvwxyz"
 _SHOWN = f"\n… {HEBREW}{ARABIC}{LATIN}"
 # Arabic as Judaeo-Arabic writes it, so that the two scripts share their names and statistics.
-_AS_HEBREW = f"\n… {HEBREW}אבתתגחכדדרזסשצצטטעגפקכלמנההוי{HEBREW[: len(LATIN)]}"
-_VARIANTS = dict(zip("أإآٱىیئؤکٮڡٯں", "اااايييوكبفقن", strict=True))
+_AS_HEBREW = f"\n… {HEBREW}{''.join(IN_HEBREW.values())}{HEBREW[: len(LATIN)]}"
 
 N_SYMBOLS = 32
 SYMBOL = np.array([_SHOWN.index(letter) for letter in _AS_HEBREW], np.uint8)
@@ -23,13 +24,12 @@ SCRIPT = np.repeat(np.arange(4, dtype=np.uint8), [3, len(HEBREW), len(ARABIC), l
 
 _CODES = np.zeros(2**16, np.uint8)
 _CODES[[ord(letter) for letter in _SHOWN]] = range(len(_SHOWN))
-_CODES[[ord(letter) for letter in _VARIANTS]] = [_SHOWN.index(v) for v in _VARIANTS.values()]
 _POINTS = np.array([ord(letter) for letter in _SHOWN], np.uint16)
-_SEMITIC = f"א-ת{ARABIC}{''.join(_VARIANTS)}"
+_SEMITIC = f"א-ת{ARABIC}"
 _TEXTS_AT_ONCE = 2_000
 
 _STEPS = [
-    (r"\[\[|\]\]|[\p{M}\p{Cf}ـء'\"`׳״’‘“”⟦⟧{}/\\]+", ""),  # Erased and inserted words were seen.
+    (r"\[\[|\]\]|['\"`׳״’‘“”⟦⟧{}/\\]+", ""),  # Erased and inserted words were seen.
     (r"\([^()\n]*\)|<[^<>\n]*>|〈[^〉\n]*〉", ""),  # Expansions, corrections and remarks.
     (r"\[[^\]\n]*\]?", "…"),
     (r"(?m)^[^\n]*\]", "…"),  # A restoration that opens with its line needs no bracket there.
@@ -52,12 +52,17 @@ def encode(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     return np.concatenate(codes), np.concatenate(lengths).cumsum()
 
 
+def has_hebrew_or_arabic(text: str) -> bool:
+    return any(c in HEBREW + ARABIC for c in text.translate(str.maketrans(letter_forms())))
+
+
 def decode(codes: np.ndarray) -> str:
     return _POINTS[codes].tobytes().decode("utf-16-le")
 
 
 def _visible(texts: pl.Series) -> pl.Series:
-    texts = texts.fill_null("").str.normalize("NFKC").str.to_lowercase()
+    texts = texts.fill_null("").str.normalize("NFC").str.to_lowercase()
+    texts = texts.str.replace_many(letter_forms() | {"…": "..."})
     # Among Hebrew or Arabic, Latin letters are the editor's notes, which may name classmarks.
     is_latin = texts.str.len_bytes() < 1.1 * texts.str.len_chars()
     is_latin &= ~texts.str.contains(f"[{_SEMITIC}]{{2}}")

@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 import polars as pl
 
+from genizah_mart.sources.classmarks.series import LIBRARIES
+from genizah_mart.sources.languages import LANGUAGES
+
 
 class BookName(NamedTuple):
     """One name of a book."""
@@ -28,6 +31,14 @@ def listed_words() -> pl.DataFrame:
         for word in line.split()
     ]
     return pl.DataFrame(rows, schema=["kind", "headword", "word"], orient="row")
+
+
+def known_choices() -> pl.DataFrame:
+    """What a search's filters may be given, even where no fragment has it."""
+    materials = ["paper", "vellum", "parchment", "papyrus", "cloth", "leather"]
+    known = {"library": list(LIBRARIES), "language": LANGUAGES, "material": materials}
+    rows = [(name, choice) for name, choices in known.items() for choice in choices]
+    return pl.DataFrame(rows, schema=["name", "choice"], orient="row")
 
 
 def book_names() -> list[BookName]:

@@ -8,6 +8,7 @@ import duckdb
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.sources.vocabulary.letters import listed_letters
 from genizah_mart.sources.vocabulary.lists import listed_words
 from genizah_mart.support.resources import SQL_FOLDER, query_text
 
@@ -60,6 +61,8 @@ def _folding(**tables: pl.DataFrame) -> Iterator[DuckDBPyConnection]:
 def _database() -> DuckDBPyConnection:
     connection = duckdb.connect()
     connection.execute("attach ':memory:' as mart; use mart")
+    connection.register("letters", listed_letters().__arrow_c_stream__())
+    connection.execute("create table letter_forms as from letters")
     connection.execute(_sql("search/1_spelling"))
     _load(connection, "listed_words", listed_words())
     connection.execute(f"create table vocabulary as\n{_sql('core/vocabulary/vocabulary')}")

@@ -6,7 +6,7 @@ select
     source,             -- Its source's name.
     concat_ws(
         ' | ', case when item_id is null and not starts_with(concat(description), title) then title end,
-        if(item_id is null, description, own_text), notes,
+        case when item_id is null then description else own_text end, notes,
         authors, scribes, people, tags, place, date_text, language, support_text, extent_text, layout_text, condition
     ) as text           -- Its fields, with bars between them.
 from records

@@ -1,4 +1,4 @@
--- The index: where each word stands. One row per place.
+-- The index: where each word stands. One row per place and reading of it.
 -- Joins as written.
 select
     spelled.word_number,  -- The word: see search_words.

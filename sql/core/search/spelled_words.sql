@@ -1,4 +1,4 @@
--- The words that the texts have. One row per way of writing one.
+-- The words that the texts have. One row per way of writing one and way of reading that.
 -- Not published.
 -- No word has a space, and splitting at those is much quicker than finding the words.
 with chunks as materialized (
@@ -8,11 +8,31 @@ with chunks as materialized (
 ),
 
 counted as materialized (
-    select word, fold_spelling(word) as spelling, sum(n_places)::bigint as n_places
+    select word, sum(n_places)::bigint as n_places
     from (select unnest(fold_tokens(chunk)) as word, n_places from chunks) as words
     group by word
+),
+
+-- An editor's marks may part two words, as in זבדיה/זבדיהו, or enclose what the scribe erased.
+-- A part of one letter shows that they stand within a word, as in וא//מ//תנע.
+marked as (
+    select word, n_places, regexp_replace(word, '(?:[/\\|^⟦⟧〚〛]|\[\[|\]\])+', ' ', 'g') as parts
+    from counted
+    where regexp_matches(word, '[/\\|^⟦⟧〚〛]|\[\[|\]\]')
+),
+
+readings as materialized (
+    select word, n_places, word as reading from counted
+    union all
+    select word, n_places, regexp_replace(word, '\[\[.*?(\]\]|$)|[⟦〚].*?([⟧〛]|$)', '', 'g') from marked
+    union all
+    select word, n_places, unnest(string_split(parts, ' ')) from marked where not regexp_matches(parts, '(^| ).( |$)')
+),
+
+spelled as materialized (
+    select distinct word, fold_spelling(reading) as spelling, n_places from readings
 )
 
 select word, spelling, n_places, (dense_rank() over (order by spelling))::integer as word_number
-from counted
+from spelled
 where spelling <> ''

@@ -8,9 +8,13 @@ with words as (
     ) as split
 ),
 
+spellings as materialized (
+    select word, fold_spelling(word) as spelled from (select distinct word from words) as written
+),
+
 keyed as (
-    select word, fold_key(spelled, fold_rules(spelled)) as word_key
-    from (select distinct word, fold_spelling(word) as spelled from words) as spellings
+    select word, fold_key(spelled, folded) as word_key
+    from (select word, spelled, fold_rules(spelled) as folded from spellings) as foldings
 )
 
 select words.name, string_agg(keyed.word_key, ' ' order by words.position) as name_key

@@ -1,4 +1,8 @@
 -- The key of each of `given` words. One row per row of it, in order.
-select fold_key(spelled, fold_rules(spelled)) as word_key
-from (select position, fold_spelling(text) as spelled from given) as words
+with spellings as materialized (
+    select position, fold_spelling(text) as spelled from given
+)
+
+select fold_key(spelled, folded) as word_key
+from (select position, spelled, fold_rules(spelled) as folded from spellings) as words
 order by position

@@ -4,80 +4,72 @@
 create or replace macro mart.main.genizah_labels(text) as
     ' ' || trim(regexp_replace(regexp_replace(lower(text), 'juda?eo[- ]?', 'judeo', 'g'), '[^a-z]+', ' ', 'g')) || ' ';
 
--- The words around each of `shown_hits`, with the hits in guillemets. One row per result.
-create or replace macro mart.main.genizah_snippets() as table
-with texts as (
-    select contents.kind, contents.id, contents.source, fold_pieces(contents.text) as pieces
-    from search_contents as contents
-    where contents.id in (select id from shown_hits)
+-- One row. Its `refusal` names a filter that is given something unknown, and is otherwise NULL.
+create or replace macro mart.main.genizah_unknown_choice(library, language, material) as table
+with given as (
+    select unnest(['library', 'language', 'material']) as name, unnest([library::varchar, language::varchar, material::varchar]) as typed
 ),
 
--- Seven words on either side, unless another hit stands among them.
-spans as (
-    select
-        *,
-        position + n_words - 1 as last_word,
-        max(position + n_words - 1) over (in_text rows between unbounded preceding and 1 preceding) as done,
-        lead(position) over in_text as next_hit
-    from shown_hits
-    window in_text as (partition by rank, text_number order by position, n_words)
-),
-
-excerpts as (
-    select
-        spans.rank, spans.is_best, spans.text_number, spans.position, spans.n_words, texts.source, texts.kind,
-        concat(
-            case when position - 7 > coalesce(done + 8, 1) then '… ' else case when done is null and not is_best then ' | ' else '' end end,
-            array_to_string(pieces[greatest(position - 7, coalesce(done + 8, 1)):position - 1], ''),
-            regexp_replace(
-                array_to_string(pieces[greatest(position, coalesce(done + 1, 1)):last_word], ''),
-                '(?s)^(.*[0-9' || fold_alphabet() || '])', '«\1»'
-            ),
-            array_to_string(pieces[greatest(last_word, coalesce(done, 0)) + 1:coalesce(least(last_word + 7, next_hit - 1), last_word + 7)], ''),
-            case when next_hit is null and last_word + 7 < len(pieces) then '…' else '' end
-        ) as excerpt
-    from spans
-    join texts on spans.kind = texts.kind and spans.id = texts.id
+unknown as (
+    select given.name, given.typed, string_agg(choices.choice, ', ' order by choices.choice) filter (choices.is_listed) as listed
+    from given
+    left join search_choices as choices on given.name = choices.name
+    where concat(library, language, material) <> '' and given.typed is not null
+    group by given.name, given.typed
+    having bool_or(case
+        when lower(choices.choice) = lower(given.typed) then true
+        when given.name = 'language' and not regexp_matches(given.typed, '(?i)[;,|/&+*]|^-| (and|or) ') then
+            contains(genizah_labels(choices.choice), genizah_labels(given.typed))
+    end) is not true
 )
 
-select
-    rank,
-    any_value(source) filter (is_best) as source,
-    any_value(kind) filter (is_best) as found_in,
-    trim(regexp_replace(
-        replace(string_agg(excerpt, '' order by not is_best, text_number, position, n_words), '……', '…'), '\s+', ' ', 'g'
-    )) as snippet
-from excerpts
-group by rank;
+select min('''' || typed || ''' is no known ' || name || '. The mart has: ' || coalesce(listed, 'none') || '. Give one.') as refusal
+from unknown;
 
 create or replace macro mart.main.genizah_search(
     words, library := null, language := null, material := null, year_from := null, year_to := null,
     min_height := null, max_height := null, min_width := null, max_width := null,
     person := null, passage := null, top := null
 ) as table
-with typed_terms as materialized (
-    from genizah_terms(words::varchar, person::varchar, passage::varchar)
+with checked as (
+    select
+        case
+            when greatest(length(words::varchar), length(person::varchar), length(passage::varchar), length(concat(library, language, material))) > 1000 then
+                error('A search takes up to 1,000 characters. Use fewer words.')
+            when year_from > year_to or min_height > max_height or min_width > max_width then
+                error('A range runs backwards. Give its lower end first, as in 1100-1150.')
+            when top < 1 then error('top is ' || top || '. Ask for at least 1 row.')
+            when refusal is not null then error(refusal)
+            else words::varchar
+        end as typed_words
+    from genizah_unknown_choice(library, language, material)
+),
+
+typed_terms as materialized (
+    from genizah_terms(
+        (select typed_words from checked),
+        person::varchar, passage::varchar
+    )
 ),
 
 typed_passages as materialized (
     from genizah_passages()
 ),
 
--- A passage's words are one unit. As a filter, it is not also looked for word by word.
 typed_units as materialized (
-    select *, count(*) over (partition by unit) as n_words
-    from (
-        select
-            t.part, t.term, t.word_key,
-            coalesce(min(p.first_term), t.unit) as unit,
-            t.part <> 3 or count(p.book) = 0 as is_literal
-        from typed_terms as t
-        left join typed_passages as p on t.term between p.first_term and p.last_term
-        group by t.part, t.term, t.word_key, t.unit
-    )
+    from genizah_units(passage::varchar)
 ),
 
--- With filters alone, every text is a hit, and shows its beginning.
+-- With filters alone, or only words to leave out, the one clause is met by unit 0.
+wanted as materialized (
+    select
+        coalesce(bit_or(clauses) filter (clauses > 0), 1) as all_clauses,
+        coalesce(bool_and(clauses < 0), concat(words) = '') as is_every_text,
+        coalesce(bool_or(clauses > 0 and part = 1), false) as has_words
+    from typed_units
+),
+
+-- Unit 0 is found in every text, and shows its beginning.
 text_hits as materialized (
     select
         unit, text_number, max(closeness) as closeness, count(*) as n_hits,
@@ -89,45 +81,44 @@ text_hits as materialized (
     union all
     select 0, t.text_number, (t.kind = 'record')::integer, 1, 8, 0, 1
     from search_texts as t
-    where concat(words, person, passage) = ''
+    join wanted on wanted.is_every_text
 ),
 
 -- BM25 with its usual constants, for a mart of 100,000 texts of 400 characters.
 fragment_hits as materialized (
     select
-        hits.*, covered.fragment_number,
+        hits.*, covered.fragment_number, coalesce(units.clauses, 1) as clauses,
         ln(1 + 1e5 / hits.n_texts) * hits.n_hits / (hits.n_hits + 0.3 + 0.9 * covered.n_characters / 400) as weight
     from search_coverage as covered
     join text_hits as hits on covered.text_number = hits.text_number
+    left join typed_units as units on hits.unit = units.term
+    where hits.unit = 0 or units.term is not null
 ),
 
-wanted as materialized (
-    select greatest(count(distinct unit), 1) as n_wanted from typed_units
-),
-
-complete as (
-    select fragment_number, sum(closeness) as closeness
-    from (select fragment_number, max(closeness) as closeness from fragment_hits group by fragment_number, unit), wanted
-    group by fragment_number, n_wanted
-    having count(*) = n_wanted
+-- Each unit has a bit, so that it counts once for a fragment, at its closest.
+fragment_texts as (
+    select
+        fragment_number, text_number, count(*) as n_units, bit_or(clauses) as clauses, sum(closeness) as closeness,
+        sum(round(weight * 1e6)::bigint) as weight,
+        bit_or((closeness > 0)::bigint << unit) as found_units,
+        bit_or((closeness > 1)::bigint << unit) as close_units,
+        bit_or((closeness > 2)::bigint << unit) as exact_units
+    from fragment_hits
+    group by fragment_number, text_number
 ),
 
 -- A classmark that is asked for comes before the records that cite it.
-best_texts as (
+complete as (
     select
-        fragment_number,
+        fragment_number, has_words,
+        bit_count(bit_or(found_units))::integer + bit_count(bit_or(close_units)) + bit_count(bit_or(exact_units)) as closeness,
         max({
-            'is_classmark': text_number = fragment_number and regexp_matches(concat(words), '\d') and n_units = n_wanted,
+            'is_classmark': text_number = fragment_number and regexp_matches(concat(words), '\d') and clauses = all_clauses,
             'n_units': n_units, 'closeness': closeness, 'weight': weight, 'earliest': -text_number
         }) as best
-    from (
-        select
-            fragment_number, text_number, count(*) as n_units, sum(closeness) as closeness,
-            sum(round(weight * 1e6)::bigint) as weight
-        from fragment_hits
-        group by fragment_number, text_number
-    ), wanted
-    group by fragment_number
+    from fragment_texts, wanted
+    group by fragment_number, all_clauses, has_words
+    having bit_or(clauses) = all_clauses
 ),
 
 described as (
@@ -147,9 +138,8 @@ described as (
 found as (
     select
         f.fragment_id, f.classmark, f.library as holder, f.sort_key, complete.fragment_number,
-        complete.closeness, best_texts.best, -best_texts.best.earliest as best_text
+        complete.closeness, complete.has_words, complete.best, -complete.best.earliest as best_text
     from complete
-    join best_texts on complete.fragment_number = best_texts.fragment_number
     join search_texts as own on complete.fragment_number = own.text_number
     join fragments as f on own.id = f.fragment_id
     where (library is null or lower(f.library) = lower(library::varchar))
@@ -173,7 +163,7 @@ results as materialized (
         *,
         row_number() over (
             order by best.is_classmark desc, closeness desc, best.n_units desc,
-                case when concat(words) = '' then 0 else best.weight end desc, sort_key, fragment_id
+                case when has_words then best.weight else 0 end desc, sort_key, fragment_id
         ) as rank,
         count(*) over () as n_results
     from grouped
@@ -183,7 +173,11 @@ results as materialized (
 shown_hits as materialized (
     select
         results.rank, hits.text_number, hits.position, hits.n_words, texts.kind, texts.id,
-        hits.text_number = results.best_text as is_best
+        hits.text_number = results.best_text as is_best,
+        {
+            'fragment_id': results.fragment_id, 'classmark': results.classmark, 'holder': results.holder,
+            'others': results.others, 'n_results': results.n_results
+        } as result
     from fragment_hits as hits
     join results on hits.fragment_number = results.fragment_number
     join search_texts as texts on hits.text_number = texts.text_number
@@ -193,11 +187,10 @@ shown_hits as materialized (
 )
 
 select
-    results.rank, results.fragment_id, results.classmark, results.holder as library, snippets.source,
-    snippets.found_in, snippets.snippet, coalesce(results.others, []) as other_fragment_ids, results.n_results
-from results
-join genizah_snippets() as snippets on results.rank = snippets.rank
-order by results.rank;
+    rank, result.fragment_id, result.classmark, result.holder as library, source, found_in, snippet,
+    coalesce(result.others, []) as other_fragment_ids, result.n_results
+from genizah_snippets()
+order by rank;
 
 drop table temp.typed_terms;
 drop table temp.typed_units;

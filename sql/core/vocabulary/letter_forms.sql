@@ -1,0 +1,7 @@
+-- How search and the finder read letters, from genizah_mart/sources/vocabulary/letters.py.
+-- One row per Arabic letter, and per character that is not read as itself.
+create table letter_forms (
+    written varchar,   -- The character.
+    letters varchar,   -- The letters that it stands for. A point stands for none.
+    in_hebrew varchar  -- For a letter of the Arabic alphabet, the Hebrew letter that Judaeo-Arabic writes.
+)

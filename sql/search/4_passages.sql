@@ -1,0 +1,95 @@
+-- The passages among the typed words.
+
+-- A chapter's number in either kind of numeral, or NULL.
+create or replace macro mart.main.genizah_chapter(numeral) as
+    coalesce(
+        try_cast(numeral as integer),
+        case when regexp_full_match(nullif(numeral, ''), 'c?(xc|xl|l?x{0,3})(ix|iv|v?i{0,3})') then
+            case when starts_with(numeral, 'c') then 100 else 0 end
+            + 10 * coalesce(list_position(string_split('x xx xxx xl l lx lxx lxxx xc', ' '), regexp_extract(numeral, '^c?(xc|xl|l?x*)', 1)), 0)
+            + coalesce(list_position(string_split('i ii iii iv v vi vii viii ix', ' '), regexp_extract(numeral, '[iv].*')), 0)
+        end
+    );
+
+-- One row per passage and work that it may mean. No passage runs across an operator, or is a part of a phrase.
+-- A filter's passage that cannot be read has a row too, whose `fault` says why.
+create or replace macro mart.main.genizah_passages() as table
+with stretches as (
+    select *, part * 100 + count(nullif(operator, '')) over (order by term) as stretch, list(term) filter (ends_unit) over () as unit_ends
+    from typed_terms
+    where part <> 2
+),
+
+surroundings as (
+    select
+        part, term, unit_ends,
+        ' ' || string_agg(word_key, ' ') over (partition by stretch order by term rows 9 preceding) as before,
+        lower(coalesce(string_agg(piece, '') over (partition by stretch order by term rows between 1 following and 9 following), '')) as after
+    from stretches
+),
+
+-- A comma parts chapter from verse at the end of a run only if it does so at its start.
+located as (
+    select
+        *,
+        regexp_extract(
+            case when regexp_matches(after, '^\w+,') then replace(after, ',', ':') else after end,
+            '^((?:(?:chapters?|chap|ch|folio|fol)\.? )?(\d{1,3}|[ivxlc]+)(?:([a-d])|(?:[:.] ?|[, ])(\d{1,3})[ab]?)?'
+            || '(?:(?: ?[-–—] ?| to )(?:([a-d])|(\d{1,3}|[ivxlc]+)(?:([a-d])|[:.] ?(\d{1,3})[ab]?)?))?)[.,:;")]* ',
+            ['written', 'chapter', 'side', 'verse', 'other_side', 'end', 'end_side', 'end_verse']
+        ) as place
+    from surroundings
+),
+
+named as (
+    select
+        located.part, located.unit_ends, books.corpus, books.book, books.last_chapter,
+        located.term - len(string_split(books.name_key, ' ')) + 1 as first_term,
+        located.term + len(regexp_extract_all(place.written, '\d+|[a-z]+')) as last_term,
+        located.after = '' as is_whole,
+        case when place.side <> '' or starts_with(place.written, 'fol') then true when place.verse <> '' then false end as is_folio,
+        genizah_chapter(place.chapter) as chapter,
+        try_cast(translate(place.side, 'abcd', '1234') || place.verse as integer) as verse,
+        place.verse <> '' and place."end" < 'a' as ends_in_chapter,
+        genizah_chapter(place."end") as end_number,
+        try_cast(translate(place.other_side || place.end_side, 'abcd', '1234') || place.end_verse as integer) as end_verse,
+        place.end_verse = '' as has_no_end_verse
+    from located
+    join search_books as books on ends_with(located.before, ' ' || books.name_key)
+    where place.written <> '' or located.part = 3
+    qualify length(books.name_key) = max(length(books.name_key)) over (partition by located.term)
+),
+
+placed as (
+    select
+        *,
+        case when is_whole then 0 else chapter * 1000 + coalesce(verse, 0) end as first_place,
+        case
+            when is_whole then last_chapter * 1000 + 999
+            when ends_in_chapter and has_no_end_verse then chapter * 1000 + coalesce(end_number, end_verse, verse)
+            when end_verse is not null then coalesce(end_number, chapter) * 1000 + end_verse
+            when end_number is not null then end_number * 1000 + 999
+            else chapter * 1000 + coalesce(verse, 999)
+        end as last_place
+    from named
+),
+
+judged as (
+    select
+        *,
+        case
+            when is_whole then null
+            when chapter is null or last_place is null then 'No chapter or folio can be read after ' || book || '.'
+            when first_place > last_place then 'It runs backwards.'
+            when chapter = 0 or last_place // 1000 > last_chapter then book || ' has no such chapter or folio.'
+            when is_folio <> (corpus = 'Babylonian Talmud') and corpus <> 'Jerusalem Talmud' then
+                'Only the Talmuds have folios, and the Babylonian has no verses.'
+        end as fault
+    from placed
+)
+
+select
+    corpus, book, is_folio, first_term, first_place, last_place, fault,
+    case when fault is null then last_term else 999 end as last_term
+from judged
+where part = 3 or (fault is null and (first_term = 1 or list_contains(unit_ends, first_term - 1)) and list_contains(unit_ends, last_term));
