@@ -38,7 +38,20 @@ class Newcomer(NamedTuple):
                 raise GenizahError(
                     f"--{name} has over {_MOST_CHARACTERS:,} characters. Give one fragment's."
                 )
+        if self.transcription:
+            _check_script(self.transcription)
         return None if all(field is None for field in self) else self
+
+
+def _check_script(transcription: str) -> None:
+    from genizah_mart.finder.transcribed.letters import has_hebrew_or_arabic
+
+    if not has_hebrew_or_arabic(transcription):
+        raise GenizahError(
+            "The transcription has no Hebrew or Arabic letter, so it cannot be compared. Give the"
+            " text itself. A file is given as --transcription FILE, or in Python as"
+            ' transcription=Path("file.txt").'
+        )
 
 
 def transcribed_text(given: str | PathLike[str] | None) -> str | None:
