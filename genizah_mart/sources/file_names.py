@@ -48,7 +48,8 @@ _UNNAMED = _any_word(
     r"|^new(?= \d)"
 )
 _ADDED = re.compile(
-    r"[\W_]+(?:jpe?g|png|tiff?|pdf|txt|xml|docx?|uv|ir|ocr|htr|final|edited|small|large)(?![a-z\d])",
+    r"[ ._,(-]+(?:jpe?g|png|tiff?|pdf|txt|xml|docx?|uv|ir|ocr|htr"
+    r"|final|edited|small|large)(?![a-z\d])",
     re.IGNORECASE,
 )
 # Part of an id, unless the rest is a known one: "0004_F12", "F12.3 2", "F12_001".

@@ -150,7 +150,7 @@ def _is_odd(step: _Step) -> bool:
     """Whether a folder's name is followed by a letter or a year, which few fragments have."""
     series, stem, item, _ = step.parts
     is_year = stem != series.name and step.before not in _FIRM and re.match(r"\d{4}", item)
-    return bool(is_year) or (item[:1].isalpha() and stem not in LETTERED)
+    return bool(is_year) or (item[:1].isalpha() and not (item.isalpha() and stem in LETTERED))
 
 
 def _run(steps: list[_Step]) -> list[_Step]:
@@ -181,7 +181,7 @@ def _run(steps: list[_Step]) -> list[_Step]:
 def _is_folio_mark(step: _Step, number: _Step) -> bool:
     """As in `12.5 f. 2` and `12.5p2`, but not the letter of a piece in `12.5f 2`."""
     is_piece = len(step.token) == 1 and (
-        number.before == "/" or (number.before and not step.before)
+        number.before in ("/", "-") or (number.before and not step.before)
     )
     return bool(_FOLIO.fullmatch(step.token) or step.token in "pP") and not is_piece
 
