@@ -2,35 +2,36 @@
 
 import streamlit as st
 
-from genizah_mart.web import data, frame, show
+from genizah_mart.web import address, data, frame, show
 from genizah_mart.web.desk import comparison, facts, lists, loaders, lookup, pictures, place
 
 
-def write(pair: place.Pair | None) -> None:
+def link(pair: place.Pair) -> dict[str, str | None]:
     """`member` is the known partner that a candidate matches, if not the fragment itself."""
-    first, second = pair or (fragment_id, None)
-    if first not in members:
-        lookup.fill("classmark", first)
-    if typed_other and pair:
-        lookup.fill("with", "")
-    place.set_parameter("member", first if first in members and first != fragment_id else None)
-    place.set_parameter("candidate", second)
+    if pair == typed_pair:
+        return {**here, "member": None, "candidate": None}
+    first, second = pair
+    return {
+        **here,
+        "classmark": here["classmark"] if first in members else first,
+        "with": None,
+        "member": first if first in members and first != fragment_id else None,
+        "candidate": second,
+    }
 
 
 def linked() -> place.Pair | None:
-    first, second = st.query_params.get("member"), st.query_params.get("candidate")
-    if not second:
+    if not here.get("candidate"):
         return None
-    first, second = (
-        data.match(each).fragment_id or each for each in (first or fragment_id, second)
-    )
+    named = here.get("member") or fragment_id, here["candidate"]
+    first, second = (data.match(each).fragment_id or each for each in named)
     return first, second
 
 
 def with_candidates() -> None:
-    rows, route = loaders.candidates(members, scope), place.Route(write)
+    rows, route = loaders.candidates(members, scope), place.Route(link)
     pairs = place.pairs_of(rows)
-    pair = place.held(linked(), pairs, route, ("find", fragment_id, scope))
+    pair = place.held(linked(), pairs, route)
     with above:
         lists.explain_candidates(rows)
         if rows.height:
@@ -48,23 +49,22 @@ info = frame.start("Find joins", "Name a fragment, and see which others may belo
 frame.need_fragments(info)
 
 with st.container(horizontal=True, key="gm-filters"):
-    typed = lookup.box("Classmark", "classmark", "However you spell it", clears="with")
+    typed = lookup.box("Classmark", "classmark", "However you spell it", clears=["with"])
     typed_other = lookup.box("Compare with", "with", "Any other classmark (optional)")
     scope = lookup.scope()
 if not typed:
     lookup.suggest_one()
-    st.stop()
 
+here = address.current()
 fragment_id = lookup.fragment_id("classmark")
+other_id = lookup.fragment_id("with") if typed_other else fragment_id
+typed_pair = (fragment_id, other_id) if other_id != fragment_id else None
 members = data.load_live("desk/partners", fragment_id=fragment_id)["fragment_id"].to_list()
 above = st.container()
-if typed_other and (other_id := lookup.fragment_id("with")) != fragment_id:
-    write(None)
-    typed_pair = fragment_id, other_id
-    stay = place.Route(lambda pair: None if pair == typed_pair else write(pair))
-    comparison.compare(typed_pair, stay, scope)
+if typed_pair:
+    place.held(None, [typed_pair], place.Route(link))
+    comparison.compare(typed_pair, place.Route(link), scope)
 else:
-    typed_other = ""
     with_candidates()
 
 verdicts = data.load_live("desk/verdicts", ids=[fragment_id])

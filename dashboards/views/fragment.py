@@ -12,7 +12,6 @@ with st.container(width=460):
     typed = lookup.box("Classmark", "classmark", "However you spell it")
 if not typed:
     lookup.suggest_one()
-    st.stop()
 
 fragment_id = lookup.fragment_id("classmark")
 sections = {name: rows.to_dicts() for name, rows in loaders.live("show", fragment_id).items()}

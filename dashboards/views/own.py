@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from genizah_mart.web import data, frame, show
+from genizah_mart.web import address, controls, data, frame
 from genizah_mart.web.desk import facts, lists, loaders, newcomer
 
 MEASURES = {
@@ -16,19 +16,14 @@ frame.need_fragments(info)
 
 with st.form("own", enter_to_submit=False):
     left, right = st.columns(2)
-    description = left.text_area(
+    left.text_area(
         "Description",
-        key="describe",
-        bind="query-params",
         placeholder="As a cataloguer would put it: contents, names, language, material",
+        **controls.field("describe"),
     )
     with left.container(horizontal=True):
-        measured = {
-            name: st.number_input(
-                label, 0.0, value=None, step=1.0, format="%g", key=key, bind="query-params"
-            )
-            for name, (label, key) in MEASURES.items()
-        }
+        for label, parameter in MEASURES.values():
+            st.text_input(label, **controls.field(parameter))
     text = right.text_area(
         "Transcription",
         key="transcription",
@@ -36,13 +31,15 @@ with st.form("own", enter_to_submit=False):
         placeholder="Line for line, with [ ] where it is torn",
     )
     upload = right.file_uploader("Photograph")
-    st.form_submit_button("Find candidates", type="primary")
+    linked = "describe", *(parameter for _, parameter in MEASURES.values())
+    st.form_submit_button("Find candidates", type="primary", on_click=controls.submit, args=linked)
 
 photograph = newcomer.keep(upload)
-typed = {"describe": description.strip(), "transcription": text.strip()}
+measured = {name: controls.number(parameter) for name, (_, parameter) in MEASURES.items()}
+typed = {"describe": address.get("describe").strip(), "transcription": text.strip()}
 given = {name: value for name, value in (typed | measured).items() if value}
 if not (given or photograph):
-    st.stop()
+    frame.end()
 if not loaders.has_model():
     frame.stop("model of today's mart", "find")
 
@@ -50,10 +47,10 @@ with st.spinner("Comparing it with every fragment"):
     rows = newcomer.candidates(given, photograph)
 if rows.is_empty():
     st.info("There is nothing to suggest. Give more of it.")
-    st.stop()
+    frame.end()
 
 columns = lists.candidate_columns(rows, rows["matches_id"][0])
-found = show.pick_row(rows, columns, "candidate_id", "candidate", n_visible=5)
+found = controls.pick_row(rows, columns, "candidate_id", "candidate", n_visible=5)
 (candidate,) = data.load("desk/fragments", ids=[found["candidate_id"]], images=[]).to_dicts()
 left, right = st.columns([5, 3], gap="medium")
 with right:

@@ -3,7 +3,7 @@
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import data, frame, naming, show, words
+from genizah_mart.web import controls, data, frame, naming, show, words
 from genizah_mart.web.desk import lookup, outlines
 from genizah_mart.web.holdings import mart_charts
 
@@ -16,19 +16,16 @@ def choose_pairs() -> tuple[str, dict[str, object]]:
         frame.stop("measured pair, for want of known joins,", "refresh")
     numeric = {words.feature(name).title: name for name in features if is_numeric(name)}
     with st.container(horizontal=True):
-        name = show.select(
+        name = controls.select(
             "Feature", {each: words.label(each) for each in features}, "feature", 300
         )
-        limit = show.narrow("Only pairs whose", list(numeric), "limit", anything="(no limit)")
-        bounds = [
-            st.number_input(
-                label, value=None, key=key, bind="query-params", disabled=not limit, width=130
-            )
-            for label, key in (("is at least", "low"), ("and at most", "high"))
-        ]
+        limit = controls.narrow("Only pairs whose", list(numeric), "limit", anything="(no limit)")
+        for label, parameter in ("is at least", "low"), ("and at most", "high"):
+            controls.text(label, parameter, disabled=not limit, width=130)
+    bounds = [controls.number(parameter) if limit else None for parameter in ("low", "high")]
     limited = numeric[limit] if limit else name
     scale = words.feature(limited).scale
-    low, high = (bound / scale if limit and bound is not None else None for bound in bounds)
+    low, high = (bound / scale if bound is not None else None for bound in bounds)
     return name, {**narrowed, "limited": limited, "low": low, "high": high}
 
 
@@ -49,7 +46,7 @@ def count_pairs(name: str, chosen: dict[str, object]) -> data.Row:
     st.text(text)
     if not counts["n_joins"] + counts["n_non_joins"]:
         st.info("No pair passes these filters. Widen them.")
-        st.stop()
+        frame.end()
     return counts
 
 
@@ -95,7 +92,7 @@ def medians(names: list[str], chosen: dict[str, object]) -> None:
 
 def listing() -> None:
     name, chosen = choose_pairs()
-    kind = show.choice("Show", {"all": "All", "joins": "Joins", "others": "Non-joins"}, "kind")
+    kind = controls.choice("Show", {"all": "All", "joins": "Joins", "others": "Non-joins"}, "kind")
     is_join = None if kind == "all" else kind == "joins"
     count_pairs(name, chosen)
     pairs = data.load("pairs/list", feature=name, is_join=is_join, **chosen)
@@ -111,7 +108,7 @@ def known_joins() -> None:
         st.info("No known join passes these filters.")
         return
     sources = pl.col("sources").list.eval(pl.element().replace(words.STATED_IN)).list.join("; ")
-    group = show.pick_row(
+    group = controls.pick_row(
         groups.with_columns(sources),
         {
             "n_members": "Fragments",
@@ -152,7 +149,7 @@ def statements(join_id: str) -> None:
 info = frame.start("Pairs", "Known joins beside random pairs: what the classifiers learn from.")
 frame.need_fragments(info)
 with st.container(horizontal=True):
-    collection = show.narrow("Collection", data.load_row("facets")["collections"], "collection")
+    collection = controls.narrow("Collection", data.load_row("facets")["collections"], "collection")
     typed = lookup.box("With the fragment", "classmark", "Any")
 narrowed = {
     "collection": collection,
@@ -160,5 +157,5 @@ narrowed = {
 }
 features = words.in_usual_order(data.load("pairs/features")["feature"])
 views = {"Distributions": distributions, "List": listing, "Known joins": known_joins}
-tab = show.tabs(*views)
+tab = controls.tabs(*views)
 views[tab]()

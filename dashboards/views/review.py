@@ -5,15 +5,17 @@ import re
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import data, downloads, frame, show, words
+from genizah_mart.web import address, controls, data, downloads, frame, show, words
 from genizah_mart.web.desk import comparison, lists, loaders, lookup, place, sharing
 
-ROUTE = place.Route(lambda pair: place.set_parameter("pair", pair and " + ".join(pair)))
+
+def link(pair: place.Pair) -> dict[str, str]:
+    return here | {"pair": " + ".join(pair)}
 
 
 def linked() -> place.Pair | None:
     """A user's own ids may hold " + " too, so each place is tried."""
-    text = st.query_params.get("pair", "")
+    text = here.get("pair", "")
     splits = [(text[: plus.start()], text[plus.end() :]) for plus in re.finditer(r" \+ ", text)]
     for split in splits:
         first, second = (data.match(each).fragment_id for each in split)
@@ -27,36 +29,36 @@ def queue() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="gm-filters"):
         filters = {
             "library": lookup.library(),
-            "collection": show.narrow("Collection", facets["collections"], "collection"),
-            "subject": show.narrow("Subject", facets["subjects"], "subject"),
+            "collection": controls.narrow("Collection", facets["collections"], "collection"),
+            "subject": controls.narrow("Subject", facets["subjects"], "subject"),
             "scope": (scope := lookup.scope()),
             "hide_copied": bool(facets["subjects"])
-            and st.toggle("Hide copied descriptions", key="hide_copied", bind="query-params"),
+            and controls.toggle("Hide copied descriptions", "hide_copied"),
         }
     n_pairs, ranks = data.load_live("desk/queue_ranks", **filters).row(0)
     rows = loaders.with_chances(data.load_live("desk/queue", scope=scope, ranks=ranks))
     pairs = place.pairs_of(rows)
-    pair = place.held(linked(), pairs, ROUTE, filters)
+    pair = place.held(linked(), pairs, route)
     with st.container():
         lists.explain_candidates(rows)
     with st.container():
         if pair:
-            comparison.compare(pair, ROUTE._replace(following=place.after(pair, pairs)), scope)
+            comparison.compare(pair, route._replace(following=place.after(pair, pairs)), scope)
     if rows.height:
         size = words.part(rows.height, n_pairs, "pair")
         st.subheader(f"The queue: {size}", anchor=False)
-        place.pick(rows, lists.QUEUE, pair, ROUTE)
+        place.pick(rows, lists.QUEUE, pair, route)
 
 
 def look_back(rows: pl.DataFrame, columns: show.Columns, if_none: str) -> None:
-    pair = place.held(linked(), place.pairs_of(rows), ROUTE, tab)
+    pair = place.held(linked(), place.pairs_of(rows), route)
     with st.container():
         if rows.height:
-            place.pick(rows, columns, pair, ROUTE, n_visible=5)
+            place.pick(rows, columns, pair, route, n_visible=5)
         else:
             st.info(if_none)
     if pair:
-        comparison.compare(pair, ROUTE)
+        comparison.compare(pair, route)
 
 
 def decided() -> None:
@@ -74,7 +76,6 @@ def disputed() -> None:
 
 
 def exchange() -> None:
-    ROUTE.write(None)
     sharing.importer()
     history = data.load_live("desk/history")
     if history.height:
@@ -85,5 +86,5 @@ def exchange() -> None:
 info = frame.start("Review", "The likeliest joins that nobody has looked at, best first.")
 frame.need_fragments(info)
 views = {"Queue": queue, "Decisions": decided, "Disputed": disputed, "Import": exchange}
-tab = show.tabs(*views)
-views[tab]()
+here, route = address.current(), place.Route(link)
+views[controls.tabs(*views)]()

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from genizah_mart.web import data, frame, show, words
+from genizah_mart.web import address, controls, data, frame, words
 from genizah_mart.web.desk import lists, loaders, lookup
 
-STEP = 25
+STEP, MOST = 25, 1_000_000
 TYPED = {
     "years": ("Years CE", "1100-1150"),
     "height": ("Height (cm)", "20-25"),
@@ -17,38 +17,34 @@ TYPED = {
 info = frame.start("Search", "Records, transcriptions and classmarks, in any spelling or script.")
 frame.need_fragments(info)
 
-query = st.text_input(
-    "Words",
-    key="q",
-    bind="query-params",
-    placeholder='Words that must all occur, or a "phrase"',
-    icon=":material/search:",
-).strip()
+query = controls.text(
+    "Words", "q", placeholder='Words that must all occur, or a "phrase"', icon=":material/search:"
+)
 choices = data.load_row("desk/choices")
-is_filtered = any(name in st.query_params for name in ("library", "language", "material", *TYPED))
+is_filtered = any(address.get(name) for name in ("library", "language", "material", *TYPED))
 is_open = st.session_state.setdefault("filters-open", is_filtered)
 with st.expander("Filters", is_open), st.container(horizontal=True, key="gm-filters"):
     filters = {
         "library": lookup.library(),
-        "language": show.narrow("Language", choices["languages"], "language"),
-        "material": show.narrow("Material", choices["materials"], "material"),
+        "language": controls.narrow("Language", choices["languages"], "language"),
+        "material": controls.narrow("Material", choices["materials"], "material"),
     } | {
-        name: st.text_input(label, key=name, bind="query-params", placeholder=example).strip()
+        name: controls.text(label, name, placeholder=example)
         for name, (label, example) in TYPED.items()
     }
 filters = {name: value for name, value in filters.items() if value}
 if not (query or filters):
     st.info("Type some words, or set a filter.")
-    st.stop()
+    frame.end()
 
-top = st.session_state.get("longer", {}).get(asked := repr((query, filters)), STEP)
+top = int(controls.number("top", STEP, MOST) or STEP)
 found = loaders.published("search", query, **filters, top=top)
 if found.is_empty():
     st.info("Nothing was found. Every word must match: try fewer words or filters.")
-    st.stop()
+    frame.end()
 
 n_results = found["n_results"][0]
 st.caption(f"{words.part(found.height, n_results, 'result')}, best first.")
 lists.results(found)
 if found.height < n_results:
-    st.button("Show more", on_click=lambda: st.session_state.update(longer={asked: 2 * top}))
+    st.button("Show more", on_click=address.change, args=({"top": 2 * top},))

@@ -5,45 +5,41 @@ import streamlit as st
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.console import LIMITS
 from genizah_mart.mart.examples import examples
-from genizah_mart.web import data, downloads, frame, show, words
+from genizah_mart.web import address, controls, data, downloads, frame, show, words
 from genizah_mart.web.holdings import schema
 
 _EXAMPLES = {f"{example.topic}: {example.title}": example.sql for example in examples()}
 
 
-def use_example() -> None:
-    if st.session_state["example"]:
-        st.session_state["query"] = _EXAMPLES[st.session_state["example"]]
+def run() -> None:
+    controls.submit("query")
+    st.session_state.pop("answer", None)
 
 
 def editor() -> str:
     """The query that was last run."""
-    st.selectbox(
+    controls.offer(
         "Example",
-        _EXAMPLES,
-        index=None,
+        list(_EXAMPLES),
+        lambda title: controls.ask({"query": _EXAMPLES[title]}),
         placeholder="Start from an example",
-        key="example",
-        on_change=use_example,
         label_visibility="collapsed",
     )
     with st.form("console", border=False):
-        query = st.text_area(
+        st.text_area(
             "Query",
             placeholder="select * from fragments limit 10",
             height=210,
-            key="query",
-            bind="query-params",
             label_visibility="collapsed",
+            **controls.field("query"),
         )
         with st.container(horizontal=True, vertical_alignment="center"):
-            if st.form_submit_button("Run", type="primary", icon=":material/play_arrow:"):
-                st.session_state.pop("answer", None)
+            st.form_submit_button("Run", type="primary", icon=":material/play_arrow:", on_click=run)
             st.caption(
                 f"A query may take {LIMITS.seconds} s and {LIMITS.memory_mb:,} MB, and return "
                 f"{LIMITS.rows:,} rows. Lengths in pairs and images are in inches."
             )
-    return query
+    return address.get("query")
 
 
 def answer(query: str) -> None:
@@ -68,7 +64,7 @@ def answer(query: str) -> None:
 
 
 frame.start("SQL", "Ask the mart anything, in DuckDB's SQL. Nothing here can change it.")
-tab = show.tabs("Console", "Schema and lineage")
+tab = controls.tabs("Console", "Schema and lineage")
 # The editor is hidden and never removed, since only the browser has text that was not yet run.
 with st.container(key="gm-editor"):
     query = editor()

@@ -10,10 +10,14 @@ import streamlit as st
 from genizah_mart.errors import GenizahError
 from genizah_mart.support.progress import log
 from genizah_mart.support.system import shell_word
-from genizah_mart.web import data, show, words
+from genizah_mart.web import address, data, show, words
 
 _ASSETS = Path(__file__).with_name("assets")
 _POLL_SECONDS = 2
+
+
+class _PageEndError(Exception):
+    """Raised by `end`."""
 
 
 def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
@@ -26,11 +30,14 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
     st.html(f"<style>{''.join(sheet.read_text('utf-8') for sheet in sheets)}</style>")
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · Genizah Mart")
+    address.arrive(page.url_path)
     with data.visit():
         with st.sidebar:
             _follow_changes(data.version())
         try:
             page.run()
+        except _PageEndError:
+            pass
         except (GenizahError, PermissionError) as error:
             show.problem(str(error))
         except (duckdb.CatalogException, duckdb.BinderException) as error:
@@ -39,14 +46,22 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
                 "This mart lacks a table or column that the page needs. A refresh adds it:"
             )
             command("refresh")
+        finally:
+            address.send()
 
 
 @st.fragment(run_every=_POLL_SECONDS)
 def _follow_changes(shown: data.Version) -> None:
     """The one way in which an open page follows a refresh, a run or anyone's verdict."""
     with data.visit():
-        if data.version() != shown:
+        if address.is_undrawn() or data.version() != shown:
             st.rerun()
+    address.acknowledge()
+
+
+def end() -> NoReturn:
+    """End the page here. After Streamlit's own `stop`, the address could not be sent."""
+    raise _PageEndError
 
 
 def start(title: str, purpose: str, *, logs_will_do: bool = False) -> data.Row:
@@ -65,7 +80,7 @@ def start(title: str, purpose: str, *, logs_will_do: bool = False) -> data.Row:
         command("start")
         st.markdown("Or try it on synthetic data:")
         st.code("genizah-mart demo\ngenizah-mart dashboard --mart data/demo.duckdb", language=None)
-        st.stop()
+        end()
     info = data.load_row("info")
     if info["is_synthetic"]:
         st.warning(
@@ -94,7 +109,7 @@ def missing(what: str, arguments: str) -> None:
 def stop(what: str, arguments: str) -> NoReturn:
     """`missing`, and then the end of the page."""
     missing(what, arguments)
-    st.stop()
+    end()
 
 
 def need_fragments(info: data.Row) -> None:

@@ -4,9 +4,9 @@ Streamlit reads labels, captions and alerts as Markdown, so only our own words g
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 import altair as alt
 import jinja2
@@ -18,7 +18,6 @@ from genizah_mart.web import words
 
 # A heading, or a heading and a kind: bar, time, or one of the _FORMATS or _WIDEST.
 Columns = Mapping[str, str | tuple[str, str]]
-Key = TypeVar("Key")
 
 _FORMATS = {
     "count": "%,.0f",
@@ -87,87 +86,11 @@ def table(
     rows: pl.DataFrame, columns: Columns, height: int | Literal["auto", "content"] = "auto"
 ) -> None:
     """The named columns under plain headings. Columns without a single value are left out."""
-    st.dataframe(**_arrange(rows, columns), height=height)
+    st.dataframe(**arranged(rows, columns), height=height)
 
 
-def pick_row(
-    rows: pl.DataFrame, columns: Columns, id_column: str, key: str, n_visible: int = 7
-) -> dict[str, Any]:
-    """A table in which one row is selected: the first, until another is chosen.
-
-    A chosen row's `id_column` is kept in the URL, under `key`. Return the row, with the id of the
-    next one as `following`.
-    """
-    ids = rows[id_column].cast(pl.String).to_list()
-    position = ids.index(_wanted(key, {each: each for each in ids}))
-    pick(
-        rows,
-        columns,
-        id_column,
-        key,
-        ids[position],
-        lambda row: st.query_params.update({key: str(row[id_column])}),
-        n_visible,
-    )
-    return rows.row(position, named=True) | {"following": ids[(position + 1) % len(ids)]}
-
-
-def pick(
-    rows: pl.DataFrame,
-    columns: Columns,
-    id_column: str,
-    key: str,
-    selected: str | None,
-    on_pick: Callable[[dict[str, Any]], object],
-    n_visible: int = 7,
-) -> None:
-    """A table that marks the row whose id is `selected`, if any. The caller keeps that id.
-
-    A click anywhere in another row calls `on_pick` with the row, before the page runs again.
-    """
-    ids = rows[id_column].cast(pl.String).to_list()
-    marked = [ids.index(selected)] if selected in ids else []
-    # The browser reports a position, so other rows make it another table.
-    table_key = f"{key}-{hash(tuple(ids))}"
-
-    def report() -> None:
-        # Streamlit also calls this when the browser merely echoes the selection set below.
-        selection = st.session_state[table_key]["selection"]
-        clicked = [row for row, _ in selection.get("cells", ())] or selection["rows"]
-        if clicked and clicked != marked:
-            on_pick(rows.row(clicked[0], named=True))
-
-    shown = st.session_state.get(table_key, {}).get("selection", {})
-    if shown.get("rows") != marked or shown.get("cells"):
-        st.session_state[table_key] = {"selection": {"rows": marked, "cells": []}}
-    st.dataframe(
-        **_arrange(rows, columns),
-        height=38 + 35 * min(len(ids), n_visible),
-        key=table_key,
-        on_select=report,
-        selection_mode=["single-row", "single-cell"],
-    )
-
-
-def _wanted(key: str, options: Mapping[str, Key]) -> Key:
-    """The option that the URL names, or else the first.
-
-    One that is gone is said to be gone, unless the user's own change of a control removed it.
-    """
-    url = st.query_params.to_dict()
-    wanted = url.pop(key, "")
-    before = st.session_state.get(f"{key}-context", url)
-    st.session_state[f"{key}-context"] = url
-    if wanted in options:
-        return options[wanted]
-    if wanted and before == url:
-        st.info("What was selected is no longer in this list, so the first is shown.")
-    elif wanted:
-        del st.query_params[key]
-    return next(iter(options.values()))
-
-
-def _arrange(rows: pl.DataFrame, columns: Columns) -> dict[str, Any]:
+def arranged(rows: pl.DataFrame, columns: Columns) -> dict[str, Any]:
+    """The arguments of `st.dataframe` for the named columns."""
     shown = [name for name in columns if rows.is_empty() or rows[name].count()]
     kinds = {name: c if isinstance(c := columns[name], tuple) else (c, "") for name in shown}
     # A bar is a probability, which must not be rounded to certainty.
@@ -193,49 +116,3 @@ def _column(values: pl.Series, heading: str, kind: str) -> Any:
         longest = max(map(len, [heading, *values.drop_nulls()]))
         return config.Column(heading, width=min(20 + 7 * longest, _WIDEST[kind]))
     return config.NumberColumn(heading, format=_FORMATS[kind]) if kind else config.Column(heading)
-
-
-def tabs(*labels: str, default: str | None = None) -> str:
-    """A row of tabs, kept in the URL. Return the open one's label, for the page to draw below."""
-    st.tabs(labels, default=default, key="tab", bind="query-params")
-    return st.session_state["tab"]
-
-
-def choice(label: str, options: Mapping[str, str], key: str) -> str:
-    """A row of buttons, one of them always chosen, kept in the URL. `options` are our own words."""
-    return st.segmented_control(
-        label,
-        options,
-        default=next(iter(options)),
-        required=True,
-        wrap=True,
-        format_func=options.__getitem__,
-        key=key,
-        bind="query-params",
-    )
-
-
-def select(label: str, options: Mapping[Key, str], key: str, width: int = 380) -> Key:
-    """A drop-down list of labels by id, as plain text. The chosen id is kept in the URL.
-
-    The URL decides, so the choice holds when the options or their labels change.
-    """
-    by_id = {str(option): option for option in options}
-    by_label = {text: option for option, text in options.items()}
-    st.session_state[key] = chosen = _wanted(key, by_label | by_id)
-    st.selectbox(
-        label,
-        list(options),
-        format_func=options.__getitem__,
-        key=key,
-        on_change=lambda: st.query_params.update({key: str(st.session_state[key])}),
-        width=width,
-    )
-    return chosen
-
-
-def narrow(label: str, options: Sequence[str], key: str, anything: str = "Any") -> str | None:
-    """An optional filter, kept in the URL. With nothing to choose from, it is not drawn."""
-    if not options:
-        return None
-    return st.selectbox(label, options, None, placeholder=anything, key=key, bind="query-params")

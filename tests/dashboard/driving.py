@@ -31,6 +31,11 @@ def press(app, label):
     return run(next(button for button in app.button if button.label == label).click())
 
 
+def box(app, label):
+    """A text box or drop-down list. Its key changes whenever it is replaced."""
+    return next(each for each in (*app.text_input, *app.selectbox) if each.label == label)
+
+
 def table(app, column):
     """The first table that has a column."""
     return next(frame.value for frame in app.dataframe if column in frame.value)

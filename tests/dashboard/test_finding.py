@@ -11,7 +11,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart.verdicts import record_verdict
 from genizah_mart.web.desk.ledger import Ledger
 from genizah_mart.web.show import directed
-from tests.dashboard.driving import HEBREW, MARKUP, open_page, press, run, table, texts
+from tests.dashboard.driving import HEBREW, MARKUP, box, open_page, press, run, table, texts
 from tests.support import cli, rows
 
 STANDING = "select verdict, who, note from verdicts"
@@ -20,7 +20,7 @@ PAIR_URL = {"classmark": "ts misc 2.1", "with": "ts misc 1.1"}
 
 
 def give(app, label, who="Ada", note=""):
-    next(box for box in app.text_input if box.label == "Your name").set_value(who)
+    box(app, "Your name").set_value(who)
     app.text_area[0].set_value(note)
     return press(app, label)
 
@@ -66,8 +66,8 @@ def test_a_link_opens_its_pair_after_a_verdict(own_catalogue, page, url):
 
 def test_an_unknown_classmark_offers_the_nearest(small_catalogue):
     app = open_page(small_catalogue, "find", classmark="T-S NS 120.26")
-    run(app.selectbox(key="meant").select("T-S NS 120.25"))
-    assert app.text_input(key="classmark").value == "T-S NS 120.25"
+    run(box(app, "Did you mean").select("T-S NS 120.25"))
+    assert box(app, "Classmark").value == "T-S NS 120.25"
     assert len(table(app, "rank"))
 
 
@@ -133,6 +133,28 @@ def test_a_changed_verdict_keeps_its_note_and_undo_restores_each_step(own_catalo
     assert rows(own_catalogue, STANDING) == [("unsure", "Ada", "Rubbed")]
 
 
+def test_a_note_that_was_offered_is_not_filed_under_another_name(own_catalogue):
+    app = give(open_page(own_catalogue, "find", **PAIR_URL), "Join", note="Ada's own")
+    give(app, "Unsure", who="Ben", note=app.text_area[0].value)
+    assert dict(rows(own_catalogue, "select who, note from opinions")) == {
+        "Ada": "Ada's own",
+        "Ben": None,
+    }
+    assert app.text_area[0].value == ""
+
+
+@pytest.mark.parametrize(
+    ("page", "url", "expected"),
+    [
+        ("review", {"collection": "T-S Z"}, "“T-S Z” is not in this list"),
+        ("own", {"height_cm": "tall"}, "“tall” is not a number"),
+        ("search", {"q": "hebrew", "top": "inf"}, "“inf” is not a number"),
+    ],
+)
+def test_what_a_link_asks_is_not_dropped_in_silence(small_catalogue, page, url, expected):
+    assert expected in texts(open_page(small_catalogue, page, **url))
+
+
 def test_another_persons_verdict_is_shown_before_saving(own_catalogue):
     app = open_page(own_catalogue, "find", **PAIR_URL)
     record_verdict(own_catalogue, *PAIR, "not_join", "Ben", MARKUP)
@@ -148,8 +170,8 @@ def test_another_persons_verdict_is_shown_before_saving(own_catalogue):
 def test_a_name_is_asked_for_and_undo_leaves_a_later_verdict(own_catalogue):
     app = open_page(own_catalogue, "find", **PAIR_URL)
     assert "Type your name first" in texts(press(app, "Join"))
-    assert "Type your name" not in texts(run(app.text_input(key="with").set_value("ts misc 3.1")))
-    run(app.text_input(key="with").set_value(PAIR[0]))
+    assert "Type your name" not in texts(run(box(app, "Compare with").set_value("ts misc 3.1")))
+    run(box(app, "Compare with").set_value(PAIR[0]))
     give(app, "Join")
     record_verdict(own_catalogue, *PAIR, "not_join", "Ada")
     assert "another verdict since" in texts(press(app, "Undo"))

@@ -35,10 +35,10 @@ def test_charts_take_the_order_of_a_new_run(page, serve, studied_mart):
     settle(page, "A longer bar")
     expect(labels).to_have_count(14)
     before = labels.all_text_contents()
+    publish_study(mart, 5)
     publish_study(mart, 7)
     with editing(mart) as connection:
         connection.execute("update feature_rankings set rank = 15 - rank where run_id = 7")
-    publish_study(mart, 5)
     expect(labels).to_have_text(before[::-1])
     choose(page, "Study", "Run 5")
     expect(labels).to_have_text(before)
@@ -82,6 +82,29 @@ def test_a_click_anywhere_selects_a_join_which_a_link_then_opens(page, serve, sm
     page.keyboard.press("Enter")
     settle(page, "Belongs with T-S Misc.7.2")
     assert "join" not in url_of(page)
+
+
+def test_back_returns_to_the_same_view_of_another_page(page, serve, small_catalogue):
+    serve(small_catalogue)
+    page.goto("/search?q=hebrew")
+    page.get_by_role("button", name="Show more").click()
+    settle(page, "50 of")
+    page.get_by_role("link", name="Pairs").click()
+    page.get_by_role("tab", name="Known joins").click()
+    choose(page, "Collection", "T-S Misc.")
+    page.wait_for_url("**collection=*")
+    page.get_by_role("link", name="Groups").click()
+    settle(page, "Select one to open it")
+    click_row(page, 1)
+    settle(page, "Belongs with T-S Misc.10.2")
+    page.go_back()
+    settle(page, "Select one to open it")
+    page.go_back()
+    settle(page, "Select one to see it")
+    expect(page.get_by_role("combobox", name="Collection")).to_have_value("T-S Misc.")
+    page.evaluate("history.go(-3)")
+    settle(page, "50 of")
+    assert url_of(page) == {"q": "hebrew", "top": "50"}
 
 
 def test_a_query_outlasts_a_look_at_the_schema(page, serve, small_catalogue):

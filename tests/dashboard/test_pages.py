@@ -9,7 +9,7 @@ from benchmarks.bench_dashboard import TABS
 from genizah_mart.mart.examples import examples
 from genizah_mart.mart.publish import editing
 from genizah_mart.mart.refresh import ensure_mart
-from tests.dashboard.driving import open_page, run, table, texts
+from tests.dashboard.driving import box, open_page, run, table, texts
 from tests.support import cli, copy_mart, rows
 
 VIEWS = [(page, tab) for page, tabs in TABS.items() for tab in tabs]
@@ -164,7 +164,7 @@ def test_two_runs_stand_side_by_side(studied_mart, tmp_path):
 
 def test_the_console_runs_an_example_and_shows_an_error_as_text(studied_mart):
     app = open_page(studied_mart, "sql")
-    run(app.selectbox(key="example").select_index(0))
+    run(box(app, "Example").select_index(0))
     assert len(app.dataframe[0].value) == len(rows(studied_mart, examples()[0].sql))
     app = open_page(studied_mart, "sql", query='from "![x](y)"')
     assert "![x](y)" in app.main.text[-1].value

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from genizah_mart.web import data, frame, show, words
+from genizah_mart.web import address, controls, data, frame, words
 
 _NEWEST = "newest"
 
@@ -33,10 +33,11 @@ def _setting(key: str, value: object) -> str:
 def choose(label: str, names: Mapping[int, str], key: str) -> int:
     """The run that the user chose, on this page or another. Until then, whichever is newest."""
     newest = max(names)
-    if remembered := st.session_state.get(f"chosen-{key}"):
-        st.query_params.setdefault(key, remembered)
+    remembered = st.session_state.get(f"chosen-{key}")
+    if remembered and not (address.get(key) or address.is_revisited()):
+        address.change({key: remembered})
     options = {_NEWEST: f"Newest · {names[newest]}"}
-    chosen = show.select(label, options | {str(i): name for i, name in names.items()}, key, 680)
+    chosen = controls.select(label, options | {str(i): name for i, name in names.items()}, key, 680)
     st.session_state[f"chosen-{key}"] = None if chosen == _NEWEST else chosen
     return newest if chosen == _NEWEST else int(chosen)
 

@@ -39,7 +39,10 @@ def opinions(pair: Pair) -> list[Opinion]:
 
 
 def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) -> None:
-    """`laid` gives the light table's arrangement, at the moment of a verdict."""
+    """Its buttons judge these two fragments, whatever the address says by the time of a press.
+
+    `laid` gives the light table's arrangement, at the moment of a verdict.
+    """
     pair = first["fragment_id"], second["fragment_id"]
     names = f"{first['classmark']} and {second['classmark']}"
     ledger: Ledger = st.session_state.setdefault("ledger", Ledger())
@@ -51,31 +54,44 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
     def decide(verdict: Verdict) -> None:
         who, note = (st.session_state[key].strip() for key in (who_key, note_key))
         st.session_state["name"] = who
+        kept = own(standing, who)
+        if mine and kept != mine and note == mine.note:
+            note = ""  # It was offered under another name.
         wanted = Decision(pair, names, Opinion(verdict, who, note, laid()), mine)
         if ledger.once(turn, lambda: ledger.decide(data.mart_path(), wanted, standing)):
-            if not note and (kept := own(standing, who)) and kept != mine:
-                st.session_state[note_key] = kept.note
+            if not note and kept != mine:
+                st.session_state[note_key] = kept.note if kept else ""
             if route.following and verdict != "withdrawn":
                 route.go(route.following)
 
     def skip() -> None:
-        if note := st.session_state[note_key]:
-            ledger.notes[frozenset(pair)] = note
         if route.following and ledger.once(turn, lambda: ""):
             route.go(route.following)
 
-    with st.container(key="gm-verdict"), st.form(_key("verdict", pair), enter_to_submit=False):
+    with st.container(key="gm-verdict", border=True, gap="xsmall"):
         st.markdown("#### Your verdict", anchors=False)
         st.html(_so_far(names, standing))
-        offered = ledger.notes.get(frozenset(pair), mine.note if mine else "")
-        longest = MAX_TEXT_LENGTH - _LONGEST_NAME
-        st.text_area("Note", offered, key=note_key, height=68, max_chars=longest)
-        st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME)
+        _note(ledger, pair, mine.note if mine else "")
+        st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME, on_change="ignore")
         _buttons(pair, turn, bool(standing), decide, skip if route.following else None)
         _outcome(ledger, route)
         st.html(show.render("keys.html", can_skip=bool(route.following)))
     _habits(
         key="gm-habits", data={"cookie": _COOKIE, "turn": turn, "has_news": bool(ledger.message)}
+    )
+
+
+@st.fragment
+def _note(ledger: Ledger, pair: Pair, stored: str) -> None:
+    """A note that is left unsaved is offered again when its pair is."""
+    key = _key("note", pair)
+    st.text_area(
+        "Note",
+        ledger.notes.get(frozenset(pair), stored),
+        key=key,
+        height=68,
+        max_chars=MAX_TEXT_LENGTH - _LONGEST_NAME,
+        on_change=lambda: ledger.notes.update({frozenset(pair): st.session_state[key]}),
     )
 
 
@@ -88,7 +104,7 @@ def _buttons(
 ) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for verdict, label in _BUTTONS if can_withdraw else _BUTTONS[:-1]:
-            st.form_submit_button(
+            st.button(
                 label,
                 key=_key(verdict, pair, turn),
                 type="primary" if verdict == "join" else "secondary",
@@ -97,7 +113,7 @@ def _buttons(
             )
         if skip:
             key = _key("skip", pair, turn)
-            st.form_submit_button("Skip", key=key, type="tertiary", on_click=skip)
+            st.button("Skip", key=key, type="tertiary", on_click=skip)
 
 
 def _key(what: str, pair: Pair, turn: int = 0) -> str:
@@ -128,4 +144,4 @@ def _outcome(ledger: Ledger, route: Route) -> None:
             show.render("outcome.html", text=ledger.message or last, is_refusal=ledger.is_refusal)
         )
         if latest:
-            st.form_submit_button("Undo", key=f"gm-undo-{turn}", on_click=undo)
+            st.button("Undo", key=f"gm-undo-{turn}", on_click=undo)

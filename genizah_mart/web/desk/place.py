@@ -1,43 +1,38 @@
-"""The pair in hand. The URL always names it, and only the user's own action changes it."""
+"""The pair in hand. The address always names it, and only the user's own action changes it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import polars as pl
-import streamlit as st
 
-from genizah_mart.web import show
+from genizah_mart.web import address, controls, show
 
 Pair = tuple[str, str]
 
-_MEMORY = "pair-in-hand"
-
 
 class Route(NamedTuple):
-    """How a page writes a pair into the URL, and the pair that comes after a verdict."""
+    """A page's whole address for any pair, and the pair that comes after a verdict.
 
-    write: Callable[[Pair | None], None]
+    A button therefore leads where it did when it was drawn, whatever has been typed since.
+    """
+
+    link: Callable[[Pair], Mapping[str, object]]
     following: Pair | None = None
 
     def go(self, pair: Pair) -> None:
-        """Open a pair, from a callback."""
-        st.session_state.pop(_MEMORY, None)
-        self.write(pair)
+        address.go(self.link(pair))
 
 
 def pairs_of(rows: pl.DataFrame) -> list[Pair]:
     return list(dict.fromkeys(rows.select("fragment_id_1", "fragment_id_2").rows()))
 
 
-def held(linked: Pair | None, pairs: Sequence[Pair], route: Route, filters: object) -> Pair | None:
-    """The URL's pair, even if it has left `pairs`. With none, or with new `filters`, the first."""
-    earlier_filters, earlier = st.session_state.get(_MEMORY, (filters, None))
-    is_outdated = filters != earlier_filters and linked == earlier
-    chosen = linked if linked and not is_outdated else next(iter(pairs), None)
-    if chosen != linked:
-        route.write(chosen)
-    st.session_state[_MEMORY] = filters, chosen
-    return chosen
+def held(linked: Pair | None, pairs: Sequence[Pair], route: Route) -> Pair | None:
+    """The address's pair, even if it has left `pairs`. With none, the address gets the first."""
+    if pairs and not linked:
+        route.go(linked := pairs[0])
+    address.send()
+    return linked
 
 
 def after(pair: Pair, pairs: Sequence[Pair]) -> Pair | None:
@@ -51,7 +46,7 @@ def pick(
 ) -> None:
     """A table of pairs, in which a click opens one."""
     ids = pl.concat_str("fragment_id_1", "fragment_id_2", separator="\n")
-    show.pick(
+    controls.pick(
         rows.with_columns(id=ids),
         columns,
         "id",
@@ -60,10 +55,3 @@ def pick(
         lambda row: route.go((row["fragment_id_1"], row["fragment_id_2"])),
         n_visible,
     )
-
-
-def set_parameter(key: str, value: str | None) -> None:
-    if value is None:
-        st.query_params.pop(key, None)
-    elif st.query_params.get(key) != value:
-        st.query_params[key] = value

@@ -1,0 +1,31 @@
+"""The address, the screen and the stored pair agree, whatever two people do."""
+
+import os
+
+import pytest
+
+from tests.dashboard import steps
+from tests.dashboard.walking import Walk
+
+SEEDS = os.environ.get("GENIZAH_WALK_SEEDS", "1").split()
+
+
+@pytest.fixture
+def walk(page, serve, small_catalogue, request):
+    page.set_viewport_size({"width": 1200, "height": 1700})
+    return Walk(page, serve(small_catalogue), getattr(request, "param", "0"))
+
+
+def test_a_second_classmark_is_compared_with_its_own_candidate(walk):
+    walk.take(steps.link("find"), steps.type_classmark, steps.type_classmark, steps.give_verdict)
+
+
+def test_a_skipped_pair_stays_skipped_when_its_answer_is_late(walk):
+    walk.take(steps.link("review"), steps.late(steps.skip, "Your verdict"), steps.wait_for_timer)
+    walk.take(steps.colleague_decides_during_note, steps.give_verdict)
+
+
+@pytest.mark.parametrize("walk", SEEDS, indirect=True)
+def test_a_random_walk(walk):
+    walk.take(steps.link(walk.draw.choice(["find", "review"])))
+    steps.wander(walk, 45)
