@@ -19,7 +19,8 @@ def choose_pairs() -> tuple[str, dict[str, object]]:
         name = controls.select(
             "Feature", {each: words.label(each) for each in features}, "feature", 300
         )
-        limit = controls.narrow("Only pairs whose", list(numeric), "limit", anything="(no limit)")
+        limits = {"": "(no limit)"} | {title: title for title in numeric}
+        limit = controls.select("Only pairs whose", limits, "limit", 300)
         for label, parameter in ("is at least", "low"), ("and at most", "high"):
             controls.text(label, parameter, disabled=not limit, width=130)
     bounds = [controls.number(parameter) if limit else None for parameter in ("low", "high")]

@@ -134,16 +134,13 @@ def select(label: str, options: Mapping[Key, str], name: str, width: int = 380) 
     return chosen
 
 
-def narrow(label: str, options: Sequence[str], name: str, anything: str = "Any") -> str | None:
-    """An optional filter. With nothing to choose from, it is not drawn."""
-    if not options:
-        return None
+def narrow(label: str, options: Sequence[str], name: str) -> str | None:
+    """An optional filter. A link may add an option. With none at all, it is not drawn."""
     wanted = address.get(name)
-    chosen = wanted if wanted in options else ""
-    _drop_down(label, {"": anything} | {each: each for each in options}, name, chosen)
-    if wanted != chosen:
-        show.problem(f"The link's {name} “{wanted}” is not in this list, so it is ignored.")
-    return chosen or None
+    if options or wanted:
+        labels = {each: each or "Any" for each in ("", *options, wanted)}
+        _drop_down(label, labels, name, wanted)
+    return wanted or None
 
 
 def _drop_down(label: str, labels: Mapping[Key, str], name: str, chosen: Key, **more: Any) -> None:

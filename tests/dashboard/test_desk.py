@@ -11,7 +11,7 @@ import genizah_mart
 from genizah_mart.mart.verdicts import record_verdict
 from tests.dashboard.browsing import choose, settle, url_of
 from tests.dashboard.collection import GONE, GROUP, LEFT, RIGHT, UNFETCHED, build
-from tests.dashboard.driving import open_page, press, run, table, texts
+from tests.dashboard.driving import box, open_page, press, run, table, texts
 from tests.photographs.server import serving
 from tests.support import cli, copy_mart, rows
 
@@ -49,6 +49,8 @@ def test_search_gives_the_commands_results_and_explains_a_bad_filter(mart):
     assert linked(app, "fragment") == list(genizah_mart.open(mart).search("flax")["classmark"])
     assert "<mark>flax</mark>. **Bold** &lt;img" in texts(app)
     assert linked(run(app.selectbox(key="library").select("JTS")), "fragment") == [LEFT]
+    by_link = open_page(mart, "search", q="flax", library="jts")
+    assert linked(by_link, "fragment") == [LEFT] and box(by_link, "Words").value == "flax"
     assert "not a number or a range" in texts(run(app.text_input(key="height").set_value("tall")))
 
 

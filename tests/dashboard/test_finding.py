@@ -146,7 +146,6 @@ def test_a_note_that_was_offered_is_not_filed_under_another_name(own_catalogue):
 @pytest.mark.parametrize(
     ("page", "url", "expected"),
     [
-        ("review", {"collection": "T-S Z"}, "“T-S Z” is not in this list"),
         ("own", {"height_cm": "tall"}, "“tall” is not a number"),
         ("search", {"q": "hebrew", "top": "inf"}, "“inf” is not a number"),
     ],
