@@ -7,8 +7,8 @@ prefers its own copy to the address, and overwrites the step that Back would ret
 """
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from typing import Any, NamedTuple, TypeVar
 
 import polars as pl
@@ -21,7 +21,7 @@ Key = TypeVar("Key")
 
 # A place in one list, which means nothing once a control has asked for another list.
 _PLACE = dict.fromkeys(("pair", "member", "candidate", "top"))
-_WIDGETS = "widgets"
+_WIDGETS, _DRAWN = "widgets", "widgets-drawn"
 
 
 class _Widget(NamedTuple):
@@ -36,23 +36,35 @@ class _Widget(NamedTuple):
     def key(self) -> str:
         return f"{self.name}-{self.n_replaced}" if self.n_replaced else self.name
 
-    def on_change(self, action: Callable[[], object]) -> Callable[[], object]:
-        """Once it is replaced, it has no say."""
-        return lambda: st.session_state[_WIDGETS][self.name] is self and action()
+    def on_change(self, action: Callable[[], None]) -> Callable[[], None]:
+        """Once it is replaced or retired, it has no say."""
+        return lambda: action() if st.session_state[_WIDGETS][self.name] is self else None
 
     def bound(self, clears: Sequence[str] = ()) -> dict[str, Any]:
         submitted = self.on_change(lambda: submit(self.name, clears=clears))
         return {"key": self.key, "on_change": submitted}
 
 
+@contextmanager
+def drawing() -> Iterator[None]:
+    """Round a page: at its end, retire the widgets that it has not drawn."""
+    widgets: dict[str, _Widget] = st.session_state.setdefault(_WIDGETS, {})
+    drawn: set[str] = set()
+    st.session_state[_DRAWN] = drawn
+    yield
+    for name in widgets.keys() - drawn:
+        widgets[name] = widgets[name]._replace(among=object())
+
+
 def _widget(
     name: str, value: object, among: object = None, read: Callable[[Any], object] = lambda x: x
 ) -> _Widget:
     """The last run's widget, or a new one if that holds another value or has other options."""
-    widgets: dict[str, _Widget] = st.session_state.setdefault(_WIDGETS, {})
+    widgets: dict[str, _Widget] = st.session_state[_WIDGETS]
+    st.session_state[_DRAWN].add(name)
     old = widgets.get(name)
-    is_drawn = old and old.among == among and old.key in st.session_state
-    if not (old and is_drawn and read(st.session_state[old.key]) == value):
+    is_alive = old and old.among == among and old.key in st.session_state
+    if not (old and is_alive and read(st.session_state[old.key]) == value):
         widgets[name] = _Widget(name, value, among, old.n_replaced + 1 if old else 0)
     return widgets[name]
 
@@ -153,7 +165,7 @@ def _drop_down(label: str, labels: Mapping[Key, str], name: str, chosen: Key, **
 def offer(label: str, options: Sequence[str], on_pick: Callable[[str], None], **more: Any) -> None:
     """A drop-down list that acts on a choice, and is then empty again."""
     widget = _widget(f"offer-{label}", None, list(options))
-    picked = widget.on_change(lambda: (held := st.session_state[widget.key]) and on_pick(held))
+    picked = widget.on_change(lambda: on_pick(st.session_state[widget.key]))
     st.selectbox(label, options, None, key=widget.key, on_change=picked, **more)
 
 

@@ -20,9 +20,10 @@ def test_a_second_classmark_is_compared_with_its_own_candidate(walk):
     walk.take(steps.link("find"), steps.type_classmark, steps.type_classmark, steps.give_verdict)
 
 
-def test_a_skipped_pair_stays_skipped_when_its_answer_is_late(walk):
+def test_the_timer_undoes_no_step_whose_answer_is_late(walk):
     walk.take(steps.link("review"), steps.late(steps.skip, "Your verdict"), steps.wait_for_timer)
     walk.take(steps.colleague_decides_during_note, steps.give_verdict)
+    walk.take(steps.late(steps.change_tab, ""), steps.wait_for_timer, steps.back)
 
 
 @pytest.mark.parametrize("walk", SEEDS, indirect=True)
