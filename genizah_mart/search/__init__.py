@@ -17,8 +17,11 @@ SIZE_TOLERANCE_CM = 0.5
 Range = str | float | tuple[float | None, float | None] | None
 _YEAR = r"\s*(\d{1,4})?(?:\s*CE)?\s*"
 _SIZE = r"\s*(\d{1,6}(?:[.,]\d+)?)?(?:\s*cm)?\s*"
-# A classmark may stand between two of these, or be a phrase already.
-_OPERATOR = re.compile(r'("[^"]*"?|(?<!BL|UL|LC) (?:OR|AND|NOT) |(?:^| )-(?! ))')
+# A classmark may stand between two of these. `BL OR 5542` and `Ar.18(1)` have none.
+_OPERATOR = re.compile(
+    r'("[^"]*"?|(?<!BL|UL|LC) (?:(?:OR|AND|NOT) )+|^NOT |(?<![^ ])(?:-(?! )|\((?=[A-Za-z]))'
+    r"|(?<=\d)(?<!\(\d)\))"
+)
 
 
 def search(
@@ -67,10 +70,10 @@ def _text(typed: str | None) -> str | None:
 
 def _as_shelved(words: str) -> str:
     """A loosely typed classmark as a phrase in its library's spelling. Other words stay."""
-    if not re.search(r"\d[rv]?$", words) or len(words) > classmarks.MAX_CLASSMARK_LENGTH:
+    if not re.search(r"\d[rv]? *$", words) or len(words) > classmarks.MAX_CLASSMARK_LENGTH:
         return words
     classmark = classmarks.normalise(words)
-    return f'"{classmark}"' if classmarks.library(classmark) else words
+    return f'"{classmark}"' + " " * words.endswith(" ") if classmarks.library(classmark) else words
 
 
 def _range(

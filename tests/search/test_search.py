@@ -108,6 +108,8 @@ def found(mart, words="", **filters):
         ("Genesis 12 OR Bava Batra 97a", ["T-S 12.8", "T-S 12.9"]),
         ("Halfon (legal OR cited)", ["ENA 2.5", "ENA 2.6"]),
         ("TS 12.4 OR T-S 12.9", ["T-S 12.4", "T-S 12.9"]),
+        ("(TS 12.4 OR T-S 12.9) AND NOT T-S 12.9", ["T-S 12.4"]),
+        ("TS 13 J 5 3 -deed", ["T-S 13J5.3"]),
         ("BL OR 5542 see", ["T-S 12.10"]),
         ("״Halfon ben Menashshe״", ["T-S 12.4"]),
         ("coll*", ["ENA 2.7"]),

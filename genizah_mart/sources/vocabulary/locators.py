@@ -104,7 +104,7 @@ def _place(
             return None
         # The Bodleian leaves out the a of a side whose line it gives.
         side = match["side"] or ("a" if _LINE.match(text, match.end()) else None)
-        place = Place(int(match["folio"] or match["chapter"]), side and _side(side), is_folio=True)
+        place = Place(int(match["folio"] or match["chapter"]), _side(side) if side else None, True)
     elif found := _with_comma(match, before, commas):
         return found
     elif before and before.verse and not before.is_folio and not verse and not match["roman"]:

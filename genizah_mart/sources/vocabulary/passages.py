@@ -153,12 +153,13 @@ def _citations(text: str, key_of: dict[str, str]) -> Iterator[_Citation]:
             continue
         names, named = books_by_name()[keys[start:after]], _last_corpus(keys[:start])
         gap = _BEFORE_NUMERAL.match(text, word.end())
-        # The Talmud is cited by folios, with their sides or without.
-        by_folios = (named, names[0].corpus) == ("Babylonian Talmud", "Mishnah")
-        by_folios &= bool(gap) and "ch" not in gap[0] and text[gap.end()].isdigit()
         if gap:
+            # The Talmud is cited by folios, with their sides or without.
+            is_talmud = (named, names[0].corpus) == ("Babylonian Talmud", "Mishnah")
+            by_folios = is_talmud and "ch" not in gap[0] and text[gap.end()].isdigit()
             runs, end = read_runs(text, gap.end(), is_list=by_folios or _is_list(text, word))
         else:
+            by_folios = True
             runs, end = read_quoted_run(text, word.end())
         if not runs:
             continue
@@ -170,9 +171,10 @@ def _citations(text: str, key_of: dict[str, str]) -> Iterator[_Citation]:
 
 
 def _is_list(text: str, name: re.Match[str]) -> bool:
-    plural = _PLURAL.match(text, name.start())
-    goes_down = plural and plural[1] and int(plural[2]) < int(plural[1])
-    return bool(plural) and not (goes_down and text.startswith(("-", "–"), plural.end()))
+    if not (plural := _PLURAL.match(text, name.start())):
+        return False
+    goes_down = bool(plural[1]) and int(plural[2]) < int(plural[1])
+    return not (goes_down and text.startswith(("-", "–"), plural.end()))
 
 
 def _run_on(earlier: _Citation, later: _Citation) -> None:
