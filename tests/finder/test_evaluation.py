@@ -18,7 +18,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from genizah_mart.finder.evaluation import RESERVED_FOLDS, exhaustive_ranks, measures
+from genizah_mart.finder.evaluation import RESERVED_FOLDS, exhaustive_ranks, measures, summarise
 from genizah_mart.finder.model import Model
 from tests.finder.invented import evaluation, find, made_up_words, refresh
 from tests.sources.tei_records import record
@@ -116,6 +116,12 @@ def test_each_group_is_hidden_in_one_fold_and_reserved_by_it(mart):
     reserved = asked.filter(subset="reserved", scope="all")
     assert 0 < reserved["group"].n_unique() == sum(fold in RESERVED_FOLDS for fold in hidden) < 6
     assert set(folds.fold[reserved["fragment"]]) <= set(RESERVED_FOLDS)
+
+
+def test_a_query_whose_partner_was_never_ranked_is_a_miss(mart):
+    asked = evaluation(mart)[1].filter(subset="all", scope="all")
+    table = summarise(asked, asked.head(3).select("fragment", "scope", rank=4), seed=1)
+    assert table.filter(measure="hit@10").select("value", "n_queries").row(0) == (3 / 13, 13)
 
 
 def test_each_measure_ends_at_its_own_rank():
