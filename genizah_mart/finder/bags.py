@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 
+from genizah_mart.finder.clauses import distinct_rows, picked
 from genizah_mart.finder.vectors import Vectors, cosines, first_shared
 from genizah_mart.learning.kernels import kernel
 
@@ -60,7 +61,7 @@ class Bag:
 
     def likeness(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """The cosine of each pair of rows, and NaN where either is empty."""
-        return cosines(self.vectors, a, b) + self._blanks[a] + self._blanks[b]
+        return cosines(self.vectors, a, b) + self._blanks.take(a) + self._blanks.take(b)
 
     @cached_property
     def _blanks(self) -> np.ndarray:
@@ -109,10 +110,12 @@ def word_pairs(words: pl.DataFrame) -> pl.DataFrame:
 
 
 def shared_terms(
-    vectors: Vectors, names: pl.Series, a: np.ndarray, b: np.ndarray, n: int
+    opening: str, vectors: Vectors, names: pl.Series, pairs: tuple[np.ndarray, np.ndarray], n: int
 ) -> pl.Series:
-    """The names of the `n` first terms that each pair shares, as a list in words, or null."""
-    shared = first_shared(vectors, a, b, n)
-    listed = [names.gather(pl.Series(column).replace(-1, None)) for column in shared.T]
+    """`opening` and the names of the `n` first terms that each pair shares, or null for none."""
+    shared = first_shared(vectors, *pairs, n)
+    firsts, place = distinct_rows(*shared.T)
+    names = names.extend_constant(None, 1)
+    listed = [names[column % len(names)] for column in shared[firsts].T]
     joined = pl.concat_str(listed, separator=", ", ignore_nulls=True)
-    return pl.select(joined.replace("", None)).to_series()
+    return picked(pl.select(opening + joined.replace("", None)).to_series(), place)

@@ -159,6 +159,7 @@ def _fit(
 ) -> Calibration:
     """Tell the two apart with odds equal to the probability, which is the ratio of their counts."""
     from scipy.optimize import minimize
+    from threadpoolctl import threadpool_limits
 
     knots = np.quantile(
         joins.select("weight", "field").to_numpy().astype(np.float64), _KNOTS, axis=0
@@ -180,5 +181,7 @@ def _fit(
 
     # A rising curve keeps each fragment's candidates in the order of their weights.
     bounds = [(0.02, None), (None, None)] * 3 + [(None, None)]
-    curve = minimize(loss, _GUESS, jac=True, method="L-BFGS-B", bounds=bounds).x
+    # BLAS's idle threads would spin for longer than the fit takes.
+    with threadpool_limits(1, "blas"):
+        curve = minimize(loss, _GUESS, jac=True, method="L-BFGS-B", bounds=bounds).x
     return guess._replace(knots=knots, curve=curve)

@@ -127,9 +127,9 @@ class Corpus:
     def items(self, family: Family, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, Pairs]:
         """Which pairs of entries a family has data on, and those pairs in its own numbers."""
         has_data = self.has_data[family.name]
-        rows = np.flatnonzero(has_data[a] & has_data[b])
+        rows = np.flatnonzero(has_data.take(a) & has_data.take(b))
         if len(rows) < len(a):
-            a, b = a[rows], b[rows]
+            a, b = a.take(rows), b.take(rows)
         fragment = self.gallery.fragment
         return rows, (fragment[a], fragment[b]) if family.of_fragments else (a, b)
 

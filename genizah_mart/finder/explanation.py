@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from genizah_mart.finder.clauses import distinct_rows
 from genizah_mart.finder.corpus import Corpus
 from genizah_mart.finder.evidence.family import MAX_CLAUSES, Family
 from genizah_mart.finder.model import Model, zero_for_nan
@@ -17,6 +18,7 @@ _CONTRIBUTIONS = pl.Schema(
     | dict.fromkeys(CLAUSES, pl.Int32)
 )
 _WORDS = pl.Schema({"words": pl.String, "family_id": pl.UInt8})
+_NO_CLAUSE = np.iinfo(np.uint32).max
 _MOST = np.iinfo(np.int16).max
 # A pair is thin if, shelves apart, it has neither so many comparisons nor so much weight.
 _ENOUGH_COMPARISONS = 4
@@ -38,7 +40,7 @@ class Finding(NamedTuple):
 
     def clauses(self) -> list[pl.Series]:
         found = self.family.words(*self.items, self.parts)[:MAX_CLAUSES]
-        return [clause.cast(pl.String) for clause in found]
+        return [clause.cast(pl.Categorical) for clause in found]
 
 
 class Explained(NamedTuple):
@@ -87,12 +89,15 @@ def explain(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Expla
 
 def _numbered(clauses: list[pl.Series], first: int) -> tuple[pl.Series, dict[str, pl.Series]]:
     """The distinct clauses, and each column of them as their numbers, counted from `first`."""
-    words = (
-        pl.concat([pl.Series(dtype=pl.String), *clauses]).drop_nulls().unique(maintain_order=True)
+    said = pl.concat([pl.Series([None], dtype=pl.Categorical), *clauses])
+    firsts, places = distinct_rows(said.to_physical().fill_null(_NO_CLAUSE).to_numpy())
+    # The null in front takes place 0.
+    numbers = pl.Series([None], dtype=pl.Int32).append(
+        pl.Series(np.arange(first, first + len(firsts) - 1, dtype=np.int32))
     )
-    kind = pl.Enum(words)
-    numbers = (clause.cast(kind).to_physical().cast(pl.Int32) + first for clause in clauses)
-    return words, dict(zip(CLAUSES, numbers, strict=False))
+    columns = places[1:].reshape(len(clauses), len(clauses[0]) if clauses else 0)
+    numbered = {name: numbers[column] for name, column in zip(CLAUSES, columns, strict=False)}
+    return said[firsts[1:]].cast(pl.String), numbered
 
 
 def in_full(model: Model, corpus: Corpus, a: int, b: int) -> pl.DataFrame:

@@ -33,7 +33,7 @@ class Model(NamedTuple):
             subtotal = np.zeros(len(rows), np.float32)
             for comparison in family.compare(*items):
                 subtotal += zero_for_nan(self.contribution(family, comparison))
-            total[rows] += subtotal
+            np.add.at(total, rows, subtotal)
         return total
 
 

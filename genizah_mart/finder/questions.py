@@ -28,7 +28,9 @@ def scope_of(connection: DuckDBPyConnection, *, distant: bool, elsewhere: bool) 
 
 def best_pairs(connection: DuckDBPyConnection, scope: str, *, new: bool) -> pl.DataFrame:
     _tell_basis(connection, scope)
-    return frame(connection, "finder/best", {"scope": scope, "new": new})
+    question = {"scope": scope, "new": new}
+    cutoff = frame(connection, "finder/best_cutoff", question).item()
+    return frame(connection, "finder/best", question | {"cutoff": cutoff})
 
 
 def candidates(

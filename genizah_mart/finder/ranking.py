@@ -17,7 +17,8 @@ from genizah_mart.support.progress import track
 DEPTH, MAX_DEPTH = 100, 400
 # A list's field is the strength of so many of its best.
 FIELD = 20
-_CHUNK_ENTRIES = 1000
+# Wording a chunk has a fixed cost. Ranking has little, and a sample should still use two cores.
+_CHUNK_ENTRIES, _FEW_ENTRIES = 2000, 501
 
 Result = TypeVar("Result")
 
@@ -103,8 +104,9 @@ class Ranker(NamedTuple):
 
     def rank_all(self, fragments: np.ndarray, top: int, depth: int | None = None) -> pl.DataFrame:
         """`rank` for many fragments, in chunks."""
-        halves = chunks(self.corpus.gallery, fragments, _CHUNK_ENTRIES // 2 + 1)
-        parts = [(part, top, depth) for part in halves]
+        parts = [
+            (part, top, depth) for part in chunks(self.corpus.gallery, fragments, _FEW_ENTRIES)
+        ]
         return pl.concat(spread(Ranker.rank, self, parts))
 
 

@@ -40,7 +40,7 @@ class Rivals:
         terms, steps = [], _in_steps(product)
         for side, rows in ("fragment", a), ("candidate", b):
             terms += [
-                Term(f"beside the {side}'s usual best", product / self._usual[rows], 0.5),
+                Term(f"beside the {side}'s usual best", product / self._usual.take(rows), 0.5),
                 Term(
                     f"the {side}'s rivals", np.log1p(count_above(self.highest, rows, steps)), -0.2
                 ),

@@ -9,8 +9,8 @@ Every fit starts from a guess and is drawn back to it, so a mart with few joins,
 families' priors. Records that cover several fragments take no part.
 """
 
-from collections.abc import Callable
-from itertools import groupby
+from collections.abc import Callable, Iterator
+from itertools import chain, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from scipy.optimize import minimize
 from threadpoolctl import threadpool_limits
 
 from genizah_mart.finder.corpus import Corpus
-from genizah_mart.finder.evidence.family import Term
+from genizah_mart.finder.evidence.family import Family, Term
 from genizah_mart.finder.gallery import Knowledge
 from genizah_mart.finder.lists import Lists, make_lists
 from genizah_mart.finder.model import OFFSET, Model
@@ -94,8 +94,15 @@ def _queries(corpus: Corpus, knowledge: Knowledge, rng: np.random.Generator) -> 
 
 def _design(corpus: Corpus, lists: Lists) -> tuple[list[_Row], np.ndarray]:
     """A row for each term, and before each comparison's terms a row for its offset."""
-    rows, design = [], []
-    for family, pairs, comparison in corpus.compare(lists.a, lists.b):
+    by_family = thread_map(lambda family: list(_terms(corpus, family, lists)), corpus.families)
+    terms = list(chain(*by_family))
+    design = np.array([values for _, values in terms], np.float32)
+    return [row for row, _ in terms], design.reshape(len(terms), len(lists.a))
+
+
+def _terms(corpus: Corpus, family: Family, lists: Lists) -> Iterator[tuple[_Row, np.ndarray]]:
+    pairs, items = corpus.items(family, lists.a, lists.b)
+    for comparison in family.compare(*items):
         is_made = ~np.isnan(sum(term.values for term in comparison.terms))
         made = pairs[is_made]
         for term in Term(OFFSET, np.ones(len(pairs), np.float32), 0), *comparison.terms:
@@ -103,10 +110,9 @@ def _design(corpus: Corpus, lists: Lists) -> tuple[list[_Row], np.ndarray]:
             centre, spread = 0.0, 0.5
             if term.name != OFFSET and len(made):
                 centre, spread = float(values.mean()), float(values.std()) + _LEAST_SPREAD
-            rows.append(_Row(family.name, comparison.name, term.name, term.prior, centre, spread))
-            design.append(np.zeros(len(lists.a), np.float32))
-            design[-1][made] = (values - centre) / spread
-    return rows, np.array(design, np.float32).reshape(len(rows), len(lists.a))
+            scaled = np.zeros(len(lists.a), np.float32)
+            scaled[made] = (values - centre) / spread
+            yield _Row(family.name, comparison.name, term.name, term.prior, centre, spread), scaled
 
 
 def _with_neutral_offsets(

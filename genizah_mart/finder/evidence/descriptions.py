@@ -10,6 +10,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.bags import Bag, shared_terms, word_pairs
+from genizah_mart.finder.clauses import picked
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.gallery import Gallery
 from genizah_mart.finder.rivals import Rivals
@@ -90,12 +91,14 @@ class Descriptions(Family):
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
         is_for = contributions["title"] + contributions["wording"] > 0
-        mentions = "both mention " + shared_terms(self._telling, self.spellings, a, b, _WORDS_SHOWN)
+        mentions = shared_terms(
+            "both mention ", self._telling, self.spellings, (a, b), _WORDS_SHOWN
+        )
         by_wording = (
             np.where(is_for, 1, -1) * (contributions["wording"] - contributions["title"]) > 0
         )
         vague = ["unlike titles", "like titles", "described differently", "described alike"]
-        clauses = pl.Series(vague).gather(is_for + 2 * by_wording)
+        clauses = picked(pl.Series(vague), is_for + 2 * by_wording)
         return [mentions.zip_with(mentions.is_not_null() & pl.Series(is_for), clauses)]
 
     def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:

@@ -15,6 +15,7 @@ from genizah_mart.finder.evidence.terms import (
     both,
     by_topic,
     closeness,
+    differences,
     either,
     weightiest,
 )
@@ -110,12 +111,12 @@ class Measurements(Family):
     def _outline(self, a: np.ndarray, b: np.ndarray) -> list[Term]:
         """Torn halves share one dimension, whole leaves both, and a torn leaf is the smaller."""
         height, width = (
-            (measure.values[a] - measure.values[b]) * np.float32(measure.spread)
+            differences(measure.values, a, b) * np.float32(measure.spread)
             for measure in (self.measures["height"], self.measures["leaf width"])
         )
         nearer = np.minimum(np.abs(height), np.abs(width))
         farther = np.maximum(np.abs(height), np.abs(width))
-        whole_a, whole_b = np.fmax(self.is_whole[a], 0), np.fmax(self.is_whole[b], 0)
+        whole_a, whole_b = np.fmax(self.is_whole.take(a), 0), np.fmax(self.is_whole.take(b), 0)
         excess = sum(np.maximum(d * whole_b, -d * whole_a) for d in (height, width))
         # The scales are ratios: 0.02 is a difference of 2%.
         both_close = closeness(farther, 0.1)
@@ -132,7 +133,7 @@ class Measurements(Family):
         """As in the thesis, completeness and quality say how far to trust the measurements."""
         complete = self.completeness[a] * self.completeness[b]
         clear = np.fmax(self.is_clear[a] * self.is_clear[b], 0)
-        gap = self.completeness[a] - self.completeness[b]
+        gap = differences(self.completeness, a, b)
         return [
             Term("both complete", complete, 0),
             Term("equally complete", closeness(gap, 0.1), 0),
@@ -159,10 +160,12 @@ class Measurements(Family):
         def clause(topic: str, rows: np.ndarray) -> pl.Series:
             if topic in _WORDS and topic in self.measures:
                 x, y = a[rows], b[rows]
-                stated = both(self._stated(topic, x), self._stated(topic, y), *_WORDS[topic])
+                values = self._stated(topic, x), self._stated(topic, y)
+                stated = both(*values, *_WORDS[topic])
                 if topic == "width" and "leaf width" in self.measures:
                     is_halved = self._is_halved(x) != self._is_halved(y)
-                    return stated + either(is_halved, " (one is a bifolium, opened out)", "")
+                    noted = (f"{words} (one is a bifolium, opened out)" for words in _WORDS[topic])
+                    return both(*values, *noted).zip_with(pl.Series(is_halved), stated)
                 return stated
             like, unlike = _UNQUOTED.get(topic, (f"like {topic}", f"unlike {topic}"))
             return either(weights[topic][rows] > 0, like, unlike)

@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.bags import Bag, shared_terms
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
-from genizah_mart.finder.evidence.terms import NAN, closeness, either, weightiest
+from genizah_mart.finder.evidence.terms import NAN, closeness, differences, either, weightiest
 from genizah_mart.finder.gallery import Gallery
 from genizah_mart.finder.vectors import Vectors, cosines, without_common_terms
 from genizah_mart.finder.wording import filler, without_talk_of_joins, words_of
@@ -34,6 +34,11 @@ _CAPITAL_SHARE = 0.7
 _KEY_LENGTH = 0.6
 # Dates agree if their ends lie within about so many years.
 _YEARS_APART = (2, 25)
+# What comes before a shared name, and what is said for and against a pair without one.
+_WORDS = {
+    "names": ("both name ", "like names", "few names in common"),
+    "scribe": ("both in the hand of ", "like scribes", "different scribes"),
+}
 
 
 @dataclass
@@ -89,8 +94,8 @@ class Names(Family):
         yield Comparison("names", terms)
         yield Comparison("scribe", [Term("alike", self.bags["scribe"].likeness(a, b), 3.0)])
         first, last = self.years
-        apart = np.maximum(np.abs(first[a] - first[b]), np.abs(last[a] - last[b]))
-        gap = np.maximum(first[a] - last[b], first[b] - last[a])
+        apart = np.maximum(np.abs(differences(first, a, b)), np.abs(differences(last, a, b)))
+        gap = np.maximum(first.take(a) - last.take(b), first.take(b) - last.take(a))
         terms = [Term(f"within {n} years", closeness(apart, n), 0.7) for n in _YEARS_APART]
         yield Comparison(
             "date", [*terms, Term("overlap", closeness(np.maximum(gap, 0), _YEARS_APART[1]), 1.0)]
@@ -103,19 +108,10 @@ class Names(Family):
             is_for = contributions[topic][rows] > 0
             if topic == "date":
                 return either(is_for, "of like date", "of unlike date")
-            shared = shared_terms(
-                self.bags[topic].vectors, self.spellings[topic], a[rows], b[rows], 1
-            )
-            if topic == "scribe":
-                named, vague = (
-                    "both in the hand of " + shared,
-                    either(is_for, "like scribes", "different scribes"),
-                )
-            else:
-                named, vague = (
-                    "both name " + shared,
-                    either(is_for, "like names", "few names in common"),
-                )
+            opening, like, unlike = _WORDS[topic]
+            vectors, pairs = self.bags[topic].vectors, (a[rows], b[rows])
+            named = shared_terms(opening, vectors, self.spellings[topic], pairs, 1)
+            vague = either(is_for, like, unlike)
             return named.zip_with(named.is_not_null() & pl.Series(is_for), vague)
 
         return weightiest(contributions, clause)

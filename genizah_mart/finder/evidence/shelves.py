@@ -11,8 +11,9 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.clauses import picked
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
-from genizah_mart.finder.evidence.terms import NAN, Label, closeness
+from genizah_mart.finder.evidence.terms import NAN, Label, closeness, differences
 from genizah_mart.finder.gallery import Gallery
 
 # Distances at which nearness is worth a half.
@@ -64,13 +65,13 @@ class Shelves(Family):
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         same, together = self.folder.same(a, b), self._same_collection(a, b)
-        folders = self.folder.codes[a] - self.folder.codes[b]
-        places = np.fmin(np.abs(self.position[a] - self.position[b]), 1e6)
+        folders = differences(self.folder.codes, a, b)
+        places = np.fmin(np.abs(differences(self.position, a, b)), 1e6)
         nearby = together - together * same
         terms = [
             Term("same folder", same, 1.0),
-            Term("same small folder", same * self.folder.rarity[a], 0.2),
-            Term("neighbours", closeness(self.order[a] - self.order[b], _RECORDS_APART), 0.5),
+            Term("same small folder", same * self.folder.rarity.take(a), 0.2),
+            Term("neighbours", closeness(differences(self.order, a, b), _RECORDS_APART), 0.5),
             *(
                 Term(f"within {n} folders", closeness(folders, n) * nearby, 0.7)
                 for n in _FOLDERS_APART
@@ -78,9 +79,11 @@ class Shelves(Family):
             *(Term(f"within {n} places", closeness(places, n) * same, 0.7) for n in _PLACES_APART),
         ]
         if self.collection:
-            terms.append(Term("same collection", together * self.collection.rarity[a], 0.3))
+            terms.append(Term("same collection", together * self.collection.rarity.take(a), 0.3))
         if self.series:
-            terms.append(Term("same series", self.series.same(a, b) * self.series.rarity[a], 0.3))
+            terms.append(
+                Term("same series", self.series.same(a, b) * self.series.rarity.take(a), 0.3)
+            )
         yield Comparison("place", terms)
 
     def _same_collection(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -93,7 +96,7 @@ class Shelves(Family):
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
-        places = np.fmin(np.abs(self.position[a] - self.position[b]), _PLACES_APART[-1] + 1)
+        places = np.fmin(np.abs(differences(self.position, a, b)), _PLACES_APART[-1] + 1)
         in_folder = [
             *["side by side in one folder"] * 2,
             *(f"{n} places apart in one folder" for n in range(2, _PLACES_APART[-1] + 1)),
@@ -101,9 +104,9 @@ class Shelves(Family):
         ]
         apart = ["shelved apart", "in one collection", "in nearby folders"]
         is_for = (contributions["place"] > 0) * self._same_collection(a, b)
-        is_near = np.abs(self.folder.codes[a] - self.folder.codes[b]) <= _FOLDERS_APART[-1]
+        is_near = np.abs(differences(self.folder.codes, a, b)) <= _FOLDERS_APART[-1]
         choice = np.where(self.folder.same(a, b), len(apart) + places, is_for * (1 + is_near))
-        return [pl.Series(apart + in_folder).gather(np.nan_to_num(choice).astype(np.uint32))]
+        return [picked(pl.Series(apart + in_folder), np.nan_to_num(choice))]
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         return type(self)(

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from genizah_mart.finder.clauses import distinct_rows, picked
 from genizah_mart.finder.evidence.family import MAX_CLAUSES, Comparison, Term
 from genizah_mart.learning.kernels import kernel
 
@@ -27,6 +28,15 @@ def closeness(difference: np.ndarray, scale: float) -> np.ndarray:
     return close
 
 
+@kernel
+def differences(values: np.ndarray, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """`values[a] - values[b]`, in a third of numpy's time."""
+    found = np.empty(len(a), values.dtype)
+    for pair in range(len(a)):
+        found[pair] = values[np.uint32(a[pair])] - values[np.uint32(b[pair])]
+    return found
+
+
 @dataclass
 class Measure:
     """A number for each entry, or NaN, in units of the usual difference between strangers."""
@@ -39,14 +49,14 @@ class Measure:
     def of(cls, values: np.ndarray, is_counted: np.ndarray) -> "Measure | None":
         known = values[is_counted & np.isfinite(values)]
         # Rounded, or the noise of floating point would pass for a difference.
-        differences = np.abs(np.diff(known)).round(12)
-        if not differences.any():
+        gaps = np.abs(np.diff(known)).round(12)
+        if not gaps.any():
             return None
-        centre, spread = float(np.median(known)), float(np.median(differences[differences > 0]))
+        centre, spread = float(np.median(known)), float(np.median(gaps[gaps > 0]))
         return cls(((values - centre) / spread).astype(np.float32), centre, spread)
 
     def terms(self, a: np.ndarray, b: np.ndarray, prior: float) -> list[Term]:
-        difference = self.values[a] - self.values[b]
+        difference = differences(self.values, a, b)
         return [Term(name, closeness(difference, s), prior) for name, s in TOLERANCES.items()]
 
     def with_value(self, value: float) -> "Measure":
@@ -75,12 +85,15 @@ class Label:
         return cls(column.drop_nulls().unique().sort(), *arrays)
 
     def same(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
-        return 1 - np.minimum(np.abs(self.codes[a] - self.codes[b]), 1)
+        return 1 - np.minimum(np.abs(differences(self.codes, a, b)), 1)
 
     def comparison(self, name: str, a: np.ndarray, b: np.ndarray, prior: float) -> Comparison:
         """A rare agreement counts for more."""
         same = self.same(a, b)
-        terms = [Term("same", same, prior), Term("same and rare", same * self.rarity[a], prior / 4)]
+        terms = [
+            Term("same", same, prior),
+            Term("same and rare", same * self.rarity.take(a), prior / 4),
+        ]
         return Comparison(name, terms)
 
     def column(self) -> np.ndarray:
@@ -101,19 +114,19 @@ def both(
 
     Values are numbers, or places in `names`. Each distinct clause is made once.
     """
-    pairs = np.column_stack([first, second]).astype(np.float32).view(np.int64).ravel()
-    distinct, place = np.unique(pairs, return_inverse=True)
-    x, y = (pl.Series(side) for side in distinct.view(np.float32).reshape(-1, 2).T)
+    sides = first.astype(np.float32), second.astype(np.float32)
+    firsts, place = distinct_rows(*sides)
+    x, y = (pl.Series(side[firsts]) for side in sides)
     if names is None:
         x, y = (side.cast(pl.String).str.strip_suffix(".0") for side in (x, y))
     else:
-        x, y = (names.gather(side.cast(pl.Int32, strict=False)) for side in (x, y))
+        x, y = (names[side.cast(pl.UInt32, strict=False)] for side in (x, y))
     clause = pl.when(x == y).then(pl.format(same, x)).otherwise(pl.format(other, x, y))
-    return pl.select(clause).to_series().gather(place)
+    return picked(pl.select(clause).to_series(), place)
 
 
 def either(is_true: np.ndarray, yes: str | None, no: str | None) -> pl.Series:
-    return pl.Series([no, yes], dtype=pl.String).gather(is_true.astype(np.uint32))
+    return picked(pl.Series([no, yes], dtype=pl.String), is_true)
 
 
 def weightiest(
@@ -127,14 +140,14 @@ def weightiest(
     """
     stacked = np.array(list(weights.values()))
     chosen = _largest(stacked, n)
-    clauses, place = [pl.Series([None], dtype=pl.String)], np.zeros(chosen.shape, np.uint32)
+    clauses, place = [pl.Series([None], dtype=pl.Categorical)], np.zeros(chosen.size, np.uint32)
     for number, topic in enumerate(weights):
-        slots, rows = np.nonzero(chosen == number)
-        if len(rows):
-            place[slots, rows] = np.arange(len(rows)) + sum(map(len, clauses))
-            clauses.append(clause(topic, rows))
+        cells = np.flatnonzero(chosen == number)
+        if len(cells):
+            place[cells] = np.arange(len(cells)) + sum(map(len, clauses))
+            clauses.append(clause(topic, cells % chosen.shape[1]).cast(pl.Categorical))
     every = pl.concat(clauses, rechunk=True)
-    return [every.gather(slot) for slot in place]
+    return [every[slot] for slot in place.reshape(chosen.shape)]
 
 
 @kernel

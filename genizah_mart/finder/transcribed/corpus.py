@@ -9,13 +9,11 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.clauses import SCATTER
 from genizah_mart.finder.gallery import Gallery
 from genizah_mart.finder.transcribed.letters import FIRST_LETTER, GAP, SYMBOL, encode
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
-
-# Multiplying by this odd number, 2**64 over the golden ratio, spreads keys over the high bits.
-SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Words(NamedTuple):

@@ -9,7 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from genizah_mart.finder.transcribed.corpus import SCATTER, Corpus, Words
+from genizah_mart.finder.clauses import SCATTER
+from genizah_mart.finder.transcribed.corpus import Corpus, Words
 from genizah_mart.finder.transcribed.letters import GAP, SPACE, SYMBOL
 from genizah_mart.finder.transcribed.shortlist import keep_best
 from genizah_mart.finder.vectors import Vectors
