@@ -144,3 +144,25 @@ def catalogue_mart() -> Path:
     mart = SCRATCH / "catalogue.duckdb"
     command("refresh", "refresh", *catalogue_flags(), "--mart", mart)
     return mart
+
+
+# The known joins among Cambridge's records, whoever states them.
+_CAMBRIDGE_JOINS = """
+select group_id as JOIN_ID, fragment_id as classmark
+from known_groups
+semi join (from record_fragments where starts_with(record_id, 'cambridge:')) using (fragment_id)
+qualify count(*) over (partition by group_id) > 1
+order by all
+"""
+
+
+@cache
+def cambridge_mart() -> Path:
+    """A refreshed mart of the Cambridge catalogue and PGP's joins, without PGP's own records."""
+    from genizah_mart.mart.reading import connect
+
+    joins, mart = SCRATCH / "cambridge-joins.csv", SCRATCH / "cambridge.duckdb"
+    with connect(catalogue_mart()) as connection:
+        connection.sql(_CAMBRIDGE_JOINS).pl().write_csv(joins)
+    command("refresh", "refresh", *catalogue_flags()[:2], "--joins", joins, "--mart", mart)
+    return mart

@@ -5,24 +5,53 @@ import sys
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 from splink import comparison_level_library as levels
 from splink import comparison_library as library
 
-from genizah_mart.finder.wording import without_talk_of_joins
+from genizah_mart.finder.evidence import Names, Passages
+from genizah_mart.finder.gallery import read_gallery, read_knowledge
+from genizah_mart.learning.threads import thread_map
 from genizah_mart.mart.reading import connect
 
 SIZES = ("height", "width", "leaf_width", "lines", "height_per_line")
-PHYSICAL_LABELS = ("material", "n_columns", "is_bifolio", "is_torn", "counts_given")
-TEXT_LABELS = ("language", "title", "people", "opening")
-BLOCKING_RULES = [
-    block_on("words", arrays_to_explode=["words"]),
-    block_on("people"),
-    block_on("folder", "material"),
-    block_on("title", "language", "material", "rounded_height"),
-]
+# Agreement on these counts for more where the value is rare.
+CATEGORIES = ("material", "main_language", "title", "makers")
+# In the order of what they added for their pairs, on the development folds.
+RULES = {
+    "A word of at most 50 records; material, language": block_on(
+        "words_50", "material", "main_language", arrays_to_explode=["words_50"]
+    ),
+    "The same ten places on the shelf": block_on("shelf_10"),
+    "Passages in the same 12 chapters": block_on("chapters_12"),
+    "A name of at most 50 records; material": block_on(
+        "names_50", "material", arrays_to_explode=["names_50"]
+    ),
+    "Material, title; height and lines to 15%": block_on(
+        "material", "title", "height_15", "lines_15"
+    ),
+    "Material, language, title; height and width to 15%": block_on(
+        "material", "main_language", "title", "height_15", "width_15"
+    ),
+    "A word of at most 150 records; material, language": block_on(
+        "words_150", "material", "main_language", arrays_to_explode=["words_150"]
+    ),
+    "Material, language; height to 5%, width to 15%": block_on(
+        "material", "main_language", "height_5", "width_15"
+    ),
+    "Passages in the same 100 chapters": block_on("chapters_100"),
+    "Material, language; height and lines to 15%": block_on(
+        "material", "main_language", "height_15", "lines_15"
+    ),
+    "A name of at most 460 records; material": block_on(
+        "names", "material", arrays_to_explode=["names"]
+    ),
+}
+# The fewest whose hit rate on those folds is within half a point of the best.
+N_RULES = 9
 TOP = 20
 
 # Each pair from both its sides. Ties fall by the records' random order, as the finder's do.
@@ -48,28 +77,49 @@ from lists
 
 
 def read_records(connection: DuckDBPyConnection) -> pl.DataFrame:
-    """A row per fragment, in the finder's order. Descriptions lose their talk of joins."""
-    texts = connection.sql(
-        "select fragment_id, description from fragments where file is not null"
-    ).pl()
-    described = texts.with_columns(without_talk_of_joins(texts["description"]).fill_null(""))
-    connection.register("described", described)
+    """A row per fragment, with the words, names and passages that the finder reads in it."""
+    gallery = read_gallery(connection)
+    named, cited = thread_map(lambda family: family.load(connection, gallery), [Names, Passages])
+    names, runs, entries = named.bags["names"], cited.runs, np.arange(gallery.entries.height)
+    known = read_knowledge(connection, gallery).group[gallery.fragment]
+    inputs = {
+        "entries": gallery.entries.with_columns(
+            entry=entries, unique_id=gallery.fragment, known=known
+        ),
+        "words": gallery.words.select("term", entry="row"),
+        "names": pl.DataFrame({"entry": np.repeat(entries, names.lengths), "term": names.terms}),
+        "passages": pl.DataFrame(
+            {
+                "entry": np.repeat(entries, np.diff(runs.starts)),
+                "first": runs.firsts,
+                "last": runs.lasts,
+            }
+        ),
+    }
+    for name, rows in inputs.items():
+        connection.register(f"read_{name}", rows)
     query = Path(__file__).with_name("splink_records.sql").read_text(encoding="utf-8")
     return connection.sql(query).pl()
 
 
-def best_candidates(records: pl.DataFrame) -> pl.DataFrame:
-    """Train on the groups in `known`, and rank each fragment's best outside its own group."""
+def trained(records: pl.DataFrame, database: DuckDBAPI, retained: list[str]) -> Linker:
+    """With m from the groups in `known`, and u from random pairs. Pairs keep the `retained`."""
+    rules = list(RULES.values())[:N_RULES]
     settings = SettingsCreator(
         "dedupe_only",
         _comparisons(),
-        BLOCKING_RULES,
+        rules,
         retain_matching_columns=False,
-        additional_columns_to_retain=["known", "folder"],
+        additional_columns_to_retain=retained,
     )
-    linker = Linker(DuckDBAPI().register(records.to_arrow()), settings, log_level=logging.ERROR)
-    linker.training.estimate_u_using_random_sampling(max_pairs=1e6, seed=1)
+    linker = Linker(database.register(records.to_arrow()), settings, log_level=logging.ERROR)
+    linker.training.estimate_u_using_random_sampling(max_pairs=5e5, seed=1, num_chunks=1)
     linker.training.estimate_m_from_label_column("known")
+    return linker
+
+
+def best_candidates(linker: Linker) -> pl.DataFrame:
+    """Each fragment's best outside its own group."""
     return linker.inference.predict().as_duckdbpyrelation().query("scored", BEST).pl()
 
 
@@ -80,15 +130,29 @@ def _comparisons() -> list[Any]:
     def within(name: str, *limits: float) -> list[Any]:
         return [levels.AbsoluteDifferenceLevel(name, limit) for limit in limits]
 
+    def gap(end: str) -> Any:
+        chapters = f"greatest(first_place_l, first_place_r) - least({end}_l, {end}_r)"
+        limits = -0.1, 0.2, 1.5, 12, 100
+        return stepped(end, *(levels.CustomLevel(f"{chapters} <= {limit}") for limit in limits))
+
+    def sharing(name: str, *sizes: int) -> Any:
+        """ArrayIntersectAtSizes from the commonest level up, which is several times as quick."""
+        fewer = [f"len(list_intersect({name}_l, {name}_r)) < {size}" for size in sizes]
+        conditions = f"not list_has_any({name}_l, {name}_r)", *fewer
+        return stepped(name, *map(levels.CustomLevel, conditions))
+
     return [
         *(stepped(name, *within(name, 0.02, 0.06, 0.15, 0.4)) for name in SIZES),
-        *map(library.ExactMatch, PHYSICAL_LABELS),
-        *(library.ExactMatch(n).configure(term_frequency_adjustments=True) for n in TEXT_LABELS),
-        stepped("place", *within("place", 1, 5, 40), levels.ExactMatchLevel("folder")),
-        library.ArrayIntersectAtSizes("words", [4, 2, 1]),
+        *map(library.ExactMatch, ["is_torn", "counts_given"]),
+        *(library.ExactMatch(n).configure(term_frequency_adjustments=True) for n in CATEGORIES),
+        stepped("shelf", *within("shelf", 1, 5, 40), levels.ExactMatchLevel("folder")),
+        *map(gap, ["first_end", "last_end"]),
+        sharing("words", 2, 3, 5, 8),
+        sharing("names", 2, 4),
     ]
 
 
 if __name__ == "__main__":
     with connect(Path(sys.argv[1])) as mart:
-        best_candidates(read_records(mart)).write_parquet(sys.argv[2])
+        found = best_candidates(trained(read_records(mart), DuckDBAPI(), ["known", "folder"]))
+    found.write_parquet(sys.argv[2])

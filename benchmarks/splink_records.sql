@@ -1,53 +1,73 @@
--- Splink's input, from the fragments and their cleaned descriptions. One row per fragment with a record.
-with traits as (
+-- Splink's input, from the finder's own reading of the records. One row per fragment with a record.
+-- Categories and words become integers, which DuckDB compares most quickly.
+with word_uses as (
+    select entry, dense_rank() over (order by n_records, term)::integer as term, n_records
+    from (select *, count(*) over (partition by term) as n_records from (select distinct entry, term from read_words))
+    where n_records between 2 and 2000
+),
+
+rarest as (
     select
-        (row_number() over (order by md5(fragment_id)) - 1)::integer as unique_id,
-        fragment_id,
-        described.description,
-        ln(nullif(height_cm, 0)) as height,
-        ln(nullif(width_cm, 0)) as width,
-        ln(nullif(leaf_width_cm, 0)) as leaf_width,
-        ln(nullif(n_lines, 0)) as lines,
-        height - ln(nullif(coalesce(n_lines_max, n_lines), 0)) as height_per_line,
-        material, n_columns, is_bifolio, is_torn,
+        entry,
+        min(term, 16) as words,
+        min(term, 16) filter (n_records <= 50) as words_50,
+        min(term, 16) filter (n_records <= 150) as words_150
+    from word_uses
+    group by entry
+),
+
+named as (
+    select
+        entry,
+        list(term) filter (n_records <= 460) as names,
+        list(term) filter (n_records <= 50) as names_50
+    from (select *, count(*) over (partition by term) as n_records from read_names)
+    group by entry
+),
+
+-- Places are in chapters, on one line through all the works.
+cited as (
+    select entry, min(first) as first_place, arg_min(last, (first, last)) as first_end, max(last) as last_end
+    from read_passages
+    group by entry
+),
+
+traits as (
+    select
+        *,
+        ln(nullif(height_cm, 0))::float as height,
+        ln(nullif(width_cm, 0))::float as width,
+        ln(nullif(leaf_width_cm, 0))::float as leaf_width,
+        ln(nullif(n_lines, 0))::float as lines,
+        height - ln(nullif(coalesce(n_lines_max, n_lines), 0))::float as height_per_line,
+        nullif(concat_ws(';', authors, scribes), '') as makers,
         concat(
             height_cm is null, n_lines is null, n_lines_recto is null, n_lines_verso is null, n_lines_min = n_lines_max
         ) as counts_given
-    from described
-    join fragments using (fragment_id)
-),
-
-tokens as (
-    select unique_id, regexp_extract_all(lower(strip_accents(description)), '[\p{L}\p{M}]+') as terms
-    from traits
-),
-
-uses as (
-    select unique_id, term, count(*) over (partition by term) as n_records
-    from (select unique_id, unnest(list_distinct(terms)) as term from tokens)
-    where length(term) > 3
-),
-
--- Rare: in at most one record in fifty. A word of one record matches nothing.
-rarest as (
-    select unique_id, list(term order by n_records, term)[:8] as words
-    from uses
-    where n_records between 2 and (select count(*) / 50 from described)
-    group by unique_id
+    from read_entries
+    where is_counted
 )
 
 select
-    d.unique_id, d.fragment_id, d.height, d.width, d.leaf_width, d.lines, d.height_per_line,
-    d.material, d.n_columns, d.is_bifolio, d.is_torn, d.counts_given, f.language, f.title, f.folder,
-    nullif(concat_ws(';', f.authors, f.scribes), '') as people,
-    round(f.height_cm) as rounded_height,
-    dense_rank() over (order by f.sort_key) as place,
-    nullif(array_to_string(tokens.terms[:6], ' '), '') as opening,
-    rarest.words,
-    if(j.group_id is null, d.unique_id, min(d.unique_id) over (partition by j.group_id)) as known
-from traits as d
-join fragments as f using (fragment_id)
-join tokens using (unique_id)
-left join rarest using (unique_id)
-left join known_groups as j using (fragment_id)
-order by d.unique_id
+    unique_id, known, height, width, leaf_width, lines, height_per_line, is_torn,
+    if(
+        columns('^(material|main_language|title|makers|counts_given|folder)$') is not null,
+        dense_rank() over (order by columns('^(material|main_language|title|makers|counts_given|folder)$')),
+        null
+    )::integer as '\1',
+    dense_rank() over (order by sort_key)::integer as shelf,
+    shelf // 10 as shelf_10,
+    floor(height / 0.05)::integer as height_5,
+    floor(height / 0.15)::integer as height_15,
+    floor(leaf_width / 0.15)::integer as width_15,
+    floor(lines / 0.15)::integer as lines_15,
+    floor(first_place / 12)::integer as chapters_12,
+    floor(first_place / 100)::integer as chapters_100,
+    cited.* exclude (entry),
+    rarest.* exclude (entry),
+    named.* exclude (entry)
+from traits
+left join cited using (entry)
+left join rarest using (entry)
+left join named using (entry)
+order by unique_id
