@@ -1,6 +1,7 @@
 """PART's kernel: grow as much of a C4.5 tree as it takes to find a subtree that pruning keeps.
 
 The rows that no rule has covered yet fill the start of each lane of the arena, in sorted order.
+A tree grows from there, or from a small node of the last tree that did, which has kept its rows.
 """
 
 from typing import NamedTuple
@@ -34,7 +35,9 @@ class Coverer(NamedTuple):
 
     confidence: float
     z: float  # The normal deviate that is exceeded with that probability.
-    left: np.ndarray  # By row: the weight that no rule has covered.
+    small: int  # The most rows of a node from which later trees may grow.
+    left: np.ndarray  # By row: the weight that no rule has covered,
+    share: np.ndarray  # and the share of that which reaches the small node.
     parent: np.ndarray  # By node,
     free: np.ndarray  # and where the arena is free while it is in hand.
 
@@ -48,34 +51,46 @@ def next_rule(
     nodes: Nodes,
     coverer: Coverer,
     is_first: bool,
+    top: int,
 ) -> int:
-    """Grow a partial tree, take away the rows of its chosen leaf, and return that leaf."""
-    root = np.int64(0)
+    """Grow a partial tree from `top`, cover the rows of its chosen leaf, and return that leaf.
+
+    A small node that ends as a leaf covers nothing: only the nodes above it could judge it.
+    """
     if is_first:
         plant(table, grower, arena, nodes, splitter.min_leaf)
-        size = arena.end[root] if len(grower.root_tallies) else 0
+        size = arena.end[top] if len(grower.root_tallies) else 0
         rows, weights = arena.rows[WEIGHTS, :size], arena.values[WEIGHTS, :size]
         tally(table, grower.wanted, grower.lanes, rows, weights, grower.root_tallies)
-    start_node(nodes, root, arena, table.labels, splitter.min_leaf)
-    leaf = _grow_partial_tree(table, grower, splitter, arena, nodes, coverer)
-    _remove_rows(arena, coverer.left, leaf, table.cells, grower.root_tallies)
+    _drop_covered(arena, coverer, top)
+    start_node(nodes, top, arena, table.labels, splitter.min_leaf)
+    leaf = _grow_partial_tree(table, grower, splitter, arena, nodes, coverer, top)
+    if leaf != top:
+        _cover_rows(arena, coverer.left, leaf, table.cells, grower.root_tallies)
     return leaf
 
 
 @subkernel
 def _grow_partial_tree(
-    table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes, coverer: Coverer
+    table: Table,
+    grower: Grower,
+    splitter: Splitter,
+    arena: Arena,
+    nodes: Nodes,
+    coverer: Coverer,
+    top: int,
 ) -> int:
     """Expand the purest child first, and its siblings only if it ends as a leaf."""
-    node, n_nodes = np.int64(0), np.int64(1)
+    node, n_nodes = top, nodes.first_child[top] if top else np.int64(1)
     coverer.free[0] = arena.end[0]
     while True:
         if nodes.test[node] == UNDECIDED:
             search_features(table, grower, splitter, arena, nodes, node)
             choose_tests(table, grower, arena, nodes, node)
             if nodes.test[node] != LEAF:
-                # The root's order must last, and a node whose rows are split needs more room.
-                is_copied = node == 0 or not table.complete[nodes.feature[node]]
+                # A top's order must last, and a node whose rows are split needs more room.
+                is_top = node == 0 or _is_first_small(arena, coverer, node)
+                is_copied = is_top or not table.complete[nodes.feature[node]]
                 place = coverer.free[node] if is_copied else arena.start[node]
                 first = n_nodes
                 n_nodes = add_children(
@@ -94,11 +109,18 @@ def _grow_partial_tree(
                 node = child
                 continue
             if not _is_pruned(coverer, nodes, node):
-                return _largest_leaf(splitter, nodes, coverer, node)
+                return _largest_leaf(splitter, nodes, coverer, node, top)
             nodes.test[node] = LEAF
-        if node == 0:
-            return 0
+        if node == top:
+            return top
         node = coverer.parent[node]
+
+
+@subkernel
+def _is_first_small(arena: Arena, coverer: Coverer, node: int) -> bool:
+    above = coverer.parent[node]
+    n_rows, n_above = arena.end[node] - arena.start[node], arena.end[above] - arena.start[above]
+    return n_rows <= coverer.small < n_above
 
 
 @subkernel
@@ -129,13 +151,13 @@ def _is_pruned(coverer: Coverer, nodes: Nodes, node: int) -> bool:
 
 
 @subkernel
-def _largest_leaf(splitter: Splitter, nodes: Nodes, coverer: Coverer, node: int) -> int:
+def _largest_leaf(splitter: Splitter, nodes: Nodes, coverer: Coverer, node: int, top: int) -> int:
     """The first of the heaviest leaves, among the children of the node and of those above it.
 
     Above it, only the leaves count whose turn came before that of the subtree that was kept.
     """
     best, below = _NONE, _NONE
-    while below != 0:
+    while below != top:
         inherited, best, most, first = best, _NONE, 0.0, nodes.first_child[node]
         for child in range(first, first + nodes.n_children[node]):
             leaf = inherited if child == below else child
@@ -151,24 +173,29 @@ def _largest_leaf(splitter: Splitter, nodes: Nodes, coverer: Coverer, node: int)
 
 
 @subkernel
-def _remove_rows(
+def _cover_rows(
     arena: Arena, left: np.ndarray, leaf: int, cells: np.ndarray, tallies: np.ndarray
 ) -> None:
-    """Take the leaf's weights from its rows, and close the gaps that they leave in each lane."""
+    """Take the leaf's weights from its rows."""
     for i in range(arena.start[leaf], arena.end[leaf]):
         row, covered = arena.rows[WEIGHTS, i], arena.values[WEIGHTS, i]
         covered = covered if covered < left[row] * (1 - EPSILON) else left[row]
         left[row] -= covered
         for lane in range(cells.shape[1] if len(tallies) else 0):
             tallies[cells[row, lane]] -= covered
-    size = np.uint64(0)
+
+
+@subkernel
+def _drop_covered(arena: Arena, coverer: Coverer, top: int) -> None:
+    """Close the gaps that covered rows leave in each lane of a node, and weigh the others anew."""
+    left, start, size = coverer.left, arena.start[top], np.uint64(0)
     for lane in range(len(arena.rows)):
-        rows, values, size = arena.rows[lane], arena.values[lane], np.uint64(0)
-        for i in range(np.uint64(arena.end[0])):
+        rows, values, size = arena.rows[lane, start:], arena.values[lane, start:], np.uint64(0)
+        for i in range(np.uint64(arena.end[top] - start)):
             row = rows[i]
             rows[size], values[size] = row, values[i]
             size += np.uint64(left[row] > 0)
-    arena.end[0] = size
-    rows, weights = arena.rows[WEIGHTS], arena.values[WEIGHTS]
+    arena.end[top] = start + np.int64(size)
+    rows, weights = arena.rows[WEIGHTS, start:], arena.values[WEIGHTS, start:]
     for i in range(size):
-        weights[i] = left[rows[i]]
+        weights[i] = left[rows[i]] * (coverer.share[rows[i]] if top else 1.0)

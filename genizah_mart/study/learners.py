@@ -3,6 +3,9 @@
 from pkgutil import resolve_name
 from typing import Any, Literal, NamedTuple
 
+# WEKA's PART takes quadratic time. The thesis trains on 44,048 rows, and so gets just that method.
+_MAX_EXACT_ROWS = 50_000
+
 
 class Learner(NamedTuple):
     """A classifier of the study."""
@@ -18,7 +21,7 @@ class Learner(NamedTuple):
     def make(self, seed: int, forest_size: int = 100) -> Any:
         """An unfitted classifier. It uses one core, since trials run side by side."""
         classifier = resolve_name(self.path)()
-        settings = {"random_state": seed, "n_jobs": 1}
+        settings = {"random_state": seed, "n_jobs": 1, "max_exact_rows": _MAX_EXACT_ROWS}
         settings |= {"n_estimators": forest_size} if self.is_forest else {}
         known = classifier.get_params()
         return classifier.set_params(**{name: settings[name] for name in settings if name in known})

@@ -73,6 +73,36 @@ def test_parts_probabilities_with_missing_values_are_wekas(weka):
     assert model.predict(X).tolist() == model.classes_[declared[theirs.codes]].tolist()
 
 
+def test_part_is_exact_up_to_its_limit_on_rows():
+    X, y = mixed_table(1500)
+    exact, within, beyond = (
+        PartClassifier(max_exact_rows=limit).fit(X, y).to_text() for limit in (None, 1500, 1499)
+    )
+    assert exact == within != beyond
+
+
+@pytest.mark.parametrize(("n_classes", "missing"), [(2, 0), (5, 0), (3, 0.1)])
+def test_part_is_as_accurate_beyond_its_limit_on_rows(n_classes, missing):
+    X, y = mixed_table(12_000, n_classes, missing)
+    exact, bounded = (
+        PartClassifier(max_exact_rows=limit).fit(X[:4000], y[:4000]).score(X[4000:], y[4000:])
+        for limit in (None, 2000)
+    )
+    assert bounded > exact - 0.01
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_rules_that_share_a_top_count_the_rows_that_they_decide(seed):
+    X, y = mixed_table(600, 2 + seed % 4, missing=0.15 * (seed % 3), seed=seed)
+    weights = np.random.default_rng(seed).integers(4, size=600)
+    longest = (None, 4)[seed % 2]
+    model = PartClassifier(max_exact_rows=50 + 30 * seed, max_conditions=longest)
+    model.fit(X, y, sample_weight=weights)
+    by_class = [weights @ (y == label).to_numpy() for label in model.classes_]
+    np.testing.assert_allclose(weights @ model.predict_proba(X), by_class, rtol=1e-4)
+    assert max(len(rule.conditions) for rule in model.rules_) <= (longest or np.inf)
+
+
 @pytest.mark.parametrize(
     "name", ["contact-lenses", "weather.nominal", "vote", "breast-cancer", "soybean"]
 )
