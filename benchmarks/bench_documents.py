@@ -1,12 +1,14 @@
 """Documents
 
-`AdaBoostGASelector` selects pixels for ten classes on MNIST's 60,000 training images. The
-descriptors' peers are the usual library calls, image by image on one thread, on the same 1,000
-digits; ours use every core. The commands are whole processes. The page shows their results, and is
-timed like the rest of the dashboard.
+`AdaBoostGASelector` selects pixels for ten classes on 60,000 training images, and a nearest
+neighbour is then scored on the 10,000 test images. Fashion-MNIST is Debian's
+`dataset-fashion-mnist`. The descriptors' peers are the usual library calls, image by image on one
+thread, on the same 1,000 digits; ours use every core. The commands are whole processes. The page
+shows their results, and is timed like the rest of the dashboard.
 """
 
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -19,20 +21,25 @@ from threadpoolctl import threadpool_limits
 
 from benchmarks.bench_dashboard import slowest_tab
 from benchmarks.dashboard_client import serving
-from benchmarks.harness import SCRATCH, Row, best_of, command, public_data
+from benchmarks.harness import SCRATCH, MissingInputError, Row, best_of, command, public_data
 from genizah_mart.documents.descriptors import PatternRanks, RSignature
 from genizah_mart.documents.idx import read_labelled_idx
+from genizah_mart.documents.neighbours import nearest
 from genizah_mart.selectors import AdaBoostGASelector
 
 Array = NDArray[Any]
 
 _N_TIMED_IMAGES = 1000
+_FASHION = Path("/usr/share/datasets/fashion-mnist")
 
 
 def run() -> Iterator[Row]:
     data = public_data()
-    images, labels = read_labelled_idx(data / "mnist/train-images-idx3-ubyte.gz")
-    yield _selection(images.reshape(len(images), -1), labels)
+    if not _FASHION.is_dir():
+        raise MissingInputError("install Debian's dataset-fashion-mnist")
+    yield _selection("MNIST", data / "mnist")
+    yield _selection("Fashion-MNIST", _FASHION)
+    images, _ = read_labelled_idx(data / "mnist/train-images-idx3-ubyte.gz")
     yield _descriptor("Pattern ranks", PatternRanks(), "KMeans and rankdata", _peer_ranks, images)
     yield _descriptor("R-signature", RSignature(), "scikit-image's radon", _peer_signature, images)
     mart = SCRATCH / "documents.duckdb"
@@ -46,11 +53,25 @@ def run() -> Iterator[Row]:
         yield slowest_tab("Page documents", port, "documents", tabs)
 
 
-def _selection(X: Array, y: Array) -> Row:
+def _selection(name: str, folder: Path) -> Row:
+    (X, y), (X_test, y_test) = (_pixels(folder, part) for part in ("train", "t10k"))
     selector = AdaBoostGASelector().fit(X[:200, 400:410], y[:200])
     seconds = best_of(lambda: selector.fit(X, y), repeats=1)
-    note = f"{selector.n_evaluations_:,} subsets scored, {selector.support_.sum()} pixels kept"
-    return Row("`AdaBoostGASelector`, MNIST, 60,000 x 784, ten classes", seconds, note=note)
+    searched, kept = selector.class_supports_.any(axis=0), selector.support_
+    whole, before, after = (
+        np.mean(y[nearest(X[:, columns], X_test[:, columns])] == y_test)
+        for columns in (slice(None), searched, kept)
+    )
+    note = f"{selector.n_evaluations_:,} subsets scored; accuracy {whole:.2%} with all pixels, "
+    note += (
+        f"{before:.2%} with the search's {searched.sum()}, {after:.2%} with the {kept.sum()} kept"
+    )
+    return Row(f"`AdaBoostGASelector`, {name}, 60,000 x 784, ten classes", seconds, note=note)
+
+
+def _pixels(folder: Path, part: str) -> tuple[Array, Array]:
+    images, labels = read_labelled_idx(folder / f"{part}-images-idx3-ubyte.gz")
+    return images.reshape(len(images), -1), np.asarray(labels)
 
 
 def _descriptor(

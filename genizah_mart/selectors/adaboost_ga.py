@@ -44,8 +44,9 @@ class AdaBoostGASelector(Selector):
     min_features : the fewest that a class keeps, unless the budget demands fewer. A mean of
         votes gains little from correlated features that a stronger classifier can use.
     keep : features that stay in any case, as names, positions or booleans. They use up budget.
-    max_loss : without a budget, features are given back until a nearest-neighbour classifier is
-        expected to lose at most this much accuracy. None gives back none, as in the paper.
+    max_loss : without a budget, features are given back until, with 95% confidence, a Euclidean
+        nearest-neighbour classifier loses at most this much of its accuracy on 10,000 new rows.
+        None gives back none, as in the paper.
     n_stumps : the rounds of boosting for each feature.
     population_size, n_generations, crossover : the settings of each genetic search.
     n_flips : how many bits of a chromosome mutate, on average.
@@ -145,7 +146,10 @@ class AdaBoostGASelector(Selector):
         self.class_supports_ = np.array([np.isin(columns, p.features) for p in problems])
         self.support_ = np.logical_or.reduce(self.class_supports_) | kept
         if self.max_features is None and self.max_loss is not None:
-            self.support_ = restore(data, self.support_, self.max_loss, rng, self.n_jobs)
+            # The validation rows go first, since no feature was chosen for its fit to them.
+            rows = np.hstack([parts[2], parts[0], parts[1]])
+            units = np.arange(len(weights)) if groups is None else encode_groups(groups)
+            self.support_ = restore(data, self.support_, rows, units, self.max_loss, self.n_jobs)
         return self
 
     def _select(

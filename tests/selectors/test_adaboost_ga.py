@@ -1,10 +1,12 @@
 import numpy as np
 import polars as pl
 import pytest
+from scipy.sparse import csr_array
 from sklearn.datasets import load_digits
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from genizah_mart.selectors import AdaBoostGASelector
@@ -30,13 +32,7 @@ def bins_of(x):
     return bin_columns(encode_data(quick(), x[:, None], np.zeros(len(x)), None), 1)
 
 
-@parametrize_with_checks(
-    [AdaBoostGASelector(population_size=6, n_generations=2, max_rounds=2)],
-    expected_failed_checks=lambda _: {
-        f"check_sample_weight_equivalence_on_{kind}_data": "A weighted row falls whole in one part."
-        for kind in ("dense", "sparse")
-    },
-)
+@parametrize_with_checks([AdaBoostGASelector(population_size=6, n_generations=2, max_rounds=2)])
 def test_estimator_checks(estimator, check):
     check(estimator)
 
@@ -196,3 +192,59 @@ def test_the_defaults_cost_a_nearest_neighbour_at_most_half_a_point():
     assert accuracy(AdaBoostGASelector()) >= accuracy() - 0.005
     assert accuracy(AdaBoostGASelector(max_loss=None)) < accuracy() - 0.01
     assert AdaBoostGASelector().fit(X, digit % 2).support_.mean() < 0.75
+
+
+def loss_on_new_rows(selector, X, y, n_train, *scaler, groups=None):
+    """What scikit-learn's nearest neighbour loses by a selection on the first `n_train` rows."""
+    support = selector.fit(X[:n_train], y[:n_train], groups).get_support()
+    model = make_pipeline(*scaler, KNeighborsClassifier(1))
+    whole, chosen = (
+        model.fit(part[:n_train], y[:n_train]).score(part[n_train:], y[n_train:])
+        for part in (X, X[:, support])
+    )
+    return whole - chosen
+
+
+def paired(n_rows, seed=0):
+    """Column 0 tells the class roughly. Columns 1 and 2 tell it only together. The last is 0."""
+    rng = np.random.default_rng(seed)
+    first, second = rng.random((2, n_rows)) < 0.5
+    y = first ^ second
+    return np.c_[y + rng.normal(0, 0.5, n_rows), first, second, np.zeros(n_rows)], y
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_many_weak_features_are_given_back(seed):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(2, size=3200)
+    X = rng.normal(size=(3200, 200)) + 0.35 * y[:, None]
+    assert loss_on_new_rows(quick(max_loss=None), X, y, 200) > 0.02
+    assert loss_on_new_rows(quick(), X, y, 200) <= 0.005
+
+
+@pytest.mark.parametrize("form", [np.asarray, csr_array])
+def test_features_that_tell_only_together_are_given_back_and_a_constant_is_not(form):
+    X, y = paired(1500)
+    assert quick(max_loss=None, penalty=0.02).fit(form(X), y).support_.tolist() == [1, 0, 0, 0]
+    assert quick(penalty=0.02).fit(form(X), y).support_.tolist() == [1, 1, 1, 0]
+
+
+def test_levels_and_columns_with_gaps_are_given_back():
+    X, y = paired(1500)
+    X[::20, 1] = np.nan
+    frame = pl.DataFrame({"rough": X[:, 0], "gaps": X[:, 1], "level": X[:, 2].astype(str)})
+    assert quick(max_loss=None, penalty=0.02).fit(frame, y).support_.tolist() == [1, 0, 0]
+    assert quick(penalty=0.02).fit(frame, y).support_.all()
+
+
+@pytest.mark.parametrize(("unit", "scaler"), [(1e-6, [MinMaxScaler()]), (1e6, [])])
+def test_the_limit_holds_for_columns_as_given_and_scaled(unit, scaler):
+    X, y = paired(3000)
+    X[:, 1:] *= unit
+    assert loss_on_new_rows(quick(max_loss=None, penalty=0.02), X, y, 1500, *scaler) > 0.1
+    assert loss_on_new_rows(quick(penalty=0.02), X, y, 1500, *scaler) <= 0.005
+
+
+def test_copies_within_a_group_do_not_hide_the_loss():
+    X, y = (np.repeat(each, 2, axis=0) for each in paired(1500))
+    assert loss_on_new_rows(quick(penalty=0.02), X, y, 1500, groups=np.arange(1500) // 2) <= 0.005
