@@ -61,8 +61,9 @@ def _column_comments(name: str, files: dict[str, str]) -> dict[str, str]:
         if not column.is_star:
             comments[column.alias_or_name] = _comment(column)
         elif (source := column.text("table")) in files:
-            excluded = {each.name for each in column.this.find_all(exp.Column)}
+            excluded = {each.name for each in column.this.args.get("except_") or ()}
             comments |= {n: "" for n in _column_comments(source, files) if n not in excluded}
+            comments |= {new.alias: _comment(new) for new in column.this.args.get("replace") or ()}
     return comments
 
 

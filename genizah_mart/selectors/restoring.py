@@ -80,7 +80,7 @@ def _spread(data: Data, j: int) -> tuple[float, float]:
     if not counts.any() or not (span := np.ptp(known[counts > 0])):
         return 0.0, 0.0
     known /= span
-    return span, np.average((known - np.average(known, weights=counts)) ** 2, weights=counts)
+    return span, float(np.cov(known, aweights=counts, bias=True))
 
 
 def _plan(data: Data, support: Masks, variances: list[Floats], n_jobs: int | None) -> list[Rows]:

@@ -13,11 +13,11 @@ claims as (
         members.fragment_id,
         members.precedence,
         r.* exclude (title, subject, description),
-        if(own.record_id is null, r.description, own.description) as description,  -- The summary of its contents.
+        if(own.record_id is null, r.description, own.description) as description,
         if(own.record_id is null or not contains(r.title, '; '), r.title, nullif(array_to_string(
             list_filter(split(r.title, '; '), lambda piece: contains(own.description, piece)), '; '
-        ), '')) as own_title,  -- The catalogue's title.
-        subject_of(own_title) as subject,  -- The first heading of the title.
+        ), '')) as own_title,
+        subject_of(own_title) as subject,
         if(r.n_lines is null, 1000000, 0) + members.precedence as by_lines,
         dated.precedence as by_date,
         if(r.subject is null, 1000000, 0) + members.precedence as by_title
@@ -45,9 +45,9 @@ select
     arg_min(main_language, precedence) as main_language,
     arg_min(condition, precedence) as condition,
     arg_min(is_torn, precedence) as is_torn,
-    arg_min(own_title, by_title) as title,
-    arg_min(subject, precedence) as subject,
-    arg_min(description, precedence) as description,
+    arg_min(own_title, by_title) as title,                -- The catalogue's title.
+    arg_min(subject, precedence) as subject,              -- The first heading of the title.
+    arg_min(description, precedence) as description,      -- The summary of its contents.
     arg_min(notes, precedence) as notes,
     arg_min(authors, precedence) as authors,
     arg_min(scribes, precedence) as scribes,

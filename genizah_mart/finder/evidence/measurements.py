@@ -164,8 +164,8 @@ class Measurements(Family):
                 stated = both(*values, *_WORDS[topic])
                 if topic == "width" and "leaf width" in self.measures:
                     is_halved = self._is_halved(x) != self._is_halved(y)
-                    noted = (f"{words} (one is a bifolium, opened out)" for words in _WORDS[topic])
-                    return both(*values, *noted).zip_with(pl.Series(is_halved), stated)
+                    same, other = (f"{w} (one is a bifolium, opened out)" for w in _WORDS[topic])
+                    return both(*values, same, other).zip_with(pl.Series(is_halved), stated)
                 return stated
             like, unlike = _UNQUOTED.get(topic, (f"like {topic}", f"unlike {topic}"))
             return either(weights[topic][rows] > 0, like, unlike)
