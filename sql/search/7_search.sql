@@ -125,12 +125,15 @@ described as (
     select covered.fragment_id
     from records as r
     join record_fragments as covered on r.record_id = covered.record_id
+    left join overruled_dates as overruled
+        on covered.record_id = overruled.record_id and covered.fragment_id = overruled.fragment_id
     where concat(language, material, year_from, year_to) <> ''
     group by covered.fragment_id
     having (language is null or bool_or(contains(genizah_labels(r.language), genizah_labels(language::varchar))))
         and (material is null or bool_or(r.material = replace(lower(material::varchar), 'parchment', 'vellum')))
         and (concat(year_from, year_to) = '' or bool_or(
-            coalesce(r.year_to, r.year_from) >= coalesce(year_from, -9999)
+            overruled.record_id is null
+            and coalesce(r.year_to, r.year_from) >= coalesce(year_from, -9999)
             and coalesce(r.year_from, r.year_to) <= coalesce(year_to, 9999)
         ))
 ),

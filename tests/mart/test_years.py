@@ -94,6 +94,11 @@ def test_the_years_that_count_and_those_that_stay_visible(mart, name):
     assert conflicts.select("other_value", "other_source").rows() == overruled
 
 
+def test_search_goes_by_a_corrected_year(mart):
+    corrected = mart.search(years="1236")["fragment_id"].to_list()
+    assert len(corrected) == 1 and mart.search(years="1436").is_empty()
+
+
 def test_a_users_date_stands_against_all(tmp_path):
     (tmp_path / "t.csv").write_text(
         "classmark,date,description\nT-S 8.1,1034,Dated 4994 (= 1234 CE)."

@@ -45,6 +45,7 @@ overruled as (
 select
     claims.fragment_id,
     claims.record_id,
+    overruled.record_id is not null as is_overruled,  -- Whether another source corrects its date.
     row_number() over (
         partition by claims.fragment_id
         order by not claims.is_dated, overruled.record_id is not null,
