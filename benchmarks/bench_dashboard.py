@@ -13,7 +13,7 @@ from pathlib import Path
 
 from benchmarks.dashboard_client import empty_caches, serving, visit, visit_together
 from benchmarks.harness import SCRATCH, THESIS_IMAGES, Row, command, public_data, synthetic_mart
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 
 N_USERS = 10
 TABS = {

@@ -18,9 +18,9 @@ from benchmarks.harness import (
     synthetic_mart,
     whole_mart,
 )
-from genizah_mart.finder.live import current_finder
-from genizah_mart.finder.ranking import Ranker
-from genizah_mart.mart.reading import connect
+from genizah_mart.finder.ranking.ranker import Ranker
+from genizah_mart.finder.serving.live import current_finder
+from genizah_mart.mart.storage.reading import connect
 
 N_RECALL_QUERIES = 100
 QUESTIONS = {

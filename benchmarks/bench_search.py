@@ -23,8 +23,8 @@ import duckdb
 
 import genizah_mart
 from benchmarks.harness import SCRATCH, Row, best_command, best_of, command, whole_mart
-from genizah_mart.mart.build import rebuild_search
-from genizah_mart.mart.snapshot import OUR_SEARCH_PATH
+from genizah_mart.mart.graph.build import rebuild_search
+from genizah_mart.mart.storage.snapshot import OUR_SEARCH_PATH
 from genizah_mart.support.resources import query_text
 
 N_FILES = 20_000

@@ -15,13 +15,13 @@ import polars as pl
 
 import genizah_mart
 from benchmarks.harness import SCRATCH, Row, best_of, command
-from genizah_mart.finder.live import current_finder
-from genizah_mart.finder.ranking import Ranker
-from genizah_mart.finder.training import train
-from genizah_mart.mart.build import build
-from genizah_mart.mart.layout import FORMAT_VERSION
-from genizah_mart.mart.publish import editing, locked
-from genizah_mart.mart.reading import connect
+from genizah_mart.finder.ranking.ranker import Ranker
+from genizah_mart.finder.serving.live import current_finder
+from genizah_mart.finder.training.steps import train
+from genizah_mart.mart.graph.build import build
+from genizah_mart.mart.storage.layout import FORMAT_VERSION
+from genizah_mart.mart.storage.publish import editing, locked
+from genizah_mart.mart.storage.reading import connect
 
 N_SIGNATURES = 250_000
 TOP = 20

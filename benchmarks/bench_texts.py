@@ -20,10 +20,10 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.harness import SCRATCH, Row, catalogue_flags, command, public_data
 from genizah_mart.finder.evidence.family import Family
 from genizah_mart.finder.evidence.torn_lines import TornLines
+from genizah_mart.finder.evidence.transcribed.corpus import Corpus
 from genizah_mart.finder.evidence.transcriptions import Transcriptions
-from genizah_mart.finder.transcribed.corpus import Corpus
-from genizah_mart.finder.transcribed.letters import decode, encode
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.texts.letters import decode, encode
 
 MIN_WORDS, MIN_LINES, MIN_LETTERS = 10, 10, 20
 TEAR_FOLDS = 4

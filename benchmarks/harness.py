@@ -159,7 +159,7 @@ order by all
 @cache
 def cambridge_mart() -> Path:
     """A refreshed mart of the Cambridge catalogue and PGP's joins, without PGP's own records."""
-    from genizah_mart.mart.reading import connect
+    from genizah_mart.mart.storage.reading import connect
 
     joins, mart = SCRATCH / "cambridge-joins.csv", SCRATCH / "cambridge.duckdb"
     with connect(catalogue_mart()) as connection:

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from benchmarks.harness import THESIS_IMAGES, THESIS_TRAINING_ROWS, synthetic_mart
-from genizah_mart.mart.snapshot import open_snapshot
+from genizah_mart.mart.storage.snapshot import open_snapshot
 from genizah_mart.study.pairs import read_pairs
 
 # Rows, numeric columns, nominal columns, classes, and the share of missing values.

@@ -12,9 +12,9 @@ from splink import DuckDBAPI, Linker
 
 from benchmarks.harness import cambridge_mart
 from benchmarks.splink_finder import CATEGORIES, N_RULES, RULES, read_records, trained
-from genizah_mart.finder.evaluation import RESERVED_FOLDS, Folds, queries, summarise
-from genizah_mart.finder.report import read_folds
-from genizah_mart.mart.reading import connect
+from genizah_mart.finder.evaluation.folds import RESERVED_FOLDS, Folds, queries, summarise
+from genizah_mart.finder.evaluation.run import read_folds
+from genizah_mart.mart.storage.reading import connect
 
 NO_BLOCKING = ["1 = 1"]
 CHOSEN = list(RULES.values())[:N_RULES]

@@ -12,10 +12,10 @@ from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 from splink import comparison_level_library as levels
 from splink import comparison_library as library
 
+from genizah_mart.finder.data.gallery import read_gallery, read_knowledge
 from genizah_mart.finder.evidence import Names, Passages
-from genizah_mart.finder.gallery import read_gallery, read_knowledge
 from genizah_mart.learning.threads import thread_map
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 
 SIZES = ("height", "width", "leaf_width", "lines", "height_per_line")
 # Agreement on these counts for more where the value is rare.

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
+from genizah_mart.mart.fragment_sections import sections
 from genizah_mart.mart.frames import frame
-from genizah_mart.mart.reading import connect, connect_for
-from genizah_mart.mart.showing import sections
+from genizah_mart.mart.storage.reading import connect, connect_for
 from genizah_mart.settings import Settings, load_settings
 from genizah_mart.support.progress import log
 
@@ -81,8 +81,8 @@ class Mart:
         ranked into `candidates`, and the best pairs are returned. `top` says how many. What the
         answer rests on is logged, and is in the table `finder_scopes`.
         """
-        from genizah_mart.finder import questions
-        from genizah_mart.finder.newcomer import Newcomer, transcribed_text
+        from genizah_mart.finder.data.newcomer import Newcomer, transcribed_text
+        from genizah_mart.finder.serving import questions
 
         chosen = self._settings(**settings)
         classmarks = [] if classmark is None else [classmark]
@@ -91,7 +91,7 @@ class Mart:
             describe, height, width, lines, transcribed_text(transcription)
         ).checked()
         if photograph is not None:
-            from genizah_mart.finder.photographed import with_photograph
+            from genizah_mart.finder.data.photographed import with_photograph
 
             newcomer = with_photograph(newcomer, Path(photograph).expanduser())
         with connect(self.path) as connection:
@@ -100,7 +100,7 @@ class Mart:
                 return questions.candidates(
                     connection, classmarks, newcomer, scope, chosen, new=new
                 )
-        from genizah_mart.finder.run import find_all
+        from genizah_mart.finder.serving.run import find_all
 
         find_all(chosen)
         with connect(self.path) as connection:
@@ -108,7 +108,7 @@ class Mart:
 
     def evidence(self, first: str, second: str) -> pl.DataFrame:
         """What each family makes of any two fragments: `contribution`, `words` and any `detail`."""
-        from genizah_mart.finder.live import pair_evidence
+        from genizah_mart.finder.serving.live import pair_evidence
         from genizah_mart.mart.lookup import fragment_id
 
         with connect(self.path) as connection:
@@ -117,7 +117,7 @@ class Mart:
 
     def evaluate(self, sources: Sequence[str] = (), **settings: object) -> pl.DataFrame:
         """Measure the finder on hidden joins, in per cent, with the named sources' data or all."""
-        from genizah_mart.finder.report import evaluate
+        from genizah_mart.finder.evaluation.run import evaluate
 
         run_id = evaluate(self._settings(**settings), list(sources) or None)
         with connect(self.path) as connection:
@@ -127,22 +127,22 @@ class Mart:
         self, first: str, second: str, decision: str, *, note: str = "", who: str | None = None
     ) -> pl.DataFrame:
         """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored."""
-        from genizah_mart.mart import verdicts
+        from genizah_mart.verdicts import recording
 
         name = who or self._settings().who or None
-        verdict_id = verdicts.record_verdict(self.path, first, second, decision, name, note)
-        verdicts.share(self.path)
+        verdict_id = recording.record_verdict(self.path, first, second, decision, name, note)
+        recording.share(self.path)
         with connect(self.path) as connection:
-            for sentence in verdicts.problems(connection, [verdict_id]).sentences:
+            for sentence in recording.problems(connection, [verdict_id]).sentences:
                 log.warning("%s", sentence)
             return frame(connection, "verdicts/recorded", [verdict_id])
 
     def import_verdicts(self, file: File) -> pl.DataFrame:
         """Add a colleague's verdicts. One row counts them, and the disagreements they bring."""
-        from genizah_mart.mart import pooling, verdicts
+        from genizah_mart.verdicts import pooling, recording
 
         counts = pooling.import_verdicts(self._settings(), Path(file))._asdict()
-        verdicts.share(self.path)
+        recording.share(self.path)
         for sentence in counts.pop("notices"):
             log.warning("%s", sentence)
         return pl.DataFrame(counts)
@@ -165,7 +165,7 @@ class Mart:
 
         `agree` is shown the plan first, and may say no. The result has a row for each image.
         """
-        from genizah_mart.mart.photograph_downloads import download, manifests_of
+        from genizah_mart.mart.photographs.downloads import download, manifests_of
 
         manifests = manifests_of(self.path, classmarks, folder, query)
         return download(self.path, manifests, None if into is None else Path(into), agree)

@@ -7,7 +7,7 @@ import sys
 from typer.testing import CliRunner
 
 from genizah_mart.cli import app
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 from genizah_mart.settings import Source
 from genizah_mart.sources.registry import read_source
 

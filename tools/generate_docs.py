@@ -8,10 +8,10 @@ from typing import Any, get_args
 import typer
 
 from genizah_mart.cli import app
-from genizah_mart.mart.descriptions import column_descriptions
-from genizah_mart.mart.examples import examples
-from genizah_mart.mart.lineage import origins
-from genizah_mart.mart.models import load_audits, load_models
+from genizah_mart.mart.graph.descriptions import column_descriptions
+from genizah_mart.mart.graph.examples import examples
+from genizah_mart.mart.graph.lineage import origins
+from genizah_mart.mart.graph.models import load_audits, load_models
 from genizah_mart.settings import Settings
 
 DOCS = Path(__file__).parent.parent / "docs"

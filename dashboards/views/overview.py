@@ -5,7 +5,7 @@ import streamlit as st
 
 from genizah_mart.web import data, frame, naming, show, words
 from genizah_mart.web.analysis import runs
-from genizah_mart.web.holdings import mart_charts
+from genizah_mart.web.contents import mart_charts
 
 
 def totals() -> None:

@@ -4,8 +4,8 @@ import polars as pl
 import streamlit as st
 
 from genizah_mart.web import controls, data, frame, naming, show, words
+from genizah_mart.web.contents import mart_charts
 from genizah_mart.web.desk import lookup, outlines
-from genizah_mart.web.holdings import mart_charts
 
 _DRAWN_MEMBERS = 8
 

@@ -6,7 +6,7 @@ import polars as pl
 import streamlit as st
 
 from genizah_mart.web import controls, data, frame, show
-from genizah_mart.web.holdings import findings
+from genizah_mart.web.contents import findings
 
 _WERE_PUBLISHED = ("published", "undone")
 

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.console import LIMITS
-from genizah_mart.mart.examples import examples
+from genizah_mart.mart.console.sandbox import LIMITS
+from genizah_mart.mart.graph.examples import examples
 from genizah_mart.web import address, controls, data, downloads, frame, show, words
-from genizah_mart.web.holdings import schema
+from genizah_mart.web.contents import schema
 
 _EXAMPLES = {f"{example.topic}: {example.title}": example.sql for example in examples()}
 

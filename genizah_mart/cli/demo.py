@@ -21,9 +21,9 @@ def demo(
     mart: Annotated[Path, Option(help="The mart's file.")] = Path("data/demo.duckdb"),
 ) -> None:
     """Refresh, study and find on a synthetic corpus. It ignores genizah.toml."""
-    from genizah_mart.mart.layout import beside
     from genizah_mart.mart.refresh import refresh
-    from genizah_mart.mart.snapshot import open_snapshot, read_info
+    from genizah_mart.mart.storage.layout import beside
+    from genizah_mart.mart.storage.snapshot import open_snapshot, read_info
     from genizah_mart.sources.synthetic import write_corpus
 
     if mart.exists():

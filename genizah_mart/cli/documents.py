@@ -154,8 +154,8 @@ def _report(
     import polars as pl
 
     from genizah_mart.documents.tables import paper_tables
-    from genizah_mart.mart.reading import connect
     from genizah_mart.mart.results import publish_run
+    from genizah_mart.mart.storage.reading import connect
 
     about = tables["document_sets"].with_columns(source=pl.lit(source.resolve().name))
     run_id = publish_run(settings.mart, run, tables | {"document_sets": about})

@@ -94,9 +94,9 @@ def find(
 
 
 def find_and_print(settings: Settings, output: OutputFormat) -> None:
-    from genizah_mart.finder.questions import best_pairs
-    from genizah_mart.finder.run import find_all
-    from genizah_mart.mart.reading import connect
+    from genizah_mart.finder.serving.questions import best_pairs
+    from genizah_mart.finder.serving.run import find_all
+    from genizah_mart.mart.storage.reading import connect
 
     find_all(settings)
     with connect(settings.mart) as connection:

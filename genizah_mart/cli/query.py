@@ -18,7 +18,7 @@ def sql(
     output: Format = "table",
 ) -> None:
     """Run a read-only query on the mart."""
-    from genizah_mart.mart.reading import connect_for
+    from genizah_mart.mart.storage.reading import connect_for
 
     # Row by row, so that a result of any size can go down a pipe.
     with connect_for(query, load_settings(mart=mart).mart) as connection:

@@ -90,7 +90,7 @@ def refresh(
 
 
 def _print_agreement(mart: Path) -> None:
-    from genizah_mart.mart.reading import connect
+    from genizah_mart.mart.storage.reading import connect
 
     with connect(mart, live_logs=False) as connection:
         agreement = connection.table("photograph_agreement")

@@ -52,8 +52,8 @@ def study(
 
 
 def study_and_print(settings: Settings, output: OutputFormat) -> None:
-    from genizah_mart.mart.reading import connect
-    from genizah_mart.mart.snapshot import read_info
+    from genizah_mart.mart.storage.reading import connect
+    from genizah_mart.mart.storage.snapshot import read_info
     from genizah_mart.study.run import run_study
 
     run_id = run_study(settings)

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from genizah_mart.documents.idx import find_idx, read_labelled_idx
 from genizah_mart.errors import GenizahError
 from genizah_mart.learning.images import as_text, find_images, read_each, read_grey
-from genizah_mart.sources.tables import read_table
+from genizah_mart.sources.tables.reader import read_table
 from genizah_mart.support.progress import log
 
 LABELS_FILE = "labels.csv"

@@ -12,12 +12,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from genizah_mart.dossier import pictures
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder.live import pair_evidence
+from genizah_mart.finder.serving.live import pair_evidence
+from genizah_mart.mart.fragment_sections import sections
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.lookup import fragment_id
-from genizah_mart.mart.reading import connect
-from genizah_mart.mart.showing import sections
-from genizah_mart.mart.snapshot import read_info
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.mart.storage.snapshot import read_info
 from genizah_mart.support.files import replacing
 
 MAX_FRAGMENTS = 300

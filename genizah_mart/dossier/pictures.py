@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.arrangements import faces_of, picture_of
 from genizah_mart.mart.photographs import like_letters_of
+from genizah_mart.mart.photographs.arrangements import faces_of, picture_of
 
 if TYPE_CHECKING:
     from PIL.Image import Image

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.build import objects
+from genizah_mart.mart.graph.build import objects
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
 

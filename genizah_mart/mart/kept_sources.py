@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart import store
-from genizah_mart.mart.layout import beside
+from genizah_mart.mart.storage import store
+from genizah_mart.mart.storage.layout import beside
 from genizah_mart.settings import SETTINGS_FILE, SHORTHANDS, Settings, Source
 from genizah_mart.sources import downloads
 from genizah_mart.support.progress import log

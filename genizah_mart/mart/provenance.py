@@ -1,28 +1,16 @@
-"""What a refresh or a run records so that it can be repeated: checksums and versions."""
+"""The checksums of what a refresh reads, by which a run knows whether anything has changed."""
 
 import hashlib
 import json
-import platform
-from functools import cache
-from importlib.metadata import version
 from itertools import count
 from pathlib import Path
 
 import msgspec
 
-from genizah_mart.mart import store
+from genizah_mart.mart.storage import store
 from genizah_mart.settings import Settings, Source
-from genizah_mart.support.resources import SQL_FOLDER
 
 _PATHS = ("kind", "path", "joins", "classmarks", "mart", "cluster")
-_LIBRARIES = ("genizah-mart", "duckdb", "polars", "numpy", "numba", "scikit-learn")
-
-
-@cache
-def versions() -> str:
-    """Python's version, the main libraries', and a checksum of our own code, as JSON."""
-    libraries = {name: version(name) for name in _LIBRARIES}
-    return json.dumps({"python": platform.python_version(), **libraries, "code": code_checksum()})
 
 
 def input_checksums(settings: Settings) -> str:
@@ -48,7 +36,7 @@ def input_checksums(settings: Settings) -> str:
 
 def _photographs_checksum(source: Source) -> str:
     """Of their places, sizes and times: reading them all each night would take hours."""
-    from genizah_mart.sources.photograph_files import stamps
+    from genizah_mart.sources.photographs.files import stamps
 
     return hashlib.sha256(json.dumps(stamps(source)).encode()).hexdigest()
 
@@ -61,10 +49,3 @@ def checksum(path: Path) -> str:
     members = sorted(member for member in path.rglob("*") if member.is_file())
     listing = [(member.relative_to(path).as_posix(), checksum(member)) for member in members]
     return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
-
-
-def code_checksum() -> str:
-    """A checksum of this package's Python, word lists and SQL, which any edit changes."""
-    package = Path(__file__).parents[1]
-    files = sorted([*package.rglob("*.py"), *package.rglob("*.txt"), *SQL_FOLDER.rglob("*.sql")])
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()

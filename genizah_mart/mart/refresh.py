@@ -9,21 +9,22 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import MOST_FAILED_ROWS, GenizahError, UnreadableError, as_reason
-from genizah_mart.mart import store
-from genizah_mart.mart.build import build, objects
 from genizah_mart.mart.changes import comparing
 from genizah_mart.mart.earlier_ids import with_earlier_ids
-from genizah_mart.mart.exchange import gather
+from genizah_mart.mart.graph.build import build, objects
+from genizah_mart.mart.graph.models import load_models
 from genizah_mart.mart.kept_sources import BY_FLAG, check_none_is_dropped, not_in, say_how_to_keep
-from genizah_mart.mart.layout import FORMAT_VERSION, beside, refuse_if_lost
-from genizah_mart.mart.logs import settle_refreshes
-from genizah_mart.mart.models import load_models
-from genizah_mart.mart.provenance import input_checksums, versions
-from genizah_mart.mart.publish import editing, locked, upgrade
-from genizah_mart.mart.snapshot import MartInfo, published_info
+from genizah_mart.mart.provenance import input_checksums
+from genizah_mart.mart.storage import store
+from genizah_mart.mart.storage.history import gather
+from genizah_mart.mart.storage.layout import FORMAT_VERSION, beside, refuse_if_lost
+from genizah_mart.mart.storage.logs import settle_refreshes
+from genizah_mart.mart.storage.publish import editing, locked, upgrade
+from genizah_mart.mart.storage.snapshot import MartInfo, published_info
 from genizah_mart.settings import Settings, Source
 from genizah_mart.sources.reading import read_sources
 from genizah_mart.support.resources import query_text
+from genizah_mart.support.versions import versions
 
 _UNKNOWN: dict[str, object] = dict.fromkeys(["inputs", "failed_audits", "failed_rows"])
 

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.build import copy_previous
-from genizah_mart.mart.exchange import gather
-from genizah_mart.mart.layout import DamagedError, beside, require_mart
-from genizah_mart.mart.publish import editing, locked, migrated_copy, upgrade
-from genizah_mart.mart.reading import connect
-from genizah_mart.mart.snapshot import open_snapshot, read_info, verify
+from genizah_mart.mart.graph.build import copy_previous
+from genizah_mart.mart.storage.history import gather
+from genizah_mart.mart.storage.layout import DamagedError, beside, require_mart
+from genizah_mart.mart.storage.publish import editing, locked, migrated_copy, upgrade
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.mart.storage.snapshot import open_snapshot, read_info, verify
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
 

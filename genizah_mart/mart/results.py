@@ -7,11 +7,11 @@ from pathlib import Path
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.mart import store
 from genizah_mart.mart.frames import append
-from genizah_mart.mart.provenance import versions
-from genizah_mart.mart.publish import editing
+from genizah_mart.mart.storage import store
+from genizah_mart.mart.storage.publish import editing
 from genizah_mart.support.resources import query_text
+from genizah_mart.support.versions import versions
 
 
 @dataclass(frozen=True)

@@ -9,17 +9,18 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from genizah_mart.errors import GenizahError, as_reason
-from genizah_mart.mart import store
 from genizah_mart.mart.kept_sources import with_downloads
-from genizah_mart.mart.layout import DamagedError, beside
-from genizah_mart.mart.logs import settle_jobs
-from genizah_mart.mart.provenance import input_checksums, versions
-from genizah_mart.mart.publish import upgrade
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.provenance import input_checksums
+from genizah_mart.mart.storage import store
+from genizah_mart.mart.storage.layout import DamagedError, beside
+from genizah_mart.mart.storage.logs import settle_jobs
+from genizah_mart.mart.storage.publish import upgrade
+from genizah_mart.mart.storage.reading import connect
 from genizah_mart.settings import SOURCE_SETTINGS, Settings, load_settings
 from genizah_mart.sources import downloads
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
+from genizah_mart.support.versions import versions
 
 # sysexits.h's EX_TEMPFAIL: nothing is wrong, try again later.
 BUSY_EXIT_CODE = 75
@@ -193,6 +194,6 @@ def _study(settings: Settings) -> None:
 
 
 def _find(settings: Settings) -> None:
-    from genizah_mart.finder.run import find_all
+    from genizah_mart.finder.serving.run import find_all
 
     find_all(settings)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart import store
+from genizah_mart.mart.storage import store
 from genizah_mart.operations.cron import parse_cron
 from genizah_mart.operations.jobs import BUSY_EXIT_CODE
 from genizah_mart.support.progress import log

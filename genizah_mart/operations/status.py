@@ -7,9 +7,9 @@ from pathlib import Path
 import duckdb
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart import store
-from genizah_mart.mart.layout import beside, refuse_if_lost
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage import store
+from genizah_mart.mart.storage.layout import beside, refuse_if_lost
+from genizah_mart.mart.storage.reading import connect
 from genizah_mart.support.resources import query_text
 
 
@@ -43,8 +43,8 @@ def _settle(mart: Path) -> None:
     """What is logged as running while nobody holds its lock was killed."""
     from filelock import Timeout
 
-    from genizah_mart.mart.logs import settle_jobs, settle_refreshes
-    from genizah_mart.mart.publish import locked, publish_verdicts
+    from genizah_mart.mart.storage.logs import settle_jobs, settle_refreshes
+    from genizah_mart.mart.storage.publish import locked, publish_verdicts
     from genizah_mart.operations.jobs import sole_job
 
     with suppress(Timeout, OSError, GenizahError):

@@ -13,9 +13,9 @@ if not all(map(find_spec, ("cv2", "PIL", "imagecodecs", "tifffile"))):
         "In the checkout, run: pip install '.[photographs]'"
     )
 
-from genizah_mart.photographs.album import Album, Entry
 from genizah_mart.photographs.handwriting import Handwriting
 from genizah_mart.photographs.letters import LetterPair, like_letters
+from genizah_mart.photographs.measurement_cache import Album, Entry
 from genizah_mart.photographs.measuring import (
     METHOD_VERSION,
     Measurements,

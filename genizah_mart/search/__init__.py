@@ -7,8 +7,8 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.language.languages import language_names
 from genizah_mart.sources import classmarks
-from genizah_mart.sources.languages import language_names
 from genizah_mart.support.resources import query_text
 
 # How far from one stated size a fragment may be: catalogues measure a torn edge differently.

@@ -70,7 +70,7 @@ def check_archive(reply: Reply) -> None:
 
 def check_table(reply: Reply, column: str) -> None:
     """Refuse an empty reply, a proxy's page, or a table that may have been cut off."""
-    from genizah_mart.sources.tables import read_table
+    from genizah_mart.sources.tables.reader import read_table
 
     if not reply.end_is_marked:
         content = reply.path.read_bytes()

@@ -5,14 +5,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from genizah_mart.language.characters import plain
 from genizah_mart.settings import Source
-from genizah_mart.sources.characters import plain
 from genizah_mart.sources.classmarks import library, members
 from genizah_mart.sources.classmarks.addresses import classmark_in
 from genizah_mart.sources.raw import About, Manifest, Refusal, Row
-from genizah_mart.sources.records import readings
-from genizah_mart.sources.shapes import MOST_ROWS_ABOVE_HEADER
-from genizah_mart.sources.tables import read_table
+from genizah_mart.sources.tables.reader import read_table
+from genizah_mart.sources.tables.readings import readings
+from genizah_mart.sources.tables.shapes import MOST_ROWS_ABOVE_HEADER
 
 # The columns of a list, each with the headings that it may have.
 _HEADINGS = {

@@ -15,9 +15,9 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
+from genizah_mart.sources.folders.unread_files import without_shared_files
 from genizah_mart.sources.raw import RawTables
 from genizah_mart.sources.registry import Reading, read_source
-from genizah_mart.sources.unread_files import without_shared_files
 from genizah_mart.support.progress import log
 
 # Below this, starting another process takes longer than the reading.
@@ -57,7 +57,7 @@ def read_sources(sources: list[Source]) -> Sources:
         )
     )
     if photographed := [source for source in sources if source.kind == "photographs"]:
-        from genizah_mart.sources.photographs import signatures
+        from genizah_mart.sources.photographs.reader import signatures
 
         tables |= signatures(photographed[0], tables["raw_photographs"])
     is_synthetic = any(reading.about.is_synthetic for reading in readings)

@@ -12,20 +12,20 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
-from genizah_mart.sources.citations import RangeError, expand
 from genizah_mart.sources.classmarks import library, shelf, sort_key
+from genizah_mart.sources.classmarks.citations import RangeError, expand
 from genizah_mart.sources.raw import TABLES, About, Alias, Link, RawTables, Row, as_frame
 
 # Each reader takes a `Source` and yields `raw.Row`s. It is imported only if it is needed.
 READERS = {
-    "tei": "catalogue:read_catalogue",
-    "pgp": "pgp:read_pgp",
-    "transcriptions": "transcriptions:read_transcriptions",
-    "table": "mapped:read_mapped",
-    "fgp": "fgp:read_fgp",
-    "photographs": "photographs:read_photographs",
+    "tei": "tei.catalogue:read_catalogue",
+    "pgp": "pgp.documents:read_pgp",
+    "transcriptions": "texts.transcriptions:read_transcriptions",
+    "table": "measured.mapped:read_mapped",
+    "fgp": "measured.fgp:read_fgp",
+    "photographs": "photographs.reader:read_photographs",
     "iiif": "manifests:read_manifests",
-    "joins": "joins:read_joins",
+    "joins": "measured.joins:read_joins",
 }
 MAX_LINKS = 500_000
 

@@ -8,8 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from genizah_mart.sources.characters import plain
-from genizah_mart.sources.citations import Citation, find_citations
+from genizah_mart.language.characters import plain
+from genizah_mart.sources.classmarks.citations import Citation, find_citations
 
 
 class Statement(NamedTuple):

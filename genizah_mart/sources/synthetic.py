@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.sources.fgp import IMAGE_FIELDS
+from genizah_mart.sources.measured.fgp import IMAGE_FIELDS
 
 Columns = dict[str, np.ndarray]
 

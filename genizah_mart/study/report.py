@@ -6,7 +6,7 @@ from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 from genizah_mart.study.names import CLASSIFIERS, SUBSETS
 from genizah_mart.support.files import replacing
 from genizah_mart.support.resources import query_text

@@ -6,10 +6,9 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.layout import beside, require_mart
-from genizah_mart.mart.provenance import code_checksum, versions
 from genizah_mart.mart.results import Run, publish_run
-from genizah_mart.mart.snapshot import open_snapshot, read_info
+from genizah_mart.mart.storage.layout import beside, require_mart
+from genizah_mart.mart.storage.snapshot import open_snapshot, read_info
 from genizah_mart.settings import STUDY_SETTINGS, Settings
 from genizah_mart.study import experiments
 from genizah_mart.study.checkpoint import Checkpoint
@@ -23,6 +22,7 @@ from genizah_mart.study.trials import Bench
 from genizah_mart.support.cluster import workers
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
+from genizah_mart.support.versions import code_checksum, versions
 
 
 def run_study(settings: Settings) -> int:

@@ -15,9 +15,9 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart import lookup
-from genizah_mart.mart.console import lock_down, run_query
-from genizah_mart.mart.layout import beside
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.console.sandbox import lock_down, run_query
+from genizah_mart.mart.storage.layout import beside
+from genizah_mart.mart.storage.reading import connect
 from genizah_mart.operations.status import connect_to_logs
 from genizah_mart.sources.classmarks import nearest
 from genizah_mart.support.resources import query_text

@@ -17,7 +17,7 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 from genizah_mart.errors import GenizahError
 from genizah_mart.support.resources import DASHBOARD_FOLDER
 from genizah_mart.support.system import has_desktop
-from genizah_mart.web import door, palette
+from genizah_mart.web import authentication, palette
 
 _ADDRESS = "127.0.0.1"
 _HOSTS = [_ADDRESS, "localhost"]
@@ -79,7 +79,7 @@ def serve(mart: Path, port: int, *, open_browser: bool = False) -> None:
         raise GenizahError(
             f"Port {port} cannot be used ({cause}). Choose another with --port."
         ) from error
-    secret = door.token()
+    secret = authentication.token()
 
     @asynccontextmanager
     async def announce(_: st.App) -> AsyncIterator[None]:
@@ -92,8 +92,8 @@ def serve(mart: Path, port: int, *, open_browser: bool = False) -> None:
     os.environ["GENIZAH_MART"] = str(mart.absolute())
     guards = [
         Middleware(TrustedHostMiddleware, _HOSTS),
-        Middleware(door.same_origin_only),
-        Middleware(door.token_required, secret),
+        Middleware(authentication.same_origin_only),
+        Middleware(authentication.token_required, secret),
     ]
     theme = {f"theme.{name}": value for name, value in _THEME.items()}
     app = st.App(DASHBOARD_FOLDER / "app.py", lifespan=announce, middleware=guards)
@@ -105,4 +105,4 @@ def _open_in_browser(address: str) -> None:
     if has_desktop():
         with suppress(OSError):
             page = f'<meta http-equiv="refresh" content="0;url={escape(address)}">'
-            webbrowser.open(door.write_private("open-dashboard.html", page).as_uri())
+            webbrowser.open(authentication.write_private("open-dashboard.html", page).as_uri())

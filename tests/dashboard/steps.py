@@ -1,6 +1,6 @@
 """What a user and a colleague do at the desk. A function with `@step` joins the random walk."""
 
-from genizah_mart.mart.verdicts import record_verdict
+from genizah_mart.verdicts.recording import record_verdict
 from tests.dashboard.browsing import choose, click_row
 from tests.dashboard.walking import COLLEAGUE, N_ROWS, USER
 

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.console import Limits, run_query
-from genizah_mart.mart.verdicts import record_verdict
+from genizah_mart.mart.console.sandbox import Limits, run_query
+from genizah_mart.verdicts.recording import record_verdict
 
 
 def test_values_arrive_unchanged(small_catalogue):

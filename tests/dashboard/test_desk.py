@@ -8,7 +8,7 @@ import re
 import pytest
 
 import genizah_mart
-from genizah_mart.mart.verdicts import record_verdict
+from genizah_mart.verdicts.recording import record_verdict
 from tests.dashboard.browsing import choose, settle, url_of
 from tests.dashboard.collection import GONE, GROUP, LEFT, RIGHT, UNFETCHED, build
 from tests.dashboard.driving import box, open_page, press, run, table, texts

@@ -8,7 +8,7 @@ import pytest
 
 import genizah_mart
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.verdicts import record_verdict
+from genizah_mart.verdicts.recording import record_verdict
 from genizah_mart.web.desk.ledger import Ledger
 from genizah_mart.web.show import directed
 from tests.dashboard.driving import HEBREW, MARKUP, box, open_page, press, run, table, texts

@@ -3,7 +3,7 @@
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.publish import editing
+from genizah_mart.mart.storage.publish import editing
 from tests.dashboard.browsing import choose, click_row, settle, url_of
 from tests.sources.tei_records import record, write_records
 from tests.support import cli

@@ -6,9 +6,9 @@ import re
 import pytest
 
 from benchmarks.bench_dashboard import TABS
-from genizah_mart.mart.examples import examples
-from genizah_mart.mart.publish import editing
+from genizah_mart.mart.graph.examples import examples
 from genizah_mart.mart.refresh import ensure_mart
+from genizah_mart.mart.storage.publish import editing
 from tests.dashboard.driving import box, open_page, run, table, texts
 from tests.support import cli, copy_mart, rows
 

@@ -1,4 +1,4 @@
-from genizah_mart.mart.publish import editing
+from genizah_mart.mart.storage.publish import editing
 from tests.dashboard.driving import open_page
 from tests.support import copy_mart
 

@@ -2,11 +2,11 @@
 
 import json
 
-from genizah_mart.finder.corpus import read_corpus
-from genizah_mart.finder.evaluation import queries
-from genizah_mart.finder.gallery import read_knowledge
-from genizah_mart.finder.report import read_folds
-from genizah_mart.mart.reading import connect
+from genizah_mart.finder.data.gallery import read_knowledge
+from genizah_mart.finder.evaluation.folds import queries
+from genizah_mart.finder.evaluation.run import read_folds
+from genizah_mart.finder.evidence.corpus import read_corpus
+from genizah_mart.mart.storage.reading import connect
 from tests.sources.tei_records import write_records
 from tests.support import cli
 

@@ -10,13 +10,13 @@ import pytest
 
 import genizah_mart
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder import run, storage
-from genizah_mart.finder.evaluation import Folds, queries, summarise
-from genizah_mart.finder.report import group_queries
-from genizah_mart.finder.training import train
+from genizah_mart.finder.evaluation.folds import Folds, queries, summarise
+from genizah_mart.finder.evaluation.run import group_queries
+from genizah_mart.finder.serving import run, storage
+from genizah_mart.finder.training.steps import train
 from genizah_mart.mart.frames import frame
-from genizah_mart.mart.reading import connect
-from genizah_mart.mart.verdicts import record_verdict
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.verdicts.recording import record_verdict
 from tests.finder import invented
 from tests.finder.invented import evaluation, find, inputs
 from tests.sources.tei_records import record

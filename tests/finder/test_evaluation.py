@@ -18,8 +18,13 @@ import numpy as np
 import polars as pl
 import pytest
 
-from genizah_mart.finder.evaluation import RESERVED_FOLDS, exhaustive_ranks, measures, summarise
-from genizah_mart.finder.model import Model
+from genizah_mart.finder.evaluation.folds import (
+    RESERVED_FOLDS,
+    exhaustive_ranks,
+    measures,
+    summarise,
+)
+from genizah_mart.finder.training.model import Model
 from tests.finder.invented import evaluation, find, made_up_words, refresh
 from tests.sources.tei_records import record
 from tests.sources.test_transcriptions import canvas, edition, page

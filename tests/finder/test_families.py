@@ -13,8 +13,8 @@ import pytest
 
 import genizah_mart
 from genizah_mart.finder import evidence
-from genizah_mart.finder.ranking import DEPTH, Ranker
-from genizah_mart.finder.training import train
+from genizah_mart.finder.ranking.ranker import DEPTH, Ranker
+from genizah_mart.finder.training.steps import train
 from tests.finder.invented import find, inputs, made_up_words, refresh
 from tests.sources.tei_records import record
 from tests.support import copy_mart, rows

@@ -7,7 +7,7 @@ import genizah_mart
 from benchmarks.bench_signatures import write_mart
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.evidence.handwriting import N_NEIGHBOURS, PRIOR, Hands
-from genizah_mart.finder.ranking import DEPTH
+from genizah_mart.finder.ranking.ranker import DEPTH
 from genizah_mart.photographs.synthetic import BACKDROPS, Leaf, draw_photograph
 from tests.support import cli
 

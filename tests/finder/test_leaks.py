@@ -7,9 +7,9 @@ import polars as pl
 import pytest
 
 import genizah_mart
-from genizah_mart.finder.evaluation import Folds
-from genizah_mart.finder.training import train
-from genizah_mart.finder.wording import without_talk_of_joins
+from genizah_mart.finder.data.wording import without_talk_of_joins
+from genizah_mart.finder.evaluation.folds import Folds
+from genizah_mart.finder.training.steps import train
 from genizah_mart.sources.statements import without_links
 from tests.finder.invented import BLANK, evaluation, find, inputs, made_up_words, refresh
 from tests.sources.tei_records import record

@@ -4,7 +4,7 @@ import pytest
 
 from genizah_mart.api import Mart
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder.newcomer import Newcomer
+from genizah_mart.finder.data.newcomer import Newcomer
 
 
 @pytest.mark.parametrize("text", ["file.txt", "[...] 123", "\u05b8\u05be"])

@@ -5,13 +5,21 @@ from scipy import sparse
 from sklearn.feature_extraction.text import TfidfTransformer
 
 from benchmarks.bench_finder import retrieval_recall
-from genizah_mart.finder.bags import Bag
-from genizah_mart.finder.ranking import Ranker
-from genizah_mart.finder.search import CAPS, KEY_KNEE, MISSING, Barred, Costs, make_leaves, nearest
-from genizah_mart.finder.thesis import thesis_features
-from genizah_mart.finder.training import train
+from genizah_mart.finder.evaluation.thesis import thesis_features
+from genizah_mart.finder.evidence.bags import Bag
+from genizah_mart.finder.ranking.ranker import Ranker
+from genizah_mart.finder.retrieval.search import (
+    CAPS,
+    KEY_KNEE,
+    MISSING,
+    Barred,
+    Costs,
+    make_leaves,
+    nearest,
+)
+from genizah_mart.finder.training.steps import train
 from genizah_mart.finder.vectors import Vectors, highest_cosines
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 from tests.finder.invented import inputs
 
 

@@ -7,9 +7,9 @@ import pytest
 import genizah_mart
 from genizah_mart.finder.evidence.family import Newcomer
 from genizah_mart.finder.evidence.torn_lines import TornLines
+from genizah_mart.finder.evidence.transcribed.corpus import Corpus
 from genizah_mart.finder.evidence.transcriptions import Transcriptions
-from genizah_mart.finder.transcribed.corpus import Corpus
-from genizah_mart.finder.transcribed.letters import decode
+from genizah_mart.texts.letters import decode
 from tests.support import cli
 
 LETTERS = list("אבגדהוזחטיכלמנסעפצקרשת")

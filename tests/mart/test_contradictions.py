@@ -8,7 +8,7 @@ import pytest
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from genizah_mart.mart.models import load_models
+from genizah_mart.mart.graph.models import load_models
 
 N = 400
 

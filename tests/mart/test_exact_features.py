@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from genizah_mart.finder.data.gallery import read_gallery
+from genizah_mart.finder.evaluation.thesis import thesis_features
 from genizah_mart.finder.evidence.measurements import Measurements
-from genizah_mart.finder.gallery import read_gallery
-from genizah_mart.finder.thesis import thesis_features
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 from tests.support import cli, rows
 
 MART = Path("data/genizah.duckdb")

@@ -12,7 +12,7 @@ import duckdb
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.layout import FORMAT_VERSION
+from genizah_mart.mart.storage.layout import FORMAT_VERSION
 from tests.mart.small_mart import add_verdict, execute
 from tests.support import cli, rows
 

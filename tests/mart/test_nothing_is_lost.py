@@ -11,8 +11,8 @@ import duckdb
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.publish import editing
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.publish import editing
+from genizah_mart.mart.storage.reading import connect
 from tests.mart.small_mart import add_verdict, execute, refresh, source
 from tests.support import cli, command_line, process, rows
 
@@ -98,7 +98,7 @@ def test_a_full_disk_is_a_message_while_copying_and_while_building(mart, spare_b
 
 def test_two_refreshes_readers_and_verdict_writers_at_once(mart):
     writer = (
-        "import sys, pathlib; from genizah_mart.mart.verdicts import record_verdict, share\n"
+        "import sys, pathlib; from genizah_mart.verdicts.recording import record_verdict, share\n"
         "for n in range(4):\n"
         "    record_verdict(mart := pathlib.Path(sys.argv[1]), 'F6', 'F7', 'unsure', sys.argv[2])\n"
         "    share(mart)"

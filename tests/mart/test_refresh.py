@@ -6,8 +6,8 @@ import duckdb
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.lineage import origins
-from genizah_mart.mart.models import LAYERS, load_models
+from genizah_mart.mart.graph.lineage import origins
+from genizah_mart.mart.graph.models import LAYERS, load_models
 from tests.support import cli, copy_mart, image, process, rows, write_fgp
 
 IMAGES = [image(f"F{n}", n) for n in range(50)]

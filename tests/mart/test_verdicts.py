@@ -5,7 +5,7 @@ import duckdb
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.publish import editing, locked
+from genizah_mart.mart.storage.publish import editing, locked
 from tests.mart.small_mart import add_verdict, execute, refresh
 from tests.support import cli, rows
 

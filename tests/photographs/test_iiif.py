@@ -13,7 +13,7 @@ from urllib3.util import connection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.photographs.iiif import Client, Library
-from genizah_mart.photographs.iiif.client import Link
+from genizah_mart.support.http import Link
 from tests.photographs.server import RIGHTS, Service, serving
 
 PICTURE = Image.linear_gradient("L").resize((300, 400))

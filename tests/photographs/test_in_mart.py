@@ -14,7 +14,7 @@ from genizah_mart.mart.photographs import like_letters_of, photographs_of
 from genizah_mart.mart.provenance import input_checksums
 from genizah_mart.photographs.synthetic import DPI, Leaf, draw_leaf, draw_photograph
 from genizah_mart.settings import Source, load_settings
-from genizah_mart.sources.photograph_files import Listed, list_photographs
+from genizah_mart.sources.photographs.files import Listed, list_photographs
 from tests.sources.tei_records import write_records
 from tests.sources.test_tei_volumes import part, volume
 from tests.support import cli, rows

@@ -15,7 +15,7 @@ import pytest
 
 import genizah_mart
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.models import load_models
+from genizah_mart.mart.graph.models import load_models
 from tests.mart.small_mart import execute
 from tests.support import cli, copy_mart
 

@@ -3,8 +3,8 @@ import tarfile
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.models import load_audits
-from genizah_mart.sources import tei_files
+from genizah_mart.mart.graph.models import load_audits
+from genizah_mart.sources.tei import files
 from tests.sources.tei_records import description, document, record, write_records
 from tests.support import cli, raw_tables, rows
 
@@ -178,7 +178,7 @@ def test_external_entities_are_never_loaded(tmp_path, doctype):
     ids=["nested", "large", "not TEI", "nameless"],
 )
 def test_mostly_unreadable_input_is_refused(tmp_path, monkeypatch, text, reason):
-    monkeypatch.setattr(tei_files, "MAX_FILE_BYTES", 4000)
+    monkeypatch.setattr(files, "MAX_FILE_BYTES", 4000)
     with pytest.raises(GenizahError, match=rf"2 of the 3 .* 0000\.xml, line \d+: .*{reason}"):
         raw_tables("tei", write_records(tmp_path, [text, text, record("T-S 12.1")]))
 

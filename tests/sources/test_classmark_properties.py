@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genizah_mart.sources.citations import find_citations
 from genizah_mart.sources.classmarks import library, members, normalise, shelf, side, sort_key
+from genizah_mart.sources.classmarks.citations import find_citations
 
 # Ids with two numbers left open, and a name of the library that may stand before each.
 FORMS = {

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genizah_mart.sources.dates import read_years, stated_years
+from genizah_mart.language.dates import read_years, stated_years
 
 NONE = (None, None)
 

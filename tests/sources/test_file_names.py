@@ -8,7 +8,7 @@ import pytest
 
 import genizah_mart
 from genizah_mart.photographs.synthetic import Leaf, draw_photograph
-from genizah_mart.sources.file_names import read_file_name, read_name
+from genizah_mart.sources.folders.file_names import read_file_name, read_name
 from tests.sources.tei_records import record, write_records
 from tests.support import raw_tables, rows
 

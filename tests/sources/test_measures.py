@@ -4,12 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from genizah_mart.sources.layouts import line_count, read_layout
-from genizah_mart.sources.measures import (
-    find_size,
-    leaf_width_cm,
-    length_cm,
-)
+from genizah_mart.language.layouts import line_count, read_layout
+from genizah_mart.language.measures import find_size, leaf_width_cm, length_cm
 
 
 @pytest.mark.parametrize(

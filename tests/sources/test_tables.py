@@ -10,8 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.sources import records
-from genizah_mart.sources.tables import read_table
+from genizah_mart.sources.tables import readings
+from genizah_mart.sources.tables.reader import read_table
 from tests.support import FGP_FIELDS, image, raw_tables
 
 IMAGES = [
@@ -290,6 +290,6 @@ def test_swapped_files_are_refused(tmp_path):
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda text: workbook([[text.decode()]])])
 def test_a_file_past_the_limit_is_refused(tmp_path, monkeypatch, pack):
-    monkeypatch.setattr(records, "MOST_BYTES", 10_000)
+    monkeypatch.setattr(readings, "MOST_BYTES", 10_000)
     with pytest.raises(GenizahError, match="more than 10,000 bytes"):
         table(tmp_path, pack(b"id,x\n" + b"a,1\n" * 5000))

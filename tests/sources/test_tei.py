@@ -7,7 +7,7 @@ import pytest
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.sources import registry
-from genizah_mart.sources.image_addresses import image_url
+from genizah_mart.sources.tei.image_addresses import image_url
 from tests.sources.tei_records import description, document, record, write_records
 from tests.support import raw_tables
 

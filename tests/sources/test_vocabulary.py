@@ -6,9 +6,9 @@ from itertools import chain
 import polars as pl
 import pytest
 
-from genizah_mart.finder.transcribed.letters import decode, encode
-from genizah_mart.sources.vocabulary import name_keys, read_passages, text_keys, word_keys
-from genizah_mart.sources.vocabulary.lists import listed_words
+from genizah_mart.language.vocabulary import name_keys, read_passages, text_keys, word_keys
+from genizah_mart.language.vocabulary.lists import listed_words
+from genizah_mart.texts.letters import decode, encode
 
 SAME = [
     "Saadia Saʿadya Saadya Sa'adiah Saʿadya’s Seʿadya סעדיה",

@@ -1,6 +1,6 @@
 """The Models page draws from the rows that a study stores."""
 
-from genizah_mart.mart.publish import editing
+from genizah_mart.mart.storage.publish import editing
 from tests.dashboard.driving import open_page, texts
 from tests.support import copy_mart, rows
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 from genizah_mart.study.pairs import read_pairs
 from genizah_mart.study.splits import make_design
 from tests.support import cli, image, rows, write_fgp

@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.bags import Bag, shared_terms, word_pairs
 from genizah_mart.finder.clauses import picked
+from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.wording import filler, without_talk_of_joins, words_of
+from genizah_mart.finder.evidence.bags import Bag, shared_terms, word_pairs
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
-from genizah_mart.finder.gallery import Gallery
-from genizah_mart.finder.rivals import Rivals
+from genizah_mart.finder.evidence.rivals import Rivals
 from genizah_mart.finder.vectors import Vectors, cosines, side_by_side, without_common_terms
-from genizah_mart.finder.wording import filler, without_talk_of_joins, words_of
 
 # Descriptions with a cosine of this or more may have been copied from one another.
 COPIED = 0.8

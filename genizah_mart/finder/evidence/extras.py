@@ -8,9 +8,9 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer
 from genizah_mart.finder.evidence.terms import Label, Measure, either, weightiest
-from genizah_mart.finder.gallery import Gallery
 from genizah_mart.mart.frames import frame
 
 # Somebody thought the column worth mapping, so agreeing on it starts as modest support.

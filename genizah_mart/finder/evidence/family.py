@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, ClassVar, NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from genizah_mart.finder.newcomer import Newcomer
+from genizah_mart.finder.data.newcomer import Newcomer
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from genizah_mart.finder.gallery import Gallery
+    from genizah_mart.finder.data.gallery import Gallery
     from genizah_mart.finder.vectors import Vectors
 
 MAX_CLAUSES = 3

@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.dense import highest_rows, shortened
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
-from genizah_mart.finder.gallery import Gallery
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
 

@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.bags import Bag, word_pairs
+from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.wording import spellings_of
+from genizah_mart.finder.evidence.bags import Bag, word_pairs
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import Label, by_topic, either, weightiest
-from genizah_mart.finder.gallery import Gallery
-from genizah_mart.finder.wording import spellings_of
 
 _USE_OF_SIDES = (
     pl.when(pl.col("layout_text").str.contains("verso is blank"))

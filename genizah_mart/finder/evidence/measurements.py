@@ -8,6 +8,7 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import (
     NAN,
@@ -19,7 +20,6 @@ from genizah_mart.finder.evidence.terms import (
     either,
     weightiest,
 )
-from genizah_mart.finder.gallery import Gallery
 
 _MOST_LINES = pl.coalesce("n_lines_max", "n_lines")
 # What is compared by ratio, and the prior of each tolerance.

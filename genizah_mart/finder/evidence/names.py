@@ -12,12 +12,12 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.bags import Bag, shared_terms
+from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.wording import filler, without_talk_of_joins, words_of
+from genizah_mart.finder.evidence.bags import Bag, shared_terms
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import NAN, closeness, differences, either, weightiest
-from genizah_mart.finder.gallery import Gallery
 from genizah_mart.finder.vectors import Vectors, cosines, without_common_terms
-from genizah_mart.finder.wording import filler, without_talk_of_joins, words_of
 
 _LISTS = ("authors", "scribes", "people", "place")
 # Small words within a name, and the words after which a description names its scribe.

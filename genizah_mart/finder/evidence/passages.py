@@ -9,13 +9,13 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.wording import without_talk_of_joins
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import closeness
-from genizah_mart.finder.gallery import Gallery
-from genizah_mart.finder.wording import without_talk_of_joins
+from genizah_mart.language.vocabulary import read_passages
+from genizah_mart.language.vocabulary.lists import book_names
 from genizah_mart.learning.kernels import kernel
-from genizah_mart.sources.vocabulary import read_passages
-from genizah_mart.sources.vocabulary.lists import book_names
 
 # Places are counted in chapters, on one line through each corpus. A Talmud's chapter is its folio.
 # These are about the verses, paragraphs or sides that each has to a chapter.

@@ -12,9 +12,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.clauses import picked
+from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import NAN, Label, closeness, differences
-from genizah_mart.finder.gallery import Gallery
 
 # Distances at which nearness is worth a half.
 _FOLDERS_APART = (1, 8)

@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
-from genizah_mart.finder.gallery import Gallery
-from genizah_mart.finder.transcribed import tears, votes
-from genizah_mart.finder.transcribed.alignment import Alignment, align
-from genizah_mart.finder.transcribed.corpus import Corpus
-from genizah_mart.finder.transcribed.edges import HEADS, TAILS, Edges, find_edges, joined
-from genizah_mart.finder.transcribed.junctions import Junctions, Ratios
-from genizah_mart.finder.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
+from genizah_mart.finder.evidence.transcribed import tears, votes
+from genizah_mart.finder.evidence.transcribed.alignment import Alignment, align
+from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.edges import HEADS, TAILS, Edges, find_edges, joined
+from genizah_mart.finder.evidence.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
+from genizah_mart.texts.junctions import Junctions, Ratios
 
 # So many texts are taken by votes for each edge, fewer in narrower scopes, and the best proposed.
 N_SHORTLISTED, N_PROPOSED = 60, 10

@@ -8,14 +8,14 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
-from genizah_mart.finder.gallery import Gallery
-from genizah_mart.finder.transcribed.corpus import Corpus
-from genizah_mart.finder.transcribed.habits import Habits
-from genizah_mart.finder.transcribed.letters import isolated
-from genizah_mart.finder.transcribed.phrases import Phrases
-from genizah_mart.finder.transcribed.quotations import quote, shared_passages
-from genizah_mart.finder.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
+from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.habits import Habits
+from genizah_mart.finder.evidence.transcribed.phrases import Phrases
+from genizah_mart.finder.evidence.transcribed.quotations import quote, shared_passages
+from genizah_mart.finder.evidence.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
+from genizah_mart.texts.letters import isolated
 
 # So many texts are taken by their phrases in each scope, and the best of them are proposed.
 N_SHORTLISTED, N_PROPOSED = 150, 50

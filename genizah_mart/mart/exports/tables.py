@@ -10,7 +10,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart.exports.arff import write_arff
 from genizah_mart.mart.exports.spreadsheet import FORMULA_START, as_text_cell
 from genizah_mart.mart.exports.xlsx import write_xlsx
-from genizah_mart.mart.reading import connect
+from genizah_mart.mart.storage.reading import connect
 from genizah_mart.support.files import replacing, write_error
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text

@@ -9,18 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.photographs.iiif.client import (
-    Client,
-    FetchError,
-    Link,
-    RefusedError,
-    Reply,
-    host_of,
-)
 from genizah_mart.photographs.iiif.manifests import Canvas, read_manifest
 from genizah_mart.photographs.iiif.services import read_info
 from genizah_mart.photographs.reading import MOST_BYTES, read_picture
 from genizah_mart.support.files import replacing, write_error
+from genizah_mart.support.http import Client, FetchError, Link, RefusedError, Reply, host_of
 from genizah_mart.support.progress import log, track
 
 SIDE = 2000

@@ -4,7 +4,7 @@ import html
 import re
 from typing import Any, NamedTuple
 
-from genizah_mart.photographs.iiif.client import FetchError, Link, resolve
+from genizah_mart.support.http import FetchError, Link, resolve
 
 
 class Canvas(NamedTuple):

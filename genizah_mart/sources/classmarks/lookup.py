@@ -6,7 +6,7 @@ from functools import cache
 from types import MappingProxyType
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.sources.characters import plain
+from genizah_mart.language.characters import plain
 from genizah_mart.sources.classmarks.ranges import members
 from genizah_mart.sources.classmarks.spelling import library, normalise, parse, sort_key, whole_leaf
 

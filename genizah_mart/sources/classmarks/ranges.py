@@ -2,7 +2,7 @@
 
 import re
 
-from genizah_mart.sources.characters import plain
+from genizah_mart.language.characters import plain
 from genizah_mart.sources.classmarks.spelling import MAX_CLASSMARK_LENGTH, normalise, parse
 
 MAX_RANGE = 100

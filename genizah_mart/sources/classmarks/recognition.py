@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from itertools import product
 from typing import NamedTuple
 
-from genizah_mart.sources.characters import plain
+from genizah_mart.language.characters import plain
 from genizah_mart.sources.classmarks.series import LIBRARIES, PREFACES, SERIES, Series
 
 _WORD = re.compile(r"\d+|[^\W\d_]+|(?:(?<=\d)|(?<=\d[a-z]))\*")

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
-from genizah_mart.sources.characters import plain
+from genizah_mart.language.characters import plain
 from genizah_mart.sources.classmarks.addresses import classmark_in
 from genizah_mart.sources.classmarks.recognition import find_series, head_of, words_of
 from genizah_mart.sources.classmarks.series import LETTERED, Box, Series

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 import streamlit as st
 
-from genizah_mart.mart.verdicts import MAX_TEXT_LENGTH, Verdict
 from genizah_mart.settings import load_settings
+from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH, Verdict
 from genizah_mart.web import data, show
 from genizah_mart.web.data import Row
 from genizah_mart.web.desk.ledger import Decision, Ledger, Opinion, own, said

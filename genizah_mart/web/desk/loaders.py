@@ -7,8 +7,8 @@ import polars as pl
 import streamlit as st
 
 from genizah_mart.api import Mart
-from genizah_mart.mart.arrangements import Face, faces_of
 from genizah_mart.mart.frames import frame
+from genizah_mart.mart.photographs.arrangements import Face, faces_of
 from genizah_mart.settings import load_settings, photograph_downloads
 from genizah_mart.web import data, words
 

@@ -9,8 +9,8 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder.newcomer import NEWCOMER
-from genizah_mart.mart.arrangements import Face
+from genizah_mart.finder.data.newcomer import NEWCOMER
+from genizah_mart.mart.photographs.arrangements import Face
 from genizah_mart.web import show, words
 from genizah_mart.web.data import Row
 from genizah_mart.web.desk import loaders, pictures, sharing

@@ -7,7 +7,7 @@ import streamlit as st
 
 from genizah_mart.api import Mart
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.arrangements import Face
+from genizah_mart.mart.photographs.arrangements import Face
 from genizah_mart.web import data, show
 from genizah_mart.web.data import Row
 from genizah_mart.web.desk import loaders, outlines

@@ -11,10 +11,10 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from genizah_mart.api import Mart
 from genizah_mart.dossier import MAX_FRAGMENTS
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.pooling import Imported, import_verdicts
-from genizah_mart.mart.verdicts import share_soon
 from genizah_mart.settings import load_settings
 from genizah_mart.support.files import scratch_folder
+from genizah_mart.verdicts.pooling import Imported, import_verdicts
+from genizah_mart.verdicts.recording import share_soon
 from genizah_mart.web import data, show, words
 
 

@@ -26,8 +26,8 @@ def compare(first: Row, second: Row) -> None:
 
 def _aligned(first: Row, second: Row) -> str:
     from genizah_mart.finder.evidence.torn_lines import TornLines
-    from genizah_mart.finder.live import current_finder
-    from genizah_mart.finder.transcribed.alignment import RUNS_ON
+    from genizah_mart.finder.evidence.transcribed.alignment import RUNS_ON
+    from genizah_mart.finder.serving.live import current_finder
 
     corpus = current_finder(data.connection(), load_settings().seed).corpus
     family = next((each for each in corpus.families if isinstance(each, TornLines)), None)

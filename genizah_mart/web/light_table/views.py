@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from genizah_mart.mart.arrangements import Face
+from genizah_mart.mart.photographs.arrangements import Face
 from genizah_mart.web.data import Row
 
 _MOST_PIECES = 8

@@ -11,7 +11,6 @@ import tarfile
 from pathlib import Path
 
 import duckdb
-
 from genizah_mart.mart.layout import FORMAT_VERSION
 
 WORDS = "letter deed psalms piyyut calendar grammar medicine accounts responsum amulet".split()

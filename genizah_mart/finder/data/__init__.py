@@ -1,0 +1,1 @@
+"""What the finder ranks among, and the fragment that a user brings."""

@@ -1,0 +1,145 @@
+"""What the finder ranks among and, kept well apart, the joins that it learns from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.data.newcomer import NEWCOMER
+from genizah_mart.finder.data.wording import cleaned, words_of
+from genizah_mart.mart.frames import frame
+
+# The columns of `entries` that are still needed once the families have loaded their data.
+_PLACING = (
+    *("fragment_id", "record_id", "precedence", "image_id", "is_shared", "is_part", "part_id"),
+    *("library", "folder", "is_counted", "sources"),
+)
+
+
+@dataclass
+class Gallery:
+    """The rows of `finder/entries`, with nothing that depends on known joins.
+
+    A fragment's entries are adjacent. Statistics, such as how rare a word is, must come only from
+    the entries that are `is_counted`, so that a record of a known join leaves no trace on others.
+    """
+
+    fragment_ids: pl.Series
+    entries: pl.DataFrame
+    sources: list[str] | None
+
+    @cached_property
+    def fragment(self) -> np.ndarray:
+        """Each entry's fragment."""
+        return self.entries["fragment_id"].rle_id().cast(pl.Int32).to_numpy(writable=True)
+
+    @cached_property
+    def starts(self) -> np.ndarray:
+        """Where each fragment's entries begin. The first is always its own."""
+        return np.searchsorted(self.fragment, np.arange(len(self.fragment_ids) + 1))
+
+    @cached_property
+    def is_counted(self) -> np.ndarray:
+        return self.entries["is_counted"].to_numpy(writable=True)
+
+    @cached_property
+    def record(self) -> np.ndarray:
+        """A number for each entry's record if it is shared, and -1 if not."""
+        return self._codes(pl.when("is_shared").then("record_id"))
+
+    @cached_property
+    def part(self) -> np.ndarray:
+        """A number for the part of a volume that each fragment is a leaf of, or -1."""
+        return self._codes(pl.col("part_id"))[self.starts[:-1]]
+
+    @cached_property
+    def unit(self) -> np.ndarray:
+        """A number for each fragment, which the leaves of a part share: they are one suggestion."""
+        return np.where(self.part < 0, np.arange(len(self.part)), len(self.part) + self.part)
+
+    @cached_property
+    def places(self) -> dict[str, np.ndarray]:
+        """For each scope but `all`, a code per fragment: it holds those with another code."""
+        folder, library = (self._codes(pl.col(n))[self.starts[:-1]] for n in ("folder", "library"))
+        alone = -1 - np.arange(len(folder), dtype=np.int32)
+        return {"distant": np.where(folder < 0, alone, folder), "elsewhere": library}
+
+    @cached_property
+    def words(self) -> pl.DataFrame:
+        """The words of the entries' descriptions, which several families read."""
+        return words_of(self.entries["description"])
+
+    def _codes(self, column: pl.Expr) -> np.ndarray:
+        codes = self.entries.select(column.rank("dense").cast(pl.Int32).fill_null(-1))
+        return codes.to_series().to_numpy(writable=True)
+
+    def numbers(self, ids: pl.Series | Sequence[str]) -> np.ndarray:
+        """The numbers of the fragments with these ids."""
+        known = self.fragment_ids.to_frame("id").with_row_index()
+        found = pl.DataFrame({"id": ids}, {"id": pl.String}).join(
+            known, "id", "left", maintain_order="left"
+        )
+        return found["index"].cast(pl.Int32).to_numpy(writable=True)
+
+    def entries_of(self, fragments: np.ndarray) -> np.ndarray:
+        counts = self.starts[fragments + 1] - self.starts[fragments]
+        offsets = np.repeat(self.starts[fragments] - (np.cumsum(counts) - counts), counts)
+        return (offsets + np.arange(counts.sum())).astype(np.int32)
+
+    def slim(self) -> "Gallery":
+        return replace(self, entries=self.entries.select(_PLACING))
+
+    def with_newcomer(self) -> "Gallery":
+        entry = {"fragment_id": NEWCOMER, "is_shared": False, "is_part": False, "is_counted": False}
+        return replace(
+            self,
+            fragment_ids=pl.concat([self.fragment_ids, pl.Series([NEWCOMER])]),
+            entries=pl.concat([self.entries, pl.DataFrame(entry)], how="diagonal"),
+        )
+
+
+class Knowledge(NamedTuple):
+    """Each fragment's group of joins, named for its first member, and pairs of fragments."""
+
+    group: np.ndarray
+    uncertain: np.ndarray
+    denied: np.ndarray
+
+    def without(self, fragments: np.ndarray) -> "Knowledge":
+        """What would be known if nobody had said anything of these whole groups."""
+        group = self.group.copy()
+        group[fragments] = fragments
+        uncertain, denied = (
+            pairs[~np.isin(pairs, fragments).any(axis=1)] for pairs in (self.uncertain, self.denied)
+        )
+        return Knowledge(group, uncertain, denied)
+
+
+def among(first: np.ndarray, second: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+    """Whether each pair of fragments is one of `pairs`, in either order."""
+    listed = np.concatenate([pairs, pairs[:, ::-1]]).astype(np.int64)
+    keys = pl.Series(first.astype(np.int64) << 32 | second)
+    return keys.is_in(pl.Series(listed[:, 0] << 32 | listed[:, 1]).implode()).to_numpy()
+
+
+def read_gallery(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Gallery:
+    entries = cleaned(frame(connection, "finder/entries", {"sources": sources}))
+    is_own = ~pl.col("is_shared") & pl.any_horizontal(pl.col("record_id", "image_id").is_not_null())
+    is_first_leaf = pl.col("is_part") & (pl.col("sort_key") == pl.min("sort_key").over("record_id"))
+    entries = entries.with_columns(is_counted=(is_own | is_first_leaf).fill_null(False))
+    return Gallery(entries["fragment_id"].unique(maintain_order=True), entries, sources)
+
+
+def read_knowledge(connection: DuckDBPyConnection, gallery: Gallery) -> Knowledge:
+    members = frame(connection, "finder/groups")
+    members = members.with_columns(number=gallery.numbers(members["fragment_id"]))
+    group = np.arange(len(gallery.fragment_ids), dtype=np.int32)
+    group[members["number"]] = members.select(pl.min("number").over("group_id"))["number"]
+    links = frame(connection, "finder/links")
+    pairs = np.column_stack([gallery.numbers(links[f"fragment_id_{side}"]) for side in (1, 2)])
+    is_denial = (links["kind"] == "denial").to_numpy()
+    return Knowledge(group, pairs[~is_denial], pairs[is_denial])

@@ -1,0 +1,76 @@
+"""A fragment that is in no catalogue."""
+
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from genizah_mart.errors import GenizahError
+
+NEWCOMER = "(new fragment)"
+# Well above the longest scroll, the fullest page and the longest edition.
+_MOST = {"height": 2_000, "width": 2_000, "lines": 5_000}
+_MOST_CHARACTERS = 200_000
+_MOST_BYTES = 4 * _MOST_CHARACTERS
+
+
+class Newcomer(NamedTuple):
+    """What a user says of it."""
+
+    description: str | None = None
+    height_cm: float | None = None
+    width_cm: float | None = None
+    n_lines: float | None = None
+    transcription: str | None = None
+    photograph: Path | None = None
+
+    def checked(self) -> "Newcomer | None":
+        """Itself, or None if nothing was said."""
+        for (name, most), value in zip(_MOST.items(), self[1:4], strict=True):
+            if value is not None and not 0 < value <= most:
+                unit = "" if name == "lines" else " cm"
+                raise GenizahError(
+                    f"--{name} must be above 0 and at most {most:,}{unit}, not {value}."
+                )
+        for name, text in ("describe", self.description), ("transcription", self.transcription):
+            if text is not None and not text.strip():
+                raise GenizahError(f"--{name} is empty. Give it some text, or leave it out.")
+            if text and len(text) > _MOST_CHARACTERS:
+                raise GenizahError(
+                    f"--{name} has over {_MOST_CHARACTERS:,} characters. Give one fragment's."
+                )
+        if self.transcription:
+            _check_script(self.transcription)
+        return None if all(field is None for field in self) else self
+
+
+def _check_script(transcription: str) -> None:
+    from genizah_mart.texts.letters import has_hebrew_or_arabic
+
+    if not has_hebrew_or_arabic(transcription):
+        raise GenizahError(
+            "The transcription has no Hebrew or Arabic letter, so it cannot be compared. Give the"
+            " text itself. A file is given as --transcription FILE, or in Python as"
+            ' transcription=Path("file.txt").'
+        )
+
+
+def transcribed_text(given: str | PathLike[str] | None) -> str | None:
+    """A transcription that was given as its text, or as the path of a file."""
+    if given is None:
+        return None
+    from genizah_mart.sources.texts.transcriptions import read_text
+
+    if isinstance(given, str):
+        return read_text(Path(), given.encode())
+    path = Path(given).expanduser()
+    try:
+        with path.open("rb") as file:
+            data = file.read(_MOST_BYTES + 1)
+    except OSError as error:
+        raise GenizahError(f"{path} cannot be read: {error.strerror}. Name a text file.") from error
+    if len(data) > _MOST_BYTES:
+        raise GenizahError(f"{path} is too long for one fragment's text. Give only that.")
+    text = read_text(path, data)
+    if "\0" in text:
+        raise GenizahError(f"{path} is not plain text. Save it as UTF-8 text.")
+    return text

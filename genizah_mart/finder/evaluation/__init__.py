@@ -1,0 +1,1 @@
+"""Measure the finder on hidden joins, beside the usual methods."""

@@ -1,0 +1,131 @@
+"""The transcribed fragments. All the sides of one, in every edition, are its *text*."""
+
+from copy import copy
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.clauses import SCATTER
+from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.learning.kernels import kernel
+from genizah_mart.mart.frames import frame
+from genizah_mart.texts.letters import FIRST_LETTER, GAP, SYMBOL, encode
+
+
+class Words(NamedTuple):
+    """Each word's hash and place in the codes. A text's words begin at its place in `firsts`.
+
+    A word `follows` the one before if no gap parts them, and `is_whole` if it touches no gap.
+    """
+
+    keys: np.ndarray
+    starts: np.ndarray
+    lengths: np.ndarray
+    follows: np.ndarray
+    is_whole: np.ndarray
+    firsts: np.ndarray
+
+
+@dataclass
+class Corpus:
+    """`items` are the texts' fragments, in rising order. Each `starts` has one more for the end."""
+
+    n_items: int
+    items: np.ndarray
+    codes: np.ndarray
+    starts: np.ndarray
+    side_starts: np.ndarray
+    sides: pl.Series
+
+    @classmethod
+    def read(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        sides = frame(connection, "finder/transcriptions", {"sources": gallery.sources})
+        fragments = gallery.fragment_ids.to_frame("fragment_id").with_row_index("item")
+        sides = sides.join(fragments, "fragment_id", maintain_order="left")
+        return cls.of(sides, len(fragments)) if len(sides) else None
+
+    @classmethod
+    def of(cls, sides: pl.DataFrame, n_items: int) -> Self:
+        """From rows of `item`, `side` and `text`."""
+        sides = sides.sort("item", maintain_order=True)
+        codes, side_starts = encode(sides["text"])
+        items, firsts = np.unique(sides["item"].cast(pl.Int32).to_numpy(), return_index=True)
+        starts = np.append(side_starts[firsts], len(codes))
+        return cls(n_items, items, codes, starts, side_starts, sides["side"].cast(pl.String))
+
+    @classmethod
+    def single(cls, text: str | None) -> Self:
+        return cls.of(pl.DataFrame({"item": 0, "side": None, "text": pl.Series([text or ""])}), 1)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(
+            self.n_items + other.n_items,
+            np.concatenate([self.items, other.items + self.n_items]),
+            np.concatenate([self.codes, other.codes]),
+            np.concatenate([self.starts[:-1], other.starts + len(self.codes)]),
+            np.concatenate([self.side_starts[:-1], other.side_starts + len(self.codes)]),
+            pl.concat([self.sides, other.sides]),
+        )
+
+    def texts(self, items: np.ndarray) -> np.ndarray:
+        """The numbers of these fragments' texts, and -1 for a fragment that has none."""
+        texts = np.full(self.n_items, -1, np.int32)
+        texts[self.items] = np.arange(len(self))
+        return texts[items]
+
+    def with_blank(self) -> Self:
+        """With one more fragment, which has no text. Words that were found stay found."""
+        grown = copy(self)
+        grown.n_items += 1
+        return grown
+
+    def by_item(self, flags: np.ndarray) -> np.ndarray:
+        """The texts' flags, for all fragments."""
+        spread = np.zeros(self.n_items, bool)
+        spread[self.items] = flags
+        return spread
+
+    def has_words(self) -> np.ndarray:
+        """For each text. It is far quicker than finding them."""
+        return np.maximum.reduceat(self.codes, self.starts[:-1]) >= FIRST_LETTER
+
+    def sample(self, n: int) -> np.ndarray:
+        """Up to `n` texts, evenly spread."""
+        return np.linspace(0, len(self) - 1, min(n, len(self))).astype(np.int32)
+
+    @cached_property
+    def words(self) -> Words:
+        return _words(self.codes, self.starts)
+
+
+@kernel
+def _words(codes: np.ndarray, text_starts: np.ndarray) -> Words:
+    n = 0
+    for at in range(1, len(codes)):
+        n += (codes[at - 1] >= FIRST_LETTER) & (codes[at] < FIRST_LETTER)
+    keys, starts, lengths = np.empty(n, np.uint32), np.empty(n, np.uint32), np.empty(n, np.uint8)
+    follows, is_whole = np.empty(n, np.bool_), np.empty(n, np.bool_)
+    firsts = np.zeros(len(text_starts), np.int64)
+    n = 0
+    for text in range(len(text_starts) - 1):
+        key, length, is_unbroken = np.uint64(0), 0, False
+        for at in range(text_starts[text], text_starts[text + 1]):
+            if codes[at] >= FIRST_LETTER:
+                key = (key + np.uint64(SYMBOL[codes[at]])) * SCATTER
+                length += 1
+                continue
+            if length:
+                keys[n], starts[n], lengths[n] = key >> np.uint64(32), at - length, min(length, 255)
+                follows[n] = is_unbroken
+                is_whole[n] = codes[at] != GAP and codes[at - length - 1] != GAP
+                key, length, is_unbroken, n = np.uint64(0), 0, True, n + 1
+            is_unbroken &= codes[at] != GAP
+        firsts[text + 1] = n
+    return Words(keys, starts, lengths, follows, is_whole, firsts)

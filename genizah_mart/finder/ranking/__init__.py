@@ -1,0 +1,1 @@
+"""Put candidates in order, with their probabilities and their evidence in words."""

@@ -1,0 +1,1 @@
+"""Pick the few hundred candidates of each fragment that are worth scoring."""

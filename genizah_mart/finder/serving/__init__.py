@@ -1,0 +1,1 @@
+"""Publish candidates and the model, and answer questions from them."""

@@ -1,0 +1,65 @@
+"""Train the finder on a snapshot of the mart, and publish it with all that it finds."""
+
+import numpy as np
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.finder.data.gallery import read_knowledge
+from genizah_mart.finder.evidence.corpus import read_corpus
+from genizah_mart.finder.ranking.calibration import calibrate
+from genizah_mart.finder.ranking.ranker import FIELD, Ranker
+from genizah_mart.finder.serving.results import Finder, Suggestions, suggest, with_overall_ranks
+from genizah_mart.finder.serving.storage import as_rows
+from genizah_mart.finder.training.steps import train
+from genizah_mart.mart.frames import append
+from genizah_mart.mart.results import Run, add_run
+from genizah_mart.mart.storage.publish import editing
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.mart.storage.snapshot import read_info
+from genizah_mart.settings import Settings
+from genizah_mart.support.cluster import workers
+from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
+
+
+def find_all(settings: Settings) -> int:
+    """Fill `candidates` for every fragment, store the model, and return the `run_id`."""
+    run, found = _found(settings)
+    with editing(settings.mart) as connection:
+        connection.execute(query_text("finder/make_room"))
+        run_id = add_run(connection, run, {})
+        append(connection, "finder_arrays", as_rows(found.finder))
+        found.finder.describe(connection)
+        # Writing takes the most memory, so the families' data goes first.
+        found = found._replace(finder=found.finder._replace(corpus=found.finder.corpus.only([])))
+        found.write(connection, run_id)
+    return run_id
+
+
+def _found(settings: Settings) -> tuple[Run, Suggestions]:
+    with connect(settings.mart) as connection:
+        run = Run("find", read_info(connection).refresh_id, settings.as_json("top"), settings.seed)
+        finder, ranker = learn(connection, settings.seed)
+    corpus = finder.corpus
+    # In the order of their ids, so that DuckDB can skip to one fragment's rows.
+    by_id = corpus.gallery.fragment_ids.arg_sort().to_numpy().astype(np.int64)
+    asked = by_id[np.isin(by_id, corpus.fragments(corpus.is_asked))]
+    with workers(settings.cluster):
+        found = suggest(finder, ranker, asked, settings.top, "Ranking candidates")
+    # The probabilities are those of full lists, however few candidates are kept.
+    shown = found.ranked if settings.top >= FIELD else None
+    calibrations = calibrate(ranker, finder.knowledge, settings.seed, shown)
+    return run, with_overall_ranks(found.scored(calibrations))
+
+
+def learn(connection: DuckDBPyConnection, seed: int) -> tuple[Finder, Ranker]:
+    """A finder that is still to be calibrated, and its ranker."""
+    if not connection.execute("select 1 from fragments limit 1").fetchall():
+        raise GenizahError("The mart has no fragments to rank. Run `genizah-mart refresh` first.")
+    log.info("Reading the evidence")
+    corpus = read_corpus(connection)
+    knowledge = read_knowledge(connection, corpus.gallery)
+    n_joined = corpus.partners(knowledge)["fragment"].n_unique()
+    log.info("Learning from %s joined fragments", f"{n_joined:,}")
+    model = train(corpus, knowledge, seed)
+    return Finder(corpus, knowledge, model, {}), Ranker.of(model, corpus, knowledge)

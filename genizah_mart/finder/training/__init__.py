@@ -1,0 +1,1 @@
+"""Learn from the known joins how much each kind of evidence weighs."""

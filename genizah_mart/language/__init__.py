@@ -1,0 +1,1 @@
+"""What cataloguers write: names, books and passages, dates, measures and layouts."""

@@ -1,0 +1,56 @@
+"""The lists of words and books in this folder."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from genizah_mart.language.languages import LANGUAGES
+
+
+class BookName(NamedTuple):
+    """One name of a book."""
+
+    corpus: str
+    book: str
+    n_chapters: int
+    name: str
+
+    @property
+    def is_abbreviation(self) -> bool:
+        return self.name.endswith(".")
+
+
+def listed_words() -> pl.DataFrame:
+    """Each spelling, with its list and the first word of its line."""
+    rows = [
+        (kind, word if kind == "english" else line.split()[0], word)
+        for kind in ("people", "places", "terms", "english")
+        for line in _lines(kind)
+        for word in line.split()
+    ]
+    return pl.DataFrame(rows, schema=["kind", "headword", "word"], orient="row")
+
+
+def known_choices(libraries: list[str]) -> pl.DataFrame:
+    """What a search's filters may be given, even where no fragment has it."""
+    materials = ["paper", "vellum", "parchment", "papyrus", "cloth", "leather"]
+    known = {"library": libraries, "language": LANGUAGES, "material": materials}
+    rows = [(name, choice) for name, choices in known.items() for choice in choices]
+    return pl.DataFrame(rows, schema=["name", "choice"], orient="row")
+
+
+def book_names() -> list[BookName]:
+    names, corpus = [], ""
+    for line in _lines("books"):
+        if line.startswith("["):
+            corpus = line.strip("[]")
+        else:
+            book, chapters, *others = line.split(", ")
+            names += [BookName(corpus, book, int(chapters), name) for name in (book, *others)]
+    return names
+
+
+def _lines(name: str) -> list[str]:
+    text = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8")
+    return [line for line in text.splitlines() if line and not line.startswith("#")]

@@ -1,0 +1,1 @@
+"""Run queries that anyone may have typed."""

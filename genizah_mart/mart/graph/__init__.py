@@ -1,0 +1,1 @@
+"""The SQL files as a graph of tables, and the running of them."""

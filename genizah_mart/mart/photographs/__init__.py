@@ -1,0 +1,57 @@
+"""A mart's photographs, for pages and dossiers. Only `like_letters_of` needs the extra."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import polars as pl
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.mart.frames import frame
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.settings import photograph_cache
+
+if TYPE_CHECKING:
+    from genizah_mart.photographs import Handwriting, LetterPair
+
+
+def photographs_of(mart: Path, fragment_id: str) -> pl.DataFrame:
+    """A fragment's rows of `photographs`, rectos first. `path` is the file now, or null if gone.
+
+    `pixels_per_cm` is the scale of that file, and null if it is unknown.
+    """
+    with connect(mart) as connection:
+        rows = frame(connection, "photographs/of_fragment", {"fragment_id": fragment_id})
+    paths = [path and str(path) for path in (_locate(mart, row) for row in rows.to_dicts())]
+    return rows.with_columns(path=pl.Series(paths, dtype=pl.String)).drop("path_from_mart")
+
+
+def like_letters_of(mart: Path, first_id: str, second_id: str, n: int = 8) -> "list[LetterPair]":
+    """Crops of like letter shapes, from the two fragments' photographs whose hands are closest.
+
+    There are none if either has no signature, or if both its file and the cache are gone.
+    """
+    with connect(mart) as connection:
+        asked = {"first": first_id, "second": second_id}
+        rows = frame(connection, "photographs/closest_hands", asked).to_dicts()
+    if len(rows) < 2:
+        return []
+    from genizah_mart.photographs import like_letters
+
+    first, second = (_handwriting(mart, row) for row in rows)
+    return like_letters(first, second, n) if first and second else []
+
+
+def _locate(mart: Path, row: dict[str, Any]) -> Path | None:
+    places = (mart.resolve().parent / row["path_from_mart"], Path(row["path"]))
+    return next((place.resolve() for place in places if place.is_file()), None)
+
+
+def _handwriting(mart: Path, row: dict[str, Any]) -> "Handwriting | None":
+    from genizah_mart.photographs import Album, examine
+
+    cache, path = photograph_cache(mart), _locate(mart, row)
+    try:
+        sample = Album(cache).handwriting(row["sha256"]) if cache.exists() else None
+        return sample or (examine(path).handwriting if path else None)
+    except GenizahError:
+        return None

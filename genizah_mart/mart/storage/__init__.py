@@ -1,0 +1,1 @@
+"""The mart's files: opening, changing and migrating them without losing anything."""

@@ -1,0 +1,1 @@
+"""Walk folders and archives, and read what their files are named for."""

@@ -1,0 +1,1 @@
+"""Sources that are tables of measurements: FGP's files, users' own tables, and lists of joins."""

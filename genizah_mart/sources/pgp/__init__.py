@@ -1,0 +1,1 @@
+"""The Princeton Geniza Project's documents, fragments and editions."""

@@ -1,0 +1,1 @@
+"""Photographs as a source."""

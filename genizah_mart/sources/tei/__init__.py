@@ -1,0 +1,1 @@
+"""Libraries' catalogues in TEI."""

@@ -1,0 +1,1 @@
+"""Scholars' verdicts: record them, and pool them with colleagues'."""

@@ -1,0 +1,104 @@
+"""Read a history of verdicts from a colleague's store, mart or export, exactly as it was given."""
+
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+import polars as pl
+
+from genizah_mart.errors import GenizahError
+from genizah_mart.mart.exports.spreadsheet import FORMULA_START
+from genizah_mart.mart.storage import history, store
+from genizah_mart.mart.storage.history import Entry
+from genizah_mart.sources.tables.reader import read_table
+from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH, verdict_named
+
+MAX_EXPORT_BYTES = 500 * 2**20
+
+_IDS, _NEEDED = Entry._fields[:2], Entry._fields[:5]
+_REMEDY = "Ask for their .sqlite file, or for `genizah-mart export verdict_history verdicts.csv`."
+
+Row = dict[str, Any]
+
+
+def read_history(path: Path, encoding: str | None) -> list[Entry]:
+    """Every decision in the file, or an error if any cannot be read."""
+    if not path.is_file():
+        raise GenizahError(f"There is no file at {path}. {_REMEDY}")
+    with path.open("rb") as file:
+        start = file.read(16)
+    if start.startswith(b"SQLite format 3"):
+        with store.reading(path) as log:
+            if not (entries := history.stored_entries(log)):
+                raise GenizahError(f"{path} holds no verdicts. {_REMEDY}")
+            return list(entries.values())
+    if start[8:12] == b"DUCK":
+        return history.entries_in_mart(path)
+    if path.stat().st_size > MAX_EXPORT_BYTES:
+        raise GenizahError(f"{path} is over {MAX_EXPORT_BYTES >> 20} MB. {_REMEDY}")
+    try:
+        if path.suffix.lower() == ".json":
+            rows = _json_rows(path)
+        else:
+            rows = _table_rows(path, encoding, is_text=not start.startswith((b"PAR1", b"PK")))
+    except GenizahError as error:
+        raise GenizahError(f"{error} Nothing was imported. {_REMEDY}") from error
+    if any(row.get("is_disputed") is not None for row in rows.values()):
+        raise GenizahError(f"{path} has what verdicts come to, not who said what. {_REMEDY}")
+    return _entries(path, rows)
+
+
+def _json_rows(path: Path) -> dict[str, Row]:
+    try:
+        table = pl.read_json(path, infer_schema_length=None)
+    except pl.exceptions.PolarsError as error:
+        raise GenizahError(f"{path} cannot be read: {str(error).splitlines()[0]}.") from error
+    if table.is_empty():
+        raise GenizahError(f"{path} holds no verdicts.")
+    return {f"row {n}": row for n, row in enumerate(table.to_dicts(), 1)}
+
+
+def _table_rows(path: Path, encoding: str | None, *, is_text: bool) -> dict[str, Row]:
+    optional = [*Entry._fields[len(_NEEDED) :], "is_disputed"]
+    text = [*_NEEDED[len(_IDS) :], *optional]
+    rows, unreadable = read_table(
+        path, "verdicts", text, ids=_IDS, optional=optional, encoding=encoding, verbatim=True
+    )
+    if unreadable.height:
+        line, reason = unreadable.select("line", "reason").row(0)
+        raise GenizahError(f"{path}, line {line}: {reason}.")
+    if is_text:  # `export` has put an apostrophe before what would be a formula.
+        guarded = f"^'{FORMULA_START.removeprefix('^')}"
+        rows = rows.with_columns(pl.exclude("line").str.replace(guarded, "${1}"))
+    return {f"line {row['line']}": row for row in rows.to_dicts()}
+
+
+def _entries(path: Path, rows: dict[str, Row]) -> list[Entry]:
+    entries = []
+    for place, row in rows.items():
+        fields = {name: str(row[name]) for name in Entry._fields if row.get(name) not in (None, "")}
+        try:
+            entries.append(_entry(fields))
+        except GenizahError as error:
+            message = f"{path}, {place}: {error} Nothing was imported. {_REMEDY}"
+            raise GenizahError(message) from error
+    return entries
+
+
+def _entry(fields: dict[str, str]) -> Entry:
+    if missing := [name for name in _NEEDED if name not in fields]:
+        raise GenizahError(f"{', '.join(missing)} is empty.")
+    if max(map(len, fields.values())) > MAX_TEXT_LENGTH:
+        raise GenizahError(f"a cell is over {MAX_TEXT_LENGTH:,} characters.")
+    with suppress(ValueError, OverflowError):
+        if (moment := datetime.fromisoformat(fields["decided_at"])).tzinfo:
+            read = {
+                "verdict": verdict_named(fields["verdict"]),
+                "decided_at": store.as_time(moment),
+            }
+            return Entry(**fields | read)
+    raise GenizahError(
+        f"'{fields['decided_at'][:40]}' is not a time with its zone, as when a spreadsheet has "
+        "rewritten it."
+    )

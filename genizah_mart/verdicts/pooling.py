@@ -1,0 +1,104 @@
+"""Add a colleague's decisions to the mart, and say what they change."""
+
+import getpass
+import sqlite3
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+from typing import NamedTuple
+
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.mart.storage import history, store
+from genizah_mart.mart.storage.history import Entry
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.settings import Settings
+from genizah_mart.support.resources import query_text
+from genizah_mart.verdicts.history_files import read_history
+from genizah_mart.verdicts.recording import origin_of, problems, require_store
+
+# Clocks that are set by a network differ by far less.
+_CLOCKS_DIFFER_BY = timedelta(minutes=1)
+
+
+class Imported(NamedTuple):
+    """What a file held, and sentences on all that its reader should know of it."""
+
+    read: int
+    new: int
+    already_here: int
+    disagreements: int
+    notices: list[str]
+
+
+def import_verdicts(settings: Settings, path: Path) -> Imported:
+    """Add the decisions that the mart lacks. If any cannot be read, none is added."""
+    mart = settings.mart
+    require_store(mart)
+    login, here = None if settings.who else getpass.getuser(), origin_of(mart)
+    entries = [_credited(entry, login, here) for entry in read_history(path, settings.encoding)]
+    future = (datetime.now(UTC) + _CLOCKS_DIFFER_BY).isoformat()
+    with connect(mart) as connection, store.writing(mart) as log:
+        store.load(connection, log)
+        connection.execute("create temp table last_words as from resolved_history where is_latest")
+        stored = history.stored_entries(log)
+        in_file = {entry.identity for entry in entries}
+        unseen = {number for number, entry in stored.items() if entry.identity not in in_file}
+        lacking = history.add_missing(log, entries)
+        changes, left_out = _settle_changes(connection, log, unseen, settings.who or login, future)
+        added = [number for number in lacking if number not in left_out]
+        troubles = problems(connection, added)
+        doubts = connection.execute(
+            query_text("verdicts/doubtful_imports"), {"added": added, "future": future}
+        ).fetchall()
+    return Imported(
+        read=len(entries),
+        new=len(added),
+        already_here=len(entries) - len(lacking),
+        disagreements=len(changes) + troubles.total,
+        notices=[*changes, *troubles.sentences, *(sentence for (sentence,) in doubts)],
+    )
+
+
+def _credited(entry: Entry, login: str | None, here: str) -> Entry:
+    """A login is no name: many people are `admin`. So one from elsewhere is another person.
+
+    Formats 1 and 2 kept no origin, and their logins are known only by being the same as ours.
+    """
+    if entry.origin:
+        owner = None if entry.origin == here else f"{entry.who} ({entry.origin})"
+        return entry._replace(on_behalf_of=owner)
+    if (owner := entry.on_behalf_of or entry.who).lower() == (login or "").lower():
+        return entry._replace(on_behalf_of=f"{owner} (imported)")
+    return entry
+
+
+def _settle_changes(
+    connection: DuckDBPyConnection,
+    log: sqlite3.Connection,
+    unseen: set[int],
+    who: str | None,
+    future: str,
+) -> tuple[list[str], set[int]]:
+    """Name the opinions that the import changes. Return too the decisions that are taken out again.
+
+    Only the clocks say which of two decisions came last, if the author of one had not seen the
+    other. A time in the future proves a clock wrong, so such a decision does not get to overrule.
+    """
+    store.load(connection, log)
+    replaced = connection.execute(query_text("verdicts/replaced"), {"who": who, "future": future})
+    sentences, left_out = [], set()
+    for number, is_own, ahead, sentence in replaced.fetchall():
+        if number in unseen and ahead:
+            left_out.update(ahead)
+            sentences.append(
+                f"{sentence} That is in the future, so it is left out. If it is the later one, "
+                "give that verdict here."
+            )
+        elif number in unseen or is_own:
+            sentences.append(
+                f"{sentence} The file's stands. To keep the other, give that verdict again."
+            )
+    if left_out:
+        log.executemany("delete from verdict_history where verdict_id = ?", zip(left_out))
+        store.load(connection, log)
+    return sentences, left_out

@@ -1,0 +1,58 @@
+"""The mart's tables and columns, and where each column comes from."""
+
+import streamlit as st
+
+from genizah_mart.web import controls, data, graphs
+
+
+def browse() -> None:
+    columns = data.load("schema")
+    tables = sorted(set(columns["table_name"]), key=lambda name: (name != "pairs", name))
+    columns = columns.filter(table_name=controls.select("Table", {t: t for t in tables}, "table"))
+    st.text(columns["purpose"][0] or "A table or view of your own.")
+    column = controls.pick_row(
+        columns,
+        {"column_name": "Column", "data_type": "Type", "meaning": ("Meaning", "wide")},
+        "column_name",
+        key="column",
+        n_visible=10,
+    )
+    st.subheader("Lineage", anchor=False)
+    st.text(
+        f"{column['table_name']}.{column['column_name']}: {column['meaning'] or ''}".strip(": ")
+    )
+    if column["is_ours"]:
+        _lineage(column["table_name"], column["column_name"])
+    else:
+        st.text("Its origin is unknown, since only the mart's own tables are traced.")
+        if column["definition"]:
+            st.code(column["definition"], language="sql", wrap_lines=True)
+
+
+def _lineage(table: str, column: str) -> None:
+    from genizah_mart.mart.graph import lineage
+    from genizah_mart.mart.graph.models import load_models
+
+    upstream = lineage.upstream(table, column)
+    if sources := upstream[table, column]:
+        ends = (
+            f"{name} {each}" if each == lineage.ROWS else f"{name}.{each}"
+            for name, each in sorted(lineage.origins(table, column))
+        )
+        st.text(f"It is traced back to {', '.join(ends)}.")
+        st.graphviz_chart(graphs.lineage(upstream), alt="The lineage of the selected column")
+        st.caption(
+            "Values flow downwards. Each box is a table and one of its columns, and the "
+            "table is made by the SQL file of its name. Blue boxes are where the values begin."
+        )
+        if any(name == lineage.ROWS for _, name in upstream):
+            st.caption(
+                "*Its rows* means that the value is a count of a table's rows, or a label that "
+                "they are given. Rows are followed through each query's first table only."
+            )
+    elif sources is None:
+        st.text("Its origin is unknown: it cannot be traced through the SQL.")
+    elif load_models()[table].is_declaration:
+        st.text("The command that fills this table writes it. No SQL file computes it.")
+    else:
+        st.text("Its SQL file makes it from no other column.")
