@@ -20,7 +20,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.harness import SCRATCH, Row, catalogue_flags, command, public_data
 from genizah_mart.finder.evidence.family import Family
 from genizah_mart.finder.evidence.torn_lines import TornLines
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.finder.evidence.transcriptions import Transcriptions
 from genizah_mart.mart.storage.reading import connect
 from genizah_mart.texts.letters import decode, encode
@@ -38,8 +38,8 @@ class Task(NamedTuple):
     queries: np.ndarray
     scopes: np.ndarray
 
-    def corpus(self) -> Corpus:
-        return Corpus.of(self.sides, len(self.groups))
+    def corpus(self) -> Texts:
+        return Texts.of(self.sides, len(self.groups))
 
 
 def read_pieces(mart: Path) -> pl.DataFrame:

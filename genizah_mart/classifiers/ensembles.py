@@ -16,7 +16,7 @@ from genizah_mart.classifiers.c45 import C45Classifier
 from genizah_mart.classifiers.induction import induce_tree
 from genizah_mart.classifiers.paths import leaves_reached, paths_to
 from genizah_mart.classifiers.printing import NamedTree
-from genizah_mart.classifiers.table import Table, sort_table
+from genizah_mart.classifiers.table import TreeTable, sort_table
 from genizah_mart.classifiers.tree_sql import mean_sql, vote_sql
 from genizah_mart.learning.encoding import Labels, weigh_classes
 from genizah_mart.learning.parameters import (
@@ -111,7 +111,7 @@ class _Ensemble(TreeClassifier):
         check_is_fitted(self)
         return [tree._named() for tree in self.estimators_]
 
-    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Table, Labels, np.ndarray]:
+    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[TreeTable, Labels, np.ndarray]:
         values, labels, weights = self._encode(X, y, sample_weight)
         return sort_table(values, self.schema_.n_levels, labels, self.n_jobs), labels, weights
 
@@ -122,7 +122,9 @@ class _Ensemble(TreeClassifier):
             .tolist()
         )
 
-    def _grow(self, table: Table, labels: Labels, weights: np.ndarray, seed: int) -> C45Classifier:
+    def _grow(
+        self, table: TreeTable, labels: Labels, weights: np.ndarray, seed: int
+    ) -> C45Classifier:
         """A fitted tree that stands alone."""
         member = C45Classifier() if self.estimator is None else clone(self.estimator)
         member.random_state = seed

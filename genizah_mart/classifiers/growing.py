@@ -25,7 +25,7 @@ from genizah_mart.classifiers.partition import (
     place_children,
 )
 from genizah_mart.classifiers.splitting import count_below, nominal_split, numeric_split
-from genizah_mart.classifiers.table import Table, tally, training_threshold
+from genizah_mart.classifiers.table import TreeTable, tally, training_threshold
 from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, inlined, subkernel
 
@@ -56,7 +56,7 @@ class Grower(NamedTuple):
 
 
 def new_grower(
-    table: Table,
+    table: TreeTable,
     weights: np.ndarray,
     subsets: np.ndarray,
     binary: bool,
@@ -87,7 +87,7 @@ def new_grower(
 
 
 @in_place
-def grow(table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes) -> int:
+def grow(table: TreeTable, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes) -> int:
     """Grow tree i from node i, and return the number of nodes used."""
     n_nodes = len(grower.subsets)
     plant(table, grower, arena, nodes, splitter.min_leaf)
@@ -121,7 +121,7 @@ def grow(table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: 
 
 @subkernel
 def divide_sorted_lanes(
-    table: Table, grower: Grower, arena: Arena, nodes: Nodes, node: int
+    table: TreeTable, grower: Grower, arena: Arena, nodes: Nodes, node: int
 ) -> None:
     """Hand the children their rows in the order of each numeric feature that they may test."""
     _find_wanted(grower, node)
@@ -131,7 +131,7 @@ def divide_sorted_lanes(
 
 
 @subkernel
-def plant(table: Table, grower: Grower, arena: Arena, nodes: Nodes, min_leaf: float) -> None:
+def plant(table: TreeTable, grower: Grower, arena: Arena, nodes: Nodes, min_leaf: float) -> None:
     """Load the rows that have weight, and make the roots."""
     root, n_trees = np.int64(0), len(grower.subsets)
     arena.start[root], arena.end[root] = 0, load_weights(arena, grower.weights)
@@ -180,7 +180,7 @@ def _find_wanted(grower: Grower, node: int) -> None:
 
 @subkernel
 def search_features(
-    table: Table, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes, node: int
+    table: TreeTable, grower: Grower, splitter: Splitter, arena: Arena, nodes: Nodes, node: int
 ) -> None:
     """Take an offer from each feature that the node or a twin may test."""
     start, end, counts = arena.start[node], arena.end[node], nodes.counts[node]
@@ -226,7 +226,7 @@ def _best_feature(grower: Grower, tree: int) -> int:
 
 
 @subkernel
-def choose_tests(table: Table, grower: Grower, arena: Arena, nodes: Nodes, node: int) -> None:
+def choose_tests(table: TreeTable, grower: Grower, arena: Arena, nodes: Nodes, node: int) -> None:
     """Give the node and each of its twins the test that its own tree prefers."""
     start, previous, value = arena.start[node], _NONE, 0.0
     while node != _NONE:
@@ -266,7 +266,7 @@ def _detach_dissenters(grower: Grower, nodes: Nodes, node: int) -> int:
 
 @subkernel
 def add_children(
-    table: Table,
+    table: TreeTable,
     grower: Grower,
     arena: Arena,
     nodes: Nodes,

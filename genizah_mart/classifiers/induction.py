@@ -11,7 +11,7 @@ from genizah_mart.classifiers.growing import Grower, grow, new_grower
 from genizah_mart.classifiers.nodes import EPSILON, Nodes, empty_nodes, extract_tree
 from genizah_mart.classifiers.partition import Arena, NoRoomError, empty_arena
 from genizah_mart.classifiers.pruning import collapse, count_held_out, new_pruner, prune
-from genizah_mart.classifiers.table import Table
+from genizah_mart.classifiers.table import TreeTable
 
 Result = TypeVar("Result")
 
@@ -38,13 +38,15 @@ class Workspace(NamedTuple):
     nodes: Nodes
 
 
-def induce_tree(table: Table, weights: np.ndarray, options: Options) -> Nodes:
+def induce_tree(table: TreeTable, weights: np.ndarray, options: Options) -> Nodes:
     """One tree on all the features."""
     every_feature = np.ones((1, len(table.n_levels)), np.bool_)
     return extract_tree(induce_trees(table, weights, every_feature, options), 0)
 
 
-def induce_trees(table: Table, weights: np.ndarray, subsets: np.ndarray, options: Options) -> Nodes:
+def induce_trees(
+    table: TreeTable, weights: np.ndarray, subsets: np.ndarray, options: Options
+) -> Nodes:
     """A tree for each row of the mask `subsets`. Tree i has its root at node i."""
     return with_room(lambda room: _induce(table, weights, subsets, options, room))
 
@@ -60,7 +62,7 @@ def with_room(work: Callable[[int], Result]) -> Result:
 
 
 def _induce(
-    table: Table, weights: np.ndarray, subsets: np.ndarray, options: Options, room: int
+    table: TreeTable, weights: np.ndarray, subsets: np.ndarray, options: Options, room: int
 ) -> Nodes:
     held_out = None
     if options.pruning == "reduced_error":
@@ -84,7 +86,7 @@ def _induce(
 
 
 def new_workspace(
-    table: Table,
+    table: TreeTable,
     weights: np.ndarray,
     subsets: np.ndarray,
     options: Options,

@@ -12,8 +12,8 @@ from genizah_mart.classifiers.nodes import THRESHOLD, Nodes
 from genizah_mart.classifiers.partial_trees import Coverer, next_rule
 from genizah_mart.classifiers.partition import WEIGHTS, Arena
 from genizah_mart.classifiers.rule_classifier import RULE_DOCS, RULE_PARAMETERS, RuleClassifier
-from genizah_mart.classifiers.rule_list import Comparison, Floats, RuleList, shares_meeting
-from genizah_mart.classifiers.table import Table, sort_table
+from genizah_mart.classifiers.rule_list import ColumnTest, Floats, RuleList, shares_meeting
+from genizah_mart.classifiers.table import TreeTable, sort_table
 from genizah_mart.learning.encoding import Labels
 from genizah_mart.learning.parameters import LIMIT, THREADS, Parameters
 
@@ -76,8 +76,8 @@ class PartClassifier(RuleClassifier):
 
 
 def _cover(
-    table: Table, weights: Floats, options: Options, small: int, room: int
-) -> tuple[list[list[Comparison]], Floats]:
+    table: TreeTable, weights: Floats, options: Options, small: int, room: int
+) -> tuple[list[list[ColumnTest]], Floats]:
     """Rules, and their weights by class, up to a tree that is a single leaf.
 
     After each rule from the root, some come from the first node on its path with at most `small`
@@ -94,7 +94,7 @@ def _cover(
     coverer = Coverer(
         options.confidence, z, small, weights.copy(), np.ones(len(weights)), parent, free
     )
-    conditions: list[list[Comparison]] = []
+    conditions: list[list[ColumnTest]] = []
     counts = []
     while not conditions or conditions[-1]:
         leaf = next_rule(table, *space, coverer, not conditions, 0)
@@ -123,7 +123,7 @@ def _first_small(arena: Arena, coverer: Coverer, leaf: int) -> int:
     return top if arena.end[0] > coverer.small else 0
 
 
-def _path(nodes: Nodes, parent: np.ndarray, node: int, top: int) -> list[Comparison]:
+def _path(nodes: Nodes, parent: np.ndarray, node: int, top: int) -> list[ColumnTest]:
     """The conditions from `top` down to a node."""
     path = []
     while node != top:
@@ -134,6 +134,6 @@ def _path(nodes: Nodes, parent: np.ndarray, node: int, top: int) -> list[Compari
         else:
             test = "=", branch
         share = nodes.weight.item(node) / nodes.weight.item(above)
-        path.append(Comparison(nodes.feature.item(above), *test, share))
+        path.append(ColumnTest(nodes.feature.item(above), *test, share))
         node = above
     return path[::-1]

@@ -22,7 +22,7 @@ from genizah_mart.classifiers.growing import (
 from genizah_mart.classifiers.nodes import EPSILON, LEAF, Nodes
 from genizah_mart.classifiers.partition import WEIGHTS, Arena
 from genizah_mart.classifiers.pruning import SLACK, expected_errors
-from genizah_mart.classifiers.table import Table, tally
+from genizah_mart.classifiers.table import TreeTable, tally
 from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, subkernel
 
@@ -44,7 +44,7 @@ class Coverer(NamedTuple):
 
 @in_place
 def next_rule(
-    table: Table,
+    table: TreeTable,
     grower: Grower,
     splitter: Splitter,
     arena: Arena,
@@ -72,7 +72,7 @@ def next_rule(
 
 @subkernel
 def _grow_partial_tree(
-    table: Table,
+    table: TreeTable,
     grower: Grower,
     splitter: Splitter,
     arena: Arena,

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from genizah_mart.classifiers.rule_classifier import RULE_DOCS, RULE_PARAMETERS, RuleClassifier
-from genizah_mart.classifiers.rule_list import Comparison, Floats, Rows, RuleList, count_rules
+from genizah_mart.classifiers.rule_list import ColumnTest, Floats, Rows, RuleList, count_rules
 from genizah_mart.learning.encoding import Labels
 from genizah_mart.learning.parameters import Parameters, whole
 
@@ -55,26 +55,26 @@ class _Tests:
     def __init__(self, values: Floats, n_levels: np.ndarray, weights: Floats, n_bins: int) -> None:
         self.values, self.weights = values, weights
         self.cells = np.empty(values.shape, np.intp)  # Cell 0 is for all missing values.
-        self.comparisons: list[Comparison] = []
+        self.comparisons: list[ColumnTest] = []
         spans, self.n_cells = [], 1
         for j, column in enumerate(values.T):
             first = self.n_cells
             if n_levels[j]:
                 bins, self.n_cells = column, first + n_levels[j]
-                self.comparisons += [Comparison(j, "=", level) for level in range(n_levels[j])]
+                self.comparisons += [ColumnTest(j, "=", level) for level in range(n_levels[j])]
                 spans += [(cell, cell + 1) for cell in range(first, self.n_cells)]
             else:
                 cuts = _cuts(column, weights, n_bins)
                 bins, self.n_cells = np.searchsorted(cuts, column), first + len(cuts) + 1
                 for end, cut in enumerate(cuts.tolist(), first + 1):
-                    self.comparisons += [Comparison(j, "<=", cut), Comparison(j, ">", cut)]
+                    self.comparisons += [ColumnTest(j, "<=", cut), ColumnTest(j, ">", cut)]
                     spans += [(first, end), (end, self.n_cells)]
             self.cells[:, j] = np.where(np.isnan(column), 0, first + bins)
         self.starts, self.ends = np.array(spans, np.intp).reshape(-1, 2).T
         self.columns = np.array([each.column for each in self.comparisons], np.intp)
         self.is_nominal = n_levels[self.columns] > 0
 
-    def cover(self, own: Floats, max_conditions: int | None) -> list[list[Comparison]]:
+    def cover(self, own: Floats, max_conditions: int | None) -> list[list[ColumnTest]]:
         """Rules for the rows that have weight in `own`, until none of those is left."""
         rules, left = [], np.flatnonzero(self.weights)
         tally = self._tally(left, own)
@@ -91,9 +91,9 @@ class _Tests:
 
     def _narrow(
         self, rows: Rows, tally: Floats, own: Floats, max_conditions: int | None
-    ) -> tuple[list[Comparison], Rows]:
+    ) -> tuple[list[ColumnTest], Rows]:
         """Add the most precise condition, or of those the widest, until the rule makes no error."""
-        rule: list[Comparison] = []
+        rule: list[ColumnTest] = []
         is_open = np.ones(len(self.comparisons), bool)
         while len(rule) != max_conditions and not (rule and own[rows].all()):
             n_own, n_rows, right, covered = self._tally(rows, own) if rule else tally

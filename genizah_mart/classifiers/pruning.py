@@ -21,7 +21,7 @@ from genizah_mart.classifiers.partition import (
     place_children,
     total_of,
 )
-from genizah_mart.classifiers.table import Table
+from genizah_mart.classifiers.table import TreeTable
 from genizah_mart.learning.bundles import bundle
 from genizah_mart.learning.kernels import in_place, subkernel
 
@@ -44,7 +44,7 @@ class Pruner(NamedTuple):
     free: np.ndarray  # and where the arena is free while it is in hand.
 
 
-def new_pruner(table: Table, confidence: float, raising: bool, nodes: Nodes) -> Pruner:
+def new_pruner(table: TreeTable, confidence: float, raising: bool, nodes: Nodes) -> Pruner:
     """A pruner for any of the trees in `nodes`."""
     n_nodes, n_classes = nodes.counts.shape
     return Pruner(
@@ -79,7 +79,7 @@ def _collapse(nodes: Nodes, counts: np.ndarray, slack: float, errors: np.ndarray
                 errors[node] = below
 
 
-def count_held_out(nodes: Nodes, n_trees: int, table: Table, weights: np.ndarray) -> np.ndarray:
+def count_held_out(nodes: Nodes, n_trees: int, table: TreeTable, weights: np.ndarray) -> np.ndarray:
     """Nodes by classes: the weights of the rows that pass through each node."""
     counts = np.zeros_like(nodes.counts)
     reached, shares = np.empty(len(counts), np.int64), np.empty(len(counts))
@@ -91,7 +91,7 @@ def count_held_out(nodes: Nodes, n_trees: int, table: Table, weights: np.ndarray
 def _send_down(
     nodes: Nodes,
     n_trees: int,
-    table: Table,
+    table: TreeTable,
     weights: np.ndarray,
     reached: np.ndarray,
     shares: np.ndarray,

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
 from genizah_mart.classifiers.base import Classifier, as_shares
-from genizah_mart.classifiers.rule_list import Comparison, RuleList, limit_rules
+from genizah_mart.classifiers.rule_list import ColumnTest, RuleList, limit_rules
 from genizah_mart.classifiers.rules import Condition, Rule
 from genizah_mart.classifiers.sql import (
     check_sql_names,
@@ -130,7 +130,7 @@ class RuleClassifier(Classifier):
         check_is_fitted(self)
         return [tuple(map(self._name, rule)) for rule in self.model_.conditions]
 
-    def _name(self, comparison: Comparison) -> Condition:
+    def _name(self, comparison: ColumnTest) -> Condition:
         column, operator, value, _ = comparison
         levels = self.schema_.levels[column]
         return Condition(

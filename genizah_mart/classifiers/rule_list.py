@@ -15,7 +15,7 @@ Rows = NDArray[np.intp]
 _COMPARISONS = {"<=": np.less_equal, ">=": np.greater_equal, ">": np.greater, "=": np.equal}
 
 
-class Comparison(NamedTuple):
+class ColumnTest(NamedTuple):
     """A condition on an encoded column."""
 
     column: int
@@ -28,14 +28,14 @@ class Comparison(NamedTuple):
         return _COMPARISONS[self.operator](values, self.value)
 
 
-def rows_meeting(rule: list[Comparison], values: Floats, rows: Rows) -> Rows:
+def rows_meeting(rule: list[ColumnTest], values: Floats, rows: Rows) -> Rows:
     """Those of `rows` that meet every condition."""
     for comparison in rule:
         rows = rows.compress(comparison.holds(values[:, comparison.column][rows]))
     return rows
 
 
-def shares_meeting(rule: list[Comparison], values: Floats, rows: Rows) -> tuple[Rows, Floats]:
+def shares_meeting(rule: list[ColumnTest], values: Floats, rows: Rows) -> tuple[Rows, Floats]:
     """Those of `rows` that meet every condition at least in part, and those parts."""
     shares = np.ones(len(rows))
     for comparison in rule:
@@ -48,7 +48,7 @@ def shares_meeting(rule: list[Comparison], values: Floats, rows: Rows) -> tuple[
 class RuleList(NamedTuple):
     """Rules in order. The first that a row meets decides, and the last has no conditions."""
 
-    conditions: list[list[Comparison]]
+    conditions: list[list[ColumnTest]]
     counts: Floats  # Rules by classes: the weight of the training rows that each decided.
     predictions: Rows
     class_order: NDArray[np.int32]  # The declared order, which settles ties.
@@ -120,7 +120,7 @@ class RuleList(NamedTuple):
 
 
 def count_rules(
-    conditions: list[list[Comparison]],
+    conditions: list[list[ColumnTest]],
     predictions: list[int],
     values: Floats,
     labels: Labels,

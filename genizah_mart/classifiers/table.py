@@ -14,7 +14,7 @@ _BLOCK = 128
 
 
 @bundle
-class Table(NamedTuple):
+class TreeTable(NamedTuple):
     """Encoded features and labels, with the numeric features also in ascending order."""
 
     columns: np.ndarray  # float64 (features, rows); NaN is missing.
@@ -33,7 +33,7 @@ class Table(NamedTuple):
 
 def sort_table(
     values: np.ndarray, n_levels: np.ndarray, labels: Labels, n_jobs: int | None
-) -> Table:
+) -> TreeTable:
     """Sort the numeric columns. Classes are renumbered in declared order, which settles ties."""
     numeric = n_levels == 0
     ordered = sort_columns(values if numeric.all() else values.T[numeric].T, n_jobs)
@@ -43,7 +43,7 @@ def sort_table(
     cells = np.empty((len(values), len(nominal)), np.uint32 if first_cell[-1] < 2**32 else np.int64)
     if len(nominal):
         _find_cells(values.T, nominal, first_cell, codes, n_classes, cells)
-    return Table(
+    return TreeTable(
         columns=values.T,
         n_levels=n_levels.astype(np.int64),
         complete=~np.isnan(values).any(axis=0),
@@ -81,7 +81,7 @@ def _find_cells(
 
 @subkernel
 def tally(
-    table: Table,
+    table: TreeTable,
     wanted: np.ndarray,
     lanes: np.ndarray,
     rows: np.ndarray,
@@ -101,7 +101,7 @@ def tally(
 
 @subkernel
 def training_threshold(
-    table: Table, lane: int, weights: np.ndarray, below: float, above: float, gap: float
+    table: TreeTable, lane: int, weights: np.ndarray, below: float, above: float, gap: float
 ) -> float:
     """The greatest value in the whole training set that does not pass the middle of the cut.
 

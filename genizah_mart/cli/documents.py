@@ -24,7 +24,7 @@ app = Typer(
 )
 
 
-class Descriptor(StrEnum):
+class DescriptorName(StrEnum):
     """The descriptors that `digits` compares."""
 
     r_signature = "r_signature"
@@ -47,7 +47,7 @@ Model = Annotated[
 def digits(
     images: Images,
     descriptor: Annotated[
-        list[Descriptor] | None, Option(help="Study this one; repeatable.", show_default="all")
+        list[DescriptorName] | None, Option(help="Study this one; repeatable.", show_default="all")
     ] = None,
     budget: Annotated[int | None, Option(min=1, help="The most features to keep.")] = None,
     label: Label = None,
@@ -60,7 +60,7 @@ def digits(
     from genizah_mart.documents.labelled import load_labelled
 
     settings = load_settings(seed=seed, mart=mart)
-    names = [name.value for name in Descriptor if not descriptor or name in descriptor]
+    names = [name.value for name in DescriptorName if not descriptor or name in descriptor]
     data = load_labelled(images, label, encoding=settings.encoding)
     run = _start("digits", settings, descriptors=names, budget=budget, label=label)
     tables = study_digits(data, names, budget, settings.seed)

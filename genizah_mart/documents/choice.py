@@ -16,7 +16,7 @@ METHODS = ("selected", "random", "information")
 FINAL = "final"
 
 
-class Choice:
+class FeatureChoice:
     """Fits `selector`, and ranks the same features by their mutual information with the class."""
 
     def __init__(

@@ -34,7 +34,7 @@ class LabelledImages(NamedTuple):
     n_skipped: int
 
 
-class _Entry(NamedTuple):
+class _LabelledImage(NamedTuple):
     label: str
     book: str | None = None
     is_test: bool = False
@@ -72,7 +72,7 @@ def _read_idx_files(folder: Path, files: list[Path]) -> LabelledImages:
     return _assemble(folder, np.concatenate(stacks), np.hstack(labels), reserved, None, 0)
 
 
-def _list_folders(folder: Path) -> dict[Path, _Entry]:
+def _list_folders(folder: Path) -> dict[Path, _LabelledImage]:
     """Images by the folder that they are in, which may itself be under train or test."""
     places = {path: path.relative_to(folder).parts[:-1] for path in find_images(folder)}
     if n_loose := sum(not place for place in places.values()):
@@ -86,14 +86,14 @@ def _list_folders(folder: Path) -> dict[Path, _Entry]:
     roles = (_TRAIN, _TEST, _VALIDATION)
     tops = {place[0] for place in places.values() if len(place) > 1}
     if not any(role.fullmatch(top) for role in roles for top in tops):
-        return {path: _Entry(_label(place[0])) for path, place in places.items()}
+        return {path: _LabelledImage(_label(place[0])) for path, place in places.items()}
     for path, place in places.items():
         if len(place) < 2 or not any(role.fullmatch(place[0]) for role in roles):
             raise GenizahError(
                 f"{path} is in no class's folder under train or test. Move it into one, or away."
             )
     return {
-        path: _Entry(_label(place[1]), is_test=bool(_TEST.fullmatch(place[0])))
+        path: _LabelledImage(_label(place[1]), is_test=bool(_TEST.fullmatch(place[0])))
         for path, place in places.items()
     }
 
@@ -104,7 +104,7 @@ def _label(folder_name: str) -> str:
 
 def _list_table(
     path: Path, label: str | None, book: str | None, encoding: str | None
-) -> dict[Path, _Entry]:
+) -> dict[Path, _LabelledImage]:
     labels, books = ([label] if label else LABEL_COLUMNS), ([book] if book else BOOK_COLUMNS)
     names = list(dict.fromkeys(["file", *labels, *books]))
     optional = set(names) - {"file", label, book}
@@ -120,9 +120,9 @@ def _list_table(
     labelled = rows.drop_nulls(["file", present[0]])
     if labelled.height < rows.height:
         log.info("%d rows of %s have no label or no file.", rows.height - labelled.height, path)
-    entries: dict[Path, _Entry] = {}
+    entries: dict[Path, _LabelledImage] = {}
     for row in labelled.iter_rows(named=True):
-        entry = _Entry(row[present[0]], row[book] if book else None)
+        entry = _LabelledImage(row[present[0]], row[book] if book else None)
         file = path.parent / row["file"].replace("\\", "/")
         if entries.setdefault(file, entry).label != entry.label:
             raise GenizahError(
@@ -131,7 +131,7 @@ def _list_table(
     return entries
 
 
-def _read(source: Path, entries: dict[Path, _Entry]) -> LabelledImages:
+def _read(source: Path, entries: dict[Path, _LabelledImage]) -> LabelledImages:
     images = read_each(read_grey, sorted(entries), f"Reading {len(entries):,} images")
     labels, books, is_test = zip(*(entries[path] for path in images), strict=True)
     if any(books) and not all(books):

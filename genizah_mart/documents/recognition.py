@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.preprocessing import StandardScaler
 
-from genizah_mart.documents.choice import FINAL, METHODS, Choice, Tables, as_frame
+from genizah_mart.documents.choice import FINAL, METHODS, FeatureChoice, Tables, as_frame
 from genizah_mart.documents.labelled import LabelledImages
 from genizah_mart.documents.neighbours import nearest
 from genizah_mart.selectors import AdaBoostGASelector
@@ -19,7 +19,7 @@ _SMALL_SET = 2000
 _N_DRAWS = 20
 
 
-class Split(NamedTuple):
+class HoldOut(NamedTuple):
     """A way to hold images out."""
 
     name: str
@@ -27,18 +27,18 @@ class Split(NamedTuple):
     description: str
 
 
-def split_by_image(data: LabelledImages, seed: int) -> Split:
+def split_by_image(data: LabelledImages, seed: int) -> HoldOut:
     """The set's own test images; or else stratified folds, of which a large set needs one."""
     if data.is_test.any():
         fold = np.flatnonzero(~data.is_test), np.flatnonzero(data.is_test)
-        return Split("test_set", [fold], f"the set's own {len(fold[1]):,} test images")
+        return HoldOut("test_set", [fold], f"the set's own {len(fold[1]):,} test images")
     folds = make_folds(min(_N_FOLDS, len(data.codes)), data.codes, None, seed)
     if len(data.codes) > _SMALL_SET:
-        return Split("image", folds[:1], f"{len(folds[0][1]):,} images held out at random")
-    return Split("image", folds, f"{len(folds)}-fold cross-validation over images")
+        return HoldOut("image", folds[:1], f"{len(folds[0][1]):,} images held out at random")
+    return HoldOut("image", folds, f"{len(folds)}-fold cross-validation over images")
 
 
-def split_by_book(data: LabelledImages, seed: int) -> Split | None:
+def split_by_book(data: LabelledImages, seed: int) -> HoldOut | None:
     """Folds of whole books, which test an image only where other books teach its class."""
     if data.books is None or (n_books := len(set(data.books))) < 2:
         return None
@@ -50,25 +50,25 @@ def split_by_book(data: LabelledImages, seed: int) -> Split | None:
     folds = [fold for fold in folds if len(fold[1])]
     n_tested = sum(len(test) for _, test in folds)
     description = f"whole books held out, which tests {n_tested:,} of {len(data.codes):,} images"
-    return Split("book", folds, description) if folds else None
+    return HoldOut("book", folds, description) if folds else None
 
 
 def choose(
     features: NDArray[Any], data: LabelledImages, rows: Any, budget: int | None, seed: int
-) -> Choice:
+) -> FeatureChoice:
     """Select on some rows, by the paper's method alone."""
     selector = AdaBoostGASelector(budget, max_loss=None, random_state=seed)
-    return Choice(selector, features[rows], data.codes[rows])
+    return FeatureChoice(selector, features[rows], data.codes[rows])
 
 
 class Recognition:
     """One descriptor under one split. Each fold selects on its own training images."""
 
     def __init__(
-        self, descriptor: str, features: NDArray[Any], data: LabelledImages, split: Split
+        self, descriptor: str, features: NDArray[Any], data: LabelledImages, split: HoldOut
     ) -> None:
         self.descriptor, self.features, self.data, self.split = descriptor, features, data, split
-        self.choices: list[Choice] = []
+        self.choices: list[FeatureChoice] = []
         self.tested = data.codes[np.hstack([test for _, test in split.folds])]
         self.right_with_all = self._recognise([np.arange(features.shape[1])] * len(split.folds))
 
@@ -126,7 +126,7 @@ def _mean_size(subsets: list[dict[int, Rows]], code: int | None) -> float | None
     return float(np.mean(sizes)) if sizes else None
 
 
-def describe_set(data: LabelledImages, splits: list[Split], pictures: list[bytes]) -> Tables:
+def describe_set(data: LabelledImages, splits: list[HoldOut], pictures: list[bytes]) -> Tables:
     """Rows for `document_sets` and `document_classes`."""
     classes = [
         {

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from genizah_mart.documents.choice import FINAL, METHODS, Choice, Tables, as_frame
+from genizah_mart.documents.choice import FINAL, METHODS, FeatureChoice, Tables, as_frame
 from genizah_mart.documents.descriptors import PatternRanks
 from genizah_mart.documents.detection import draw_overlay, spread_tiles
 from genizah_mart.documents.pages import Flags, Page
@@ -77,7 +77,7 @@ def study_text(
     }
 
 
-def _choose(pages: list[Page], budget: int, seed: int) -> tuple[Ranks, Flags, Choice]:
+def _choose(pages: list[Page], budget: int, seed: int) -> tuple[Ranks, Flags, FeatureChoice]:
     """The pages' training tiles, and a selection made on them."""
     ranks = np.vstack([page.sample_ranks for page in pages])
     is_text = np.hstack([page.sample_is_text for page in pages])
@@ -95,7 +95,7 @@ def _choose(pages: list[Page], budget: int, seed: int) -> tuple[Ranks, Flags, Ch
     origins = np.repeat(np.arange(len(pages)), [len(page.sample_ranks) for page in pages])[rows]
     selector = AdaBoostGASelector(budget, min_features=budget - budget // 20, random_state=seed)
     groups = origins if len(set(origins)) >= 5 else None
-    return ranks, is_text, Choice(selector, ranks[rows], is_text[rows], groups)
+    return ranks, is_text, FeatureChoice(selector, ranks[rows], is_text[rows], groups)
 
 
 def _train_rivals(pages: list[Page], budget: int, seed: int) -> dict[str, TileClassifier]:

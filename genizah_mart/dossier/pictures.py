@@ -19,7 +19,7 @@ _SIDE = 900  # Pixels, which print well at half a page's width.
 _MOST_OF_ONE_FRAGMENT = 4
 
 
-class Picture(NamedTuple):
+class Illustration(NamedTuple):
     """`address` is None if it cannot be shown, and the caption then says why."""
 
     address: str | None
@@ -29,7 +29,7 @@ class Picture(NamedTuple):
 class Pictures(NamedTuple):
     mart: Path
 
-    def photographs(self, fragment_id: str) -> Iterator[Picture]:
+    def photographs(self, fragment_id: str) -> Iterator[Illustration]:
         if not find_spec("cv2"):
             return
         from PIL import Image
@@ -40,7 +40,9 @@ class Pictures(NamedTuple):
             with suppress(GenizahError):
                 piece = Image.fromarray(cut_out(face.path)[0])
                 piece.thumbnail((_SIDE, _SIDE))
-                yield Picture(_address(piece), ". ".join(filter(None, [face.side, face.credit])))
+                yield Illustration(
+                    _address(piece), ". ".join(filter(None, [face.side, face.credit]))
+                )
 
     def letters(self, first: str, second: str) -> Iterator[tuple[str, str]]:
         if find_spec("cv2"):
@@ -49,14 +51,14 @@ class Pictures(NamedTuple):
             for one, other, _ in like_letters_of(self.mart, first, second):
                 yield _address(Image.fromarray(one)), _address(Image.fromarray(other))
 
-    def arrangement(self, laid: str) -> Picture:
+    def arrangement(self, laid: str) -> Illustration:
         try:
             drawn = picture_of(self.mart, laid)
         except GenizahError as error:
-            return Picture(None, f"The arrangement on the light table is not shown. {error}")
+            return Illustration(None, f"The arrangement on the light table is not shown. {error}")
         from PIL import Image
 
-        return Picture(_address(Image.open(io.BytesIO(drawn))), "As laid on the light table")
+        return Illustration(_address(Image.open(io.BytesIO(drawn))), "As laid on the light table")
 
 
 def _address(image: "Image") -> str:

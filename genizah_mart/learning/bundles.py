@@ -39,7 +39,7 @@ extending.register_model(_Bundle)(extending.models.OpaqueModel)
 
 
 @extending.infer_getattr
-class _Fields(AttributeTemplate):
+class _BundleFields(AttributeTemplate):
     key = _Bundle
 
     def generic_resolve(self, kind: _Bundle, name: str) -> Any:  # type: ignore[override]

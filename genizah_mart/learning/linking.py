@@ -18,7 +18,7 @@ from numba.core.lowering import Lower
 from numba.core.typed_passes import NativeLowering, NopythonRewrites
 
 
-class _Library(JITCodeLibrary):
+class _CodeLibrary(JITCodeLibrary):
     def _optimize_functions(self, module: llvm.ModuleRef) -> None:
         """Just enough that the code is small when it is linked."""
         module.data_layout = self._codegen._data_layout
@@ -34,7 +34,7 @@ class _Library(JITCodeLibrary):
         return llvm.create_pass_builder(self._codegen._tm, options)
 
 
-class _StepLibrary(_Library):
+class _StepLibrary(_CodeLibrary):
     """Code that is only ever linked into its callers."""
 
     def _optimize_final_module(self) -> None:
@@ -56,7 +56,7 @@ class _StepLibrary(_Library):
         """A step touches no Python object."""
 
 
-class _LightLibrary(_Library):
+class _LightLibrary(_CodeLibrary):
     """Code that is inlined and vectorised, but not unrolled or otherwise polished."""
 
     def _optimize_final_module(self) -> None:

@@ -15,11 +15,11 @@ if not all(map(find_spec, ("cv2", "PIL", "imagecodecs", "tifffile"))):
 
 from genizah_mart.photographs.handwriting import Handwriting
 from genizah_mart.photographs.letters import LetterPair, like_letters
-from genizah_mart.photographs.measurement_cache import Album, Entry
+from genizah_mart.photographs.measurement_cache import Album, MeasuredFile
 from genizah_mart.photographs.measuring import (
     METHOD_VERSION,
-    Measurements,
     Photograph,
+    PhotographMeasures,
     cut_out,
     examine,
 )
@@ -29,13 +29,13 @@ from genizah_mart.photographs.signature import HandwritingSignature
 __all__ = [
     "METHOD_VERSION",
     "Album",
-    "Entry",
     "HandModel",
     "Handwriting",
     "HandwritingSignature",
     "LetterPair",
-    "Measurements",
+    "MeasuredFile",
     "Photograph",
+    "PhotographMeasures",
     "cut_out",
     "examine",
     "like_letters",

@@ -16,7 +16,12 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.learning.sharing import share
 from genizah_mart.photographs.arrays import Array
 from genizah_mart.photographs.handwriting import Handwriting
-from genizah_mart.photographs.measuring import METHOD_VERSION, Measurements, Photograph, examine
+from genizah_mart.photographs.measuring import (
+    METHOD_VERSION,
+    Photograph,
+    PhotographMeasures,
+    examine,
+)
 from genizah_mart.photographs.model import MOST_SAMPLES, N_DIMENSIONS, HandModel, fit_model
 from genizah_mart.photographs.reading import read_content
 from genizah_mart.support.progress import log, track
@@ -34,12 +39,12 @@ create table if not exists models (version integer primary key, model blob);
 _BATCH = 256
 
 
-class Entry(NamedTuple):
+class MeasuredFile(NamedTuple):
     """One file. It has either measurements or a problem, which names the file and the remedy."""
 
     path: Path
     sha256: str | None = None
-    measurements: Measurements | None = None
+    measurements: PhotographMeasures | None = None
     has_handwriting: bool = False
     problem: str | None = None
 
@@ -53,7 +58,7 @@ class Album:
     def __init__(self, cache: Path | str) -> None:
         self.cache = Path(cache)
 
-    def examine(self, paths: Iterable[Path | str]) -> list[Entry]:
+    def examine(self, paths: Iterable[Path | str]) -> list[MeasuredFile]:
         """An entry for each path, in order. A file that cannot be read is named in the log."""
         with self._open() as db:
             files = [_identify(db, Path(path)) for path in track(paths, "Checking photographs")]
@@ -146,23 +151,23 @@ def _in_parallel(jobs: Iterable[Any]) -> Iterator[Any]:
         yield from Parallel(-1, prefer="threads", return_as="generator", batch_size=1)(jobs)
 
 
-def _identify(db: sqlite3.Connection, path: Path) -> Entry:
+def _identify(db: sqlite3.Connection, path: Path) -> MeasuredFile:
     """A file's checksum. One that has not been touched since the last run is not read again."""
     try:
         name, stamp = bytes(path.absolute()), stamp_of(path)
         query = "select sha256 from files where path = ? and stamp = ?"
         if found := db.execute(query, (name, stamp)).fetchone():
-            return Entry(path, found[0])
+            return MeasuredFile(path, found[0])
         sha256 = hashlib.sha256(read_content(path)).hexdigest()
     except OSError as error:
-        return Entry(path, problem=f"{path} cannot be read: {error.strerror}.")
+        return MeasuredFile(path, problem=f"{path} cannot be read: {error.strerror}.")
     except GenizahError as error:
-        return Entry(path, problem=str(error))
+        return MeasuredFile(path, problem=str(error))
     db.execute("replace into files values (?, ?, ?)", (name, stamp, sha256))
-    return Entry(path, sha256)
+    return MeasuredFile(path, sha256)
 
 
-def _measure(db: sqlite3.Connection, files: list[Entry]) -> dict[str | None, str]:
+def _measure(db: sqlite3.Connection, files: list[MeasuredFile]) -> dict[str | None, str]:
     """Store the results for these files, and return the problems of those that have none."""
     problems = {}
     outcomes = _in_parallel(_job(one) for one in files)
@@ -179,7 +184,7 @@ def _measure(db: sqlite3.Connection, files: list[Entry]) -> dict[str | None, str
     return problems
 
 
-def _job(file: Entry) -> Any:
+def _job(file: MeasuredFile) -> Any:
     """The content travels with the job, since a cluster's workers may not see the folder."""
     try:
         return delayed(_attempt)(file.path, file.sha256, read_content(file.path))
@@ -198,17 +203,21 @@ def _attempt(path: Path, sha256: str, content: bytes) -> Photograph | str:
         return f"{path} could not be measured ({error!r}). Please report this, with the file."
 
 
-def _problem(file: Entry, tried: dict[str, Entry], problems: dict[str | None, str]) -> str | None:
+def _problem(
+    file: MeasuredFile, tried: dict[str, MeasuredFile], problems: dict[str | None, str]
+) -> str | None:
     """A file's problem, under its own name even if a copy of it was the one that was tried."""
     if file.sha256 is None:
         return file.problem
     return problems[file.sha256].replace(str(tried[file.sha256].path), str(file.path))
 
 
-def _stored(db: sqlite3.Connection, file: Entry) -> Entry | None:
+def _stored(db: sqlite3.Connection, file: MeasuredFile) -> MeasuredFile | None:
     query = "select measurements, has_handwriting from results where sha256 = ? and version = ?"
     if found := db.execute(query, (file.sha256, METHOD_VERSION)).fetchone():
-        return Entry(file.path, file.sha256, Measurements(*json.loads(found[0])), bool(found[1]))
+        return MeasuredFile(
+            file.path, file.sha256, PhotographMeasures(*json.loads(found[0])), bool(found[1])
+        )
     return None
 
 

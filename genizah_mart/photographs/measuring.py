@@ -21,7 +21,7 @@ _CLEAR_RHYTHM = 0.25
 _LEGIBLE_SPACING = 10  # With fewer pixels to a line, letters have no shape to compare.
 
 
-class Measurements(NamedTuple):
+class PhotographMeasures(NamedTuple):
     """What was measured. Lengths are in the file's own pixels, and None is not measured.
 
     All but the first six fields describe the largest piece, set upright.
@@ -54,7 +54,7 @@ class Measurements(NamedTuple):
 class Photograph(NamedTuple):
     """What one file gave. A side without lines of writing has no handwriting."""
 
-    measurements: Measurements
+    measurements: PhotographMeasures
     handwriting: Handwriting | None
 
 
@@ -71,7 +71,7 @@ def examine(path: Path | str, content: bytes | None = None) -> Photograph:
     """Measure a photograph and sample its handwriting. An unreadable file is a GenizahError."""
     picture = read_picture(Path(path), content)
     scene = find_pieces(picture.rgb)
-    known = Measurements(
+    known = PhotographMeasures(
         picture.width, picture.height, picture.dpi, scene.backdrop, len(scene.pieces), "no_fragment"
     )
     if not scene.pieces:
@@ -164,7 +164,7 @@ def _written_area(lines: _Lines) -> Array:
     return area
 
 
-def _writing(known: Measurements, lines: _Lines, to_file: float) -> dict[str, Any]:
+def _writing(known: PhotographMeasures, lines: _Lines, to_file: float) -> dict[str, Any]:
     """The fields that describe the writing. `to_file` scales the layout's pixels to the file's."""
     assert known.height and known.width
     strokes, columns = lines.strokes, lines.columns

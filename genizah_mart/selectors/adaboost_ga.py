@@ -17,7 +17,7 @@ from genizah_mart.learning.parameters import (
     whole,
 )
 from genizah_mart.learning.threads import thread_map
-from genizah_mart.selectors.adaboost_ga_rounds import Plan, Rounds, Sides
+from genizah_mart.selectors.adaboost_ga_rounds import Rounds, RoundSettings, Sides
 from genizah_mart.selectors.adaboost_ga_stumps import Bins, bin_columns, boost, count_bins
 from genizah_mart.selectors.base import Selector
 from genizah_mart.selectors.data import encode_data
@@ -173,7 +173,7 @@ class AdaBoostGASelector(Selector):
             "random_state": np.random.RandomState(seed),
         }
         votes = boost(positive, negative, nominal, self.n_stumps)
-        plan = Plan(self.penalty, self.min_features, self.n_flips, breeding)
+        plan = RoundSettings(self.penalty, self.min_features, self.n_flips, breeding)
         rounds = Rounds(bins, votes, fitness, validation, weights, plan)
         rounds.run(self.max_rounds, self.tolerance)
         return rounds

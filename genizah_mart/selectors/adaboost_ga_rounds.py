@@ -31,7 +31,7 @@ class Round(NamedTuple):
     accepted: bool = True  # False where the validation rate fell, and the round was undone.
 
 
-class Plan(NamedTuple):
+class RoundSettings(NamedTuple):
     """How each round searches."""
 
     penalty: float
@@ -63,7 +63,7 @@ class Rounds:
         fitness: Sides,
         validation: Sides,
         weights: NDArray[np.float64],
-        plan: Plan,
+        plan: RoundSettings,
     ) -> None:
         self.bins, self.votes, self.plan = bins, votes, plan
         self.fitness, self.validation = fitness, validation

@@ -60,7 +60,7 @@ class _Samples(NamedTuple):
 
 
 @bundle
-class _Block(NamedTuple):
+class _ColumnBlock(NamedTuple):
     """Some numeric columns, end to end."""
 
     values: Floats
@@ -126,18 +126,18 @@ def discretise(data: Data, row_sets: Sequence[NDArray[np.intp]], n_jobs: int | N
     return Bins(measures, n_cuts, first_cut, np.hstack([[], *cuts]))
 
 
-def _sorted_block(data: Data, columns: NDArray[np.intp]) -> _Block:
+def _sorted_block(data: Data, columns: NDArray[np.intp]) -> _ColumnBlock:
     if not data.is_sparse:
         are_adjacent = columns[-1] - columns[0] < len(columns)
         values = data.values.T[slice(columns[0], columns[-1] + 1) if are_adjacent else columns]
         starts = np.arange(len(columns) + 1) * values.shape[1]
-        return _Block(values.ravel(), starts, argsort_rows(values).ravel(), np.arange(0))
+        return _ColumnBlock(values.ravel(), starts, argsort_rows(values).ravel(), np.arange(0))
     part = data.values[:, columns[0] : columns[-1] + 1]
     starts = part.indptr.astype(np.int64)
     first = starts[:-1].repeat(np.diff(starts))
     order = (np.lexsort((part.data, first)) - first).astype(np.uint32)
     # One more entry, lest a block without any be taken for a dense one.
-    return _Block(part.data, starts, order, np.append(part.indices, 0).astype(np.int64))
+    return _ColumnBlock(part.data, starts, order, np.append(part.indices, 0).astype(np.int64))
 
 
 @in_place
@@ -165,7 +165,7 @@ def _measure_levels(
 
 @in_place
 def _cut_block(
-    block: _Block,
+    block: _ColumnBlock,
     samples: _Samples,
     column: _Sorted,
     runs: Runs,
@@ -204,7 +204,7 @@ def _cut_block(
 
 @subkernel
 def _line_up(
-    block: _Block, j: int, codes: Ints, n_classes: int, column: _Sorted
+    block: _ColumnBlock, j: int, codes: Ints, n_classes: int, column: _Sorted
 ) -> tuple[int, int]:
     """Put a column in order. Count its entries, and those that are not missing."""
     start, end, is_sparse = block.starts[j], block.starts[j + 1], len(block.rows) > 0

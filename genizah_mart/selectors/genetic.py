@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from genizah_mart.selectors.ledger import Ledger, Masks, Merits, Score, SearchResult
+from genizah_mart.selectors.ledger import Masks, Merits, Score, SearchResult, SubsetLedger
 
 
 def genetic(
@@ -27,7 +27,7 @@ def genetic(
     chromosome with more than `max_features` loses features at random.
     """
     rng = check_random_state(random_state)
-    ledger = Ledger(score, n_features, size)
+    ledger = SubsetLedger(score, n_features, size)
     least, cap = size or 1, min(size or max_features or n_features, n_features)
     density = rng.uniform(0, cap / n_features, size=(population_size, 1))
     population = rng.random((population_size, n_features)) < density

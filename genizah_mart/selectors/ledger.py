@@ -35,7 +35,7 @@ class SearchResult(NamedTuple):
     @staticmethod
     def empty(n_features: int) -> "SearchResult":
         """The result of scoring nothing."""
-        ledger = Ledger(len, n_features)
+        ledger = SubsetLedger(len, n_features)
         ledger.record(np.zeros((0, n_features), bool))
         return ledger.result()
 
@@ -55,7 +55,7 @@ class SearchResult(NamedTuple):
         return self._replace(support=support, searched=searched, kept=kept)
 
 
-class Ledger:
+class SubsetLedger:
     """Scores subsets, one step at a time, and remembers them. The best may need a certain size."""
 
     def __init__(self, score: Score, n_features: int, size: int | None = None) -> None:

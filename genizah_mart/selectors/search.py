@@ -16,11 +16,11 @@ import numpy as np
 from genizah_mart.selectors.genetic import genetic
 from genizah_mart.selectors.ledger import (
     DECIMALS,
-    Ledger,
     Masks,
     Merits,
     Score,
     SearchResult,
+    SubsetLedger,
     standing,
 )
 
@@ -73,7 +73,7 @@ def best_first(
 
     It first goes straight to `size`, if that is given, and expands no subset of that size.
     """
-    ledger = Ledger(score, n_features, size)
+    ledger = SubsetLedger(score, n_features, size)
     parent, backward = _start(ledger, direction)
     frontier, stale = _Frontier(), 0
     while stale < stale_limit and parent.sum() != size:
@@ -134,7 +134,7 @@ def floating(
 
     It ends at `size` or, without one, after `stale_limit` steps in a row that bring no gain.
     """
-    ledger = Ledger(score, n_features, size)
+    ledger = SubsetLedger(score, n_features, size)
     current, backward = _start(ledger, direction)
     origin = current.sum()
     records: dict[int, tuple[tuple[float, int], Masks]] = {}  # The best of each size.
@@ -160,7 +160,7 @@ def floating(
     return ledger.result()
 
 
-def _start(ledger: Ledger, direction: str) -> tuple[Masks, bool]:
+def _start(ledger: SubsetLedger, direction: str) -> tuple[Masks, bool]:
     """The subset from which a search sets out, and whether it drops features."""
     backward = {"forward": False, "backward": True}[direction]
     start = np.full(ledger.n_features, backward)
@@ -179,7 +179,7 @@ def _neighbours(parent: Masks, dropping: bool) -> Masks:
 
 def exhaustive(score: Score, n_features: int, *, size: int | None = None) -> SearchResult:
     """Score every subset, in binary counting order with the first feature as the lowest bit."""
-    ledger = Ledger(score, n_features, size)
+    ledger = SubsetLedger(score, n_features, size)
     if (math.comb(n_features, size) if size else 2**n_features) > 2**MAX_EXHAUSTIVE_FEATURES:
         raise ValueError(
             f"An exhaustive search takes at most {MAX_EXHAUSTIVE_FEATURES} features, or as many "

@@ -24,7 +24,7 @@ from genizah_mart.learning.threads import thread_count, thread_map
 from genizah_mart.selectors.folds import Rows, make_folds
 from genizah_mart.selectors.ledger import Masks, Merits
 from genizah_mart.selectors.searching import SEARCH_DOCS, SEARCH_PARAMETERS, SearchingSelector
-from genizah_mart.selectors.wrapper_folds import Fold, Task, fold_type, settle_kinds
+from genizah_mart.selectors.wrapper_folds import Task, WrapperFold, fold_type, settle_kinds
 from genizah_mart.support.progress import track
 
 _LONG_BATCH = 200  # So many subsets at once earn a progress bar.
@@ -126,7 +126,7 @@ def _lacking_class(labels: Labels, splits: list[tuple[Rows, Rows]]) -> str:
     return ""
 
 
-def _score_batch(folds: list[Fold], fold: int, subsets: Masks) -> list[float]:
+def _score_batch(folds: list[WrapperFold], fold: int, subsets: Masks) -> list[float]:
     return folds[fold].score(subsets)
 
 

@@ -71,7 +71,7 @@ def settle_kinds(X: Any) -> Any:
     return X
 
 
-class Fold:
+class WrapperFold:
     """A fold for any classifier."""
 
     def __init__(self, task: Task, train: Rows, test: Rows) -> None:
@@ -112,7 +112,7 @@ def _take(rows: Rows, *tables: Any) -> list[Any]:
     ]
 
 
-class _EncodedFold(Fold):
+class _EncodedFold(WrapperFold):
     """A fold for a classifier that can be trained on some columns of an encoded table."""
 
     def __init__(self, task: Task, train: Rows, test: Rows) -> None:
@@ -212,9 +212,9 @@ class _Labelled(ClassifierMixin, BaseEstimator):
         return self.model.predict_proba(values)
 
 
-def fold_type(task: Task) -> type[Fold]:
+def fold_type(task: Task) -> type[WrapperFold]:
     """The fastest kind of fold. A subclass or a scoring function could tell the difference."""
     if callable(task.scoring) or issparse(task.X):
-        return Fold
+        return WrapperFold
     fast = {C45Classifier: _TreeFold, RipperClassifier: _RipperFold}
-    return fast.get(type(task.estimator), Fold)
+    return fast.get(type(task.estimator), WrapperFold)

@@ -30,7 +30,7 @@ _MANIFESTS = "https://raw.githubusercontent.com/princetongenizalab/iiif/HEAD"
 _CONDITIONS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
-class Download(NamedTuple):
+class PublicFile(NamedTuple):
     """A public file. GENIZAH_<KEY>_URL and GENIZAH_<KEY>_SHA256 point to a mirror.
 
     With no checksum, a reply must pass `check`, which raises ValueError or GenizahError.
@@ -44,10 +44,10 @@ class Download(NamedTuple):
     file: str
     url: str
     sha256: str | None
-    check: Callable[["Reply"], None]
+    check: Callable[["ReceivedFile"], None]
 
 
-class Reply(NamedTuple):
+class ReceivedFile(NamedTuple):
     """A downloaded file, whether the server said where it ends, and the present copy's size."""
 
     path: Path
@@ -55,7 +55,7 @@ class Reply(NamedTuple):
     old_size: int
 
 
-def check_archive(reply: Reply) -> None:
+def check_archive(reply: ReceivedFile) -> None:
     """A tar archive ends in empty blocks, but tarfile does not miss them."""
     try:
         with tarfile.open(reply.path) as archive:
@@ -68,7 +68,7 @@ def check_archive(reply: Reply) -> None:
         raise ValueError("the reply is not a whole tar archive") from None
 
 
-def check_table(reply: Reply, column: str) -> None:
+def check_table(reply: ReceivedFile, column: str) -> None:
     """Refuse an empty reply, a proxy's page, or a table that may have been cut off."""
     from genizah_mart.sources.tables.reader import read_table
 
@@ -80,7 +80,7 @@ def check_table(reply: Reply, column: str) -> None:
 
 
 DOWNLOADS = (
-    Download(
+    PublicFile(
         "TEI",
         "tei",
         "The Cambridge Genizah catalogue",
@@ -92,7 +92,7 @@ DOWNLOADS = (
         "d1c749fcc9078d8168818f2ce8e35d04b74a985fb938e4a0151d1802827a1ae0",
         check_archive,
     ),
-    Download(
+    PublicFile(
         "PGP",
         "pgp",
         "PGP's list of documents",
@@ -103,7 +103,7 @@ DOWNLOADS = (
         None,  # It changes daily.
         partial(check_table, column="shelfmark"),
     ),
-    Download(
+    PublicFile(
         "PGP_TEXT",
         "transcriptions",
         "PGP's transcriptions",
@@ -114,7 +114,7 @@ DOWNLOADS = (
         None,
         check_archive,
     ),
-    Download(
+    PublicFile(
         "OXFORD",
         "tei",
         "The Bodleian's Genizah catalogue",
@@ -125,7 +125,7 @@ DOWNLOADS = (
         None,
         check_archive,
     ),
-    Download(
+    PublicFile(
         "OXFORD_MANIFESTS",
         "iiif",
         "The list of Oxford's photographs",
@@ -136,7 +136,7 @@ DOWNLOADS = (
         None,
         partial(check_table, column="iiif_url"),
     ),
-    Download(
+    PublicFile(
         "MANCHESTER_MANIFESTS",
         "iiif",
         "The list of Manchester's photographs",
@@ -173,7 +173,7 @@ def fetch(folder: Path, *, old_will_do: bool = False) -> list[Path]:
     return targets + extras
 
 
-def _pgp_fragments(documents: Download, folder: Path) -> list[Path]:
+def _pgp_fragments(documents: PublicFile, folder: Path) -> list[Path]:
     """The list of fragments, from beside the documents. They do without it, and so may a mirror."""
     beside, is_known = re.subn(r"(?<=/)documents\.csv(?=$|\?)", PGP_FRAGMENTS, documents.url)
     source = _mirrored(
@@ -193,7 +193,7 @@ def _pgp_fragments(documents: Download, folder: Path) -> list[Path]:
     return [target] if target.is_file() else []
 
 
-def _mirrored(source: Download) -> Download:
+def _mirrored(source: PublicFile) -> PublicFile:
     url = os.environ.get(f"GENIZAH_{source.key}_URL", source.url)
     sha256 = os.environ.get(f"GENIZAH_{source.key}_SHA256", source.sha256)
     return source._replace(url=url, sha256=sha256 and sha256.lower())
@@ -203,7 +203,7 @@ def _terms(licence: str) -> str:
     return f"{licence} (non-commercial use only)" if "-NC" in licence else licence
 
 
-def _download(source: Download, target: Path) -> None:
+def _download(source: PublicFile, target: Path) -> None:
     import requests
 
     held = _sha256(target) if target.is_file() else None
@@ -247,7 +247,7 @@ def _version_key(url: str, sha256: str | None) -> str:
     return hashlib.sha256(f"{url} {sha256}".encode()).hexdigest()
 
 
-def _save(source: Download, response: "Response", target: Path) -> None:
+def _save(source: PublicFile, response: "Response", target: Path) -> None:
     """Replace `target` if the reply is whole. urllib3 checks a stated length and chunks' end."""
     length = response.raw.length_remaining
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -259,7 +259,7 @@ def _save(source: Download, response: "Response", target: Path) -> None:
             return
         old_size = target.stat().st_size if target.is_file() else 0
         try:
-            source.check(Reply(draft, length is not None or response.raw.chunked, old_size))
+            source.check(ReceivedFile(draft, length is not None or response.raw.chunked, old_size))
         except GenizahError as error:
             raise ValueError(str(error).replace(str(draft), "the reply")) from error
 

@@ -17,7 +17,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
 from genizah_mart.sources.folders.unread_files import without_shared_files
 from genizah_mart.sources.raw import RawTables
-from genizah_mart.sources.registry import Reading, read_source
+from genizah_mart.sources.registry import SourceTables, read_source
 from genizah_mart.support.progress import log
 
 # Below this, starting another process takes longer than the reading.
@@ -85,7 +85,7 @@ def _check(sources: list[Source]) -> None:
         raise GenizahError("A mart takes one file of FGP's images. Put their rows in one file.")
 
 
-def _readings(sources: list[Source]) -> Iterator[Reading]:
+def _readings(sources: list[Source]) -> Iterator[SourceTables]:
     log.info("Reading %s", ", ".join(str(source.path) for source in sources))
     # Photographs are measured on all cores as it is, and show their progress.
     texts = (source for source in sources if source.kind != "photographs")
@@ -123,7 +123,7 @@ def _cost(source: Source) -> tuple[bool, float]:
     return source.kind != "tei", -_size(source.path)
 
 
-def _read_elsewhere(source: Source) -> tuple[Reading, list[tuple[int, str]]]:
+def _read_elsewhere(source: Source) -> tuple[SourceTables, list[tuple[int, str]]]:
     kept = BufferingHandler(capacity=10**6)
     log.addHandler(kept)
     try:
@@ -132,7 +132,7 @@ def _read_elsewhere(source: Source) -> tuple[Reading, list[tuple[int, str]]]:
         log.removeHandler(kept)
 
 
-def _names(sources: list[Source], readings: list[Reading]) -> list[str]:
+def _names(sources: list[Source], readings: list[SourceTables]) -> list[str]:
     taken, names = {source.name for source in sources}, []
     for source, reading in zip(sources, readings, strict=True):
         wanted = reading.about.name or source.path.resolve().name.partition(".")[0] or source.kind

@@ -37,14 +37,14 @@ _NAMING = {
 }
 
 
-class Reading(NamedTuple):
+class SourceTables(NamedTuple):
     """A source's raw tables, which do not yet name it, and what it says of itself."""
 
     tables: RawTables
     about: About
 
 
-def read_source(source: Source) -> Reading:
+def read_source(source: Source) -> SourceTables:
     tables, about = _collect(resolve_name(f"{__package__}.{READERS[source.kind]}")(source))
     classmarks = _shelved(tables)
     parts = as_frame(Alias, _parts_of_ranges(classmarks["fragment_id"]))
@@ -56,10 +56,10 @@ def read_source(source: Source) -> Reading:
         licence=source.licence or about.licence,
         date=about.date or changed,
     )
-    return Reading(tables, about)
+    return SourceTables(tables, about)
 
 
-def _collect(rows: Iterable[Row]) -> Reading:
+def _collect(rows: Iterable[Row]) -> SourceTables:
     about = About()
     single: dict[type, list[Any]] = {kind: [] for kind in TABLES}
     frames: dict[str, list[pl.DataFrame]] = defaultdict(list)
@@ -78,7 +78,7 @@ def _collect(rows: Iterable[Row]) -> Reading:
             single[type(row)].append(row)
     for kind, name in TABLES.items():
         frames[name].append(as_frame(kind, single.pop(kind)))
-    return Reading(
+    return SourceTables(
         {n: pl.concat(each, how="diagonal_relaxed") for n, each in frames.items()}, about
     )
 

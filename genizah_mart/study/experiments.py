@@ -18,7 +18,7 @@ from genizah_mart.support.progress import track
 Outcomes = dict[tuple[TrialSetup, int], Record]
 
 
-class Entry(NamedTuple):
+class PlacedTrial(NamedTuple):
     """A trial, and the place that its result takes in the tables."""
 
     experiment: str
@@ -32,20 +32,22 @@ class Entry(NamedTuple):
 
 def plan(
     bench: Bench, main: tuple[str, str], subsets: pl.DataFrame, preset: Preset
-) -> Iterator[Entry]:
+) -> Iterator[PlacedTrial]:
     """Every entry of a study whose own derivation and split are `main`, for its `subsets`."""
     for subset in subsets.iter_rows(named=True):
         experiment = "top_n" if subset["selector"] == "chi_squared" else "comparison"
         for classifier in _classifiers_for(subset):
             trial = TrialSetup(*main, classifier, tuple(subset["features"]))
-            yield Entry(experiment, subset["subset"], trial)
+            yield PlacedTrial(experiment, subset["subset"], trial)
     every_feature = tuple(bench.pairs[main[0]].features.columns)
     for classifier in preset.probed:
         for weighting in ("none", "balanced", "cost"):
-            yield Entry("weighting", "all", TrialSetup(*main, classifier, every_feature, weighting))
+            yield PlacedTrial(
+                "weighting", "all", TrialSetup(*main, classifier, every_feature, weighting)
+            )
         for derivation, split in bench.designs:
             features = tuple(bench.pairs[derivation].features.columns)
-            yield Entry("leakage", "all", TrialSetup(derivation, split, classifier, features))
+            yield PlacedTrial("leakage", "all", TrialSetup(derivation, split, classifier, features))
 
 
 def _classifiers_for(subset: Record) -> list[str]:
@@ -60,7 +62,9 @@ def _classifiers_for(subset: Record) -> list[str]:
     return [name for name, learner in LEARNERS.items() if not learner.is_reference]
 
 
-def run_all(bench: Bench, entries: list[Entry], n_repeats: int, saved: Checkpoint) -> Outcomes:
+def run_all(
+    bench: Bench, entries: list[PlacedTrial], n_repeats: int, saved: Checkpoint
+) -> Outcomes:
     """Each distinct trial's repeats, side by side, less those that are already saved."""
     readable = {entry.trial for entry in entries if entry.is_readable}
     jobs = dict.fromkeys((e.trial, repeat) for e in entries for repeat in range(1, n_repeats + 1))
@@ -77,7 +81,9 @@ def run_all(bench: Bench, entries: list[Entry], n_repeats: int, saved: Checkpoin
     return outcomes
 
 
-def tabulate(entries: list[Entry], outcomes: Outcomes, n_repeats: int) -> dict[str, pl.DataFrame]:
+def tabulate(
+    entries: list[PlacedTrial], outcomes: Outcomes, n_repeats: int
+) -> dict[str, pl.DataFrame]:
     """Rows for the result tables, by table."""
     evaluations, curves = [], []
     stored: dict[str, list[Record]] = {name: [] for name in stored_models.TABLES}

@@ -15,7 +15,7 @@ _NOT_FEATURES = ("image_id_1", "image_id_2", "is_join", "split_block_1", "split_
 
 
 @dataclass(frozen=True)
-class Pairs:
+class StudyPairs:
     """One derivation's pairs."""
 
     derivation: str
@@ -28,7 +28,7 @@ class Pairs:
     prevalence: float
 
 
-def read_pairs(connection: DuckDBPyConnection, derivation: str) -> Pairs:
+def read_pairs(connection: DuckDBPyConnection, derivation: str) -> StudyPairs:
     """A derivation's pairs, less the features that the source lacks."""
     table = connection.sql(query_text("study/pairs"), params={"derivation": derivation}).pl()
     (prevalence,) = connection.execute(query_text("study/prevalence")).fetchall()[0]
@@ -39,7 +39,7 @@ def read_pairs(connection: DuckDBPyConnection, derivation: str) -> Pairs:
     ]
     images = ("image_id_1", "image_id_2")
     identity = pl.struct(low=pl.min_horizontal(images), high=pl.max_horizontal(images))
-    return Pairs(
+    return StudyPairs(
         derivation=derivation,
         features=pl.DataFrame(features),
         is_join=table["is_join"].to_numpy(),

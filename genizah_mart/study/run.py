@@ -13,7 +13,7 @@ from genizah_mart.settings import STUDY_SETTINGS, Settings
 from genizah_mart.study import experiments
 from genizah_mart.study.checkpoint import Checkpoint
 from genizah_mart.study.learners import BASELINE
-from genizah_mart.study.pairs import Pairs, read_pairs, summarise
+from genizah_mart.study.pairs import StudyPairs, read_pairs, summarise
 from genizah_mart.study.presets import PRESETS
 from genizah_mart.study.report import write_report
 from genizah_mart.study.selection import select
@@ -54,7 +54,7 @@ def run_study(settings: Settings) -> int:
 
 
 def _study(
-    pairs: dict[str, Pairs], main: tuple[str, str], settings: Settings, saved: Checkpoint
+    pairs: dict[str, StudyPairs], main: tuple[str, str], settings: Settings, saved: Checkpoint
 ) -> dict[str, pl.DataFrame]:
     preset = PRESETS[settings.preset]
     designs = _designs(pairs, main, preset.n_repeats, settings.seed)
@@ -77,7 +77,7 @@ def _study(
 
 
 def _designs(
-    pairs: dict[str, Pairs], main: tuple[str, str], n_repeats: int, seed: int
+    pairs: dict[str, StudyPairs], main: tuple[str, str], n_repeats: int, seed: int
 ) -> dict[tuple[str, str], Design]:
     """The study's own design, and for the leakage table each other one that the data allows."""
     designs = {main: make_design(pairs[main[0]], main[1], n_repeats, seed)}

@@ -19,7 +19,7 @@ from genizah_mart.selectors.ledger import Masks, Merits
 from genizah_mart.selectors.search import run_search
 from genizah_mart.study.checkpoint import Checkpoint, Record
 from genizah_mart.study.learners import LEARNERS
-from genizah_mart.study.pairs import Pairs
+from genizah_mart.study.pairs import StudyPairs
 from genizah_mart.study.scoring import Flags
 from genizah_mart.study.splits import Design
 from genizah_mart.support.progress import log
@@ -30,7 +30,11 @@ _RELIEF_SAMPLES = 1000
 
 
 def select(
-    pairs: Pairs, design: Design, wrappers: Sequence[tuple[str, str]], seed: int, saved: Checkpoint
+    pairs: StudyPairs,
+    design: Design,
+    wrappers: Sequence[tuple[str, str]],
+    seed: int,
+    saved: Checkpoint,
 ) -> dict[str, pl.DataFrame]:
     """Rows for the tables of rankings, subsets, votes and search history."""
     features, is_join = pairs.features[design.selection], pairs.is_join[design.selection]

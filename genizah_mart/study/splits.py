@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.study.pairs import Pairs, Rows
+from genizah_mart.study.pairs import Rows, StudyPairs
 
 EVALUATION_SHARE = 0.5
 TEST_SHARE = 0.34
@@ -43,7 +43,7 @@ class Design:
         return weights / weights.mean()
 
 
-def make_design(pairs: Pairs, split: str, n_repeats: int, seed: int) -> Design:
+def make_design(pairs: StudyPairs, split: str, n_repeats: int, seed: int) -> Design:
     """Evaluate on a stratified half. By group, select on the other half; by pair, on all rows."""
     random = np.random.default_rng(seed)
     cut = _cut_by_group if split == "group" else _cut_by_pair
@@ -65,7 +65,7 @@ def make_design(pairs: Pairs, split: str, n_repeats: int, seed: int) -> Design:
     )
 
 
-def _cut_by_pair(pairs: Pairs, rows: Rows, share: float, random: np.random.Generator) -> Fold:
+def _cut_by_pair(pairs: StudyPairs, rows: Rows, share: float, random: np.random.Generator) -> Fold:
     is_test = np.zeros(len(rows), dtype=bool)
     for label in (False, True):
         members = np.flatnonzero(pairs.is_join[rows] == label)
@@ -79,7 +79,7 @@ def _cut_by_pair(pairs: Pairs, rows: Rows, share: float, random: np.random.Gener
     return fold
 
 
-def _cut_by_group(pairs: Pairs, rows: Rows, share: float, random: np.random.Generator) -> Fold:
+def _cut_by_group(pairs: StudyPairs, rows: Rows, share: float, random: np.random.Generator) -> Fold:
     """Cut between blocks. A pair with a fragment on each side is dropped."""
     blocks = pairs.blocks[rows]
     n_blocks = int(blocks.max()) + 1
@@ -98,18 +98,18 @@ def _cut_by_group(pairs: Pairs, rows: Rows, share: float, random: np.random.Gene
     )
 
 
-def _has_both_classes(pairs: Pairs, fold: Fold) -> bool:
+def _has_both_classes(pairs: StudyPairs, fold: Fold) -> bool:
     return all(0 < pairs.is_join[side].sum() < len(side) for side in fold)
 
 
-def _thin_joins(pairs: Pairs, rows: Rows, odds: float, random: np.random.Generator) -> Rows:
+def _thin_joins(pairs: StudyPairs, rows: Rows, odds: float, random: np.random.Generator) -> Rows:
     """Restore the share of joins by dropping some, since selectors take no weights."""
     joins, others = rows[pairs.is_join[rows]], rows[~pairs.is_join[rows]]
     kept = random.permutation(joins)[: max(1, round(len(others) / odds))]
     return np.sort(np.concatenate([kept, others]))
 
 
-def _folds(pairs: Pairs, rows: Rows, split: str, seed: int) -> list[Fold]:
+def _folds(pairs: StudyPairs, rows: Rows, split: str, seed: int) -> list[Fold]:
     from genizah_mart.selectors.folds import make_folds
 
     groups = pairs.blocks[rows, 0] if split == "group" else None

@@ -9,7 +9,7 @@ from threadpoolctl import ThreadpoolController
 
 from genizah_mart.study.checkpoint import Record
 from genizah_mart.study.learners import LEARNERS
-from genizah_mart.study.pairs import Pairs
+from genizah_mart.study.pairs import StudyPairs
 from genizah_mart.study.scoring import Flags, Numbers, score, threshold_curve
 from genizah_mart.study.splits import Design
 from genizah_mart.study.stored_models import model_rows
@@ -30,7 +30,7 @@ class TrialSetup(NamedTuple):
 class Bench(NamedTuple):
     """What all trials share: pairs by derivation, and designs by derivation and split."""
 
-    pairs: dict[str, Pairs]
+    pairs: dict[str, StudyPairs]
     designs: dict[tuple[str, str], Design]
     seed: int
     false_positive_cost: float

@@ -26,7 +26,7 @@ _REDIRECTS = (301, 302, 303, 307, 308)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 
 
-class Link(NamedTuple):
+class Address(NamedTuple):
     """An address, and whether a public server gave it. If so, it may not lead to a private one."""
 
     url: str
@@ -37,7 +37,7 @@ class Reply(NamedTuple):
     """A body, and where it came from in the end."""
 
     content: bytes
-    origin: Link
+    origin: Address
 
 
 class FetchError(GenizahError):
@@ -48,7 +48,7 @@ class RefusedError(FetchError):
     """This request cannot succeed, though another to the same host may."""
 
 
-class _BusyError(Exception):
+class _TryLaterError(Exception):
     """The same request may succeed later."""
 
 
@@ -61,7 +61,7 @@ class Client:
         self._failures: Counter[str] = Counter()
         self._adapter = _PinnedAdapter()
 
-    def get(self, link: Link, most_bytes: int) -> Reply:
+    def get(self, link: Address, most_bytes: int) -> Reply:
         """Follow a link and its redirects. Every failure is a FetchError."""
         for _ in range(_N_REDIRECTS):
             outcome = self._persist(link, most_bytes)
@@ -74,7 +74,7 @@ class Client:
         """Close the connections that are kept open. The client can still be used."""
         self._adapter.close()
 
-    def _persist(self, link: Link, most_bytes: int) -> Reply | Link:
+    def _persist(self, link: Address, most_bytes: int) -> Reply | Address:
         host = host_of(link.url)
         if self._failures[host] >= _N_FAILURES:
             raise FetchError(f"{host} keeps failing, so it was not asked. Try again later")
@@ -83,7 +83,7 @@ class Client:
             pause = self.interval
             try:
                 outcome = self._ask(link, host, most_bytes)
-            except (_BusyError, OSError, HTTPError) as error:
+            except (_TryLaterError, OSError, HTTPError) as error:
                 cause, pause = str(error), self.interval * 2 ** (attempt + 1)
                 continue
             finally:
@@ -104,15 +104,15 @@ class Client:
             log.info("Waiting %.0f seconds for %s", seconds, host)
         time.sleep(max(0, seconds))
 
-    def _ask(self, link: Link, host: str, most_bytes: int) -> Reply | Link:
+    def _ask(self, link: Address, host: str, most_bytes: int) -> Reply | Address:
         with self._adapter.fetch(link) as response:
-            origin = Link(link.url, link.is_from_public or self._adapter.is_public)
+            origin = Address(link.url, link.is_from_public or self._adapter.is_public)
             status = f"{response.status_code} {response.reason}"
             self._hold(host, _retry_after(response))
             if response.status_code in _REDIRECTS and "Location" in response.headers:
                 return origin._replace(url=resolve(link.url, response.headers["Location"]))
             if response.status_code in _BUSY:
-                raise _BusyError(status)
+                raise _TryLaterError(status)
             if response.status_code != 200:
                 raise RefusedError(f"{link.url} answers {status}")
             return Reply(_read(response, most_bytes), origin)
@@ -170,7 +170,7 @@ class _PinnedAdapter(HTTPAdapter):
     is_public = False  # Of the server that was asked last.
     _address: str | None = None
 
-    def fetch(self, link: Link) -> requests.Response:
+    def fetch(self, link: Address) -> requests.Response:
         request = requests.Request("GET", link.url, {"User-Agent": "genizah-mart"}).prepare()
         parts = urlsplit(str(request.url))
         request.headers["Host"] = parts.netloc.rpartition("@")[2]

@@ -10,19 +10,19 @@ import polars as pl
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.exports.spreadsheet import FORMULA_START
 from genizah_mart.mart.storage import history, store
-from genizah_mart.mart.storage.history import Entry
+from genizah_mart.mart.storage.history import HistoryRow
 from genizah_mart.sources.tables.reader import read_table
 from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH, verdict_named
 
 MAX_EXPORT_BYTES = 500 * 2**20
 
-_IDS, _NEEDED = Entry._fields[:2], Entry._fields[:5]
+_IDS, _NEEDED = HistoryRow._fields[:2], HistoryRow._fields[:5]
 _REMEDY = "Ask for their .sqlite file, or for `genizah-mart export verdict_history verdicts.csv`."
 
 Row = dict[str, Any]
 
 
-def read_history(path: Path, encoding: str | None) -> list[Entry]:
+def read_history(path: Path, encoding: str | None) -> list[HistoryRow]:
     """Every decision in the file, or an error if any cannot be read."""
     if not path.is_file():
         raise GenizahError(f"There is no file at {path}. {_REMEDY}")
@@ -60,7 +60,7 @@ def _json_rows(path: Path) -> dict[str, Row]:
 
 
 def _table_rows(path: Path, encoding: str | None, *, is_text: bool) -> dict[str, Row]:
-    optional = [*Entry._fields[len(_NEEDED) :], "is_disputed"]
+    optional = [*HistoryRow._fields[len(_NEEDED) :], "is_disputed"]
     text = [*_NEEDED[len(_IDS) :], *optional]
     rows, unreadable = read_table(
         path, "verdicts", text, ids=_IDS, optional=optional, encoding=encoding, verbatim=True
@@ -74,10 +74,12 @@ def _table_rows(path: Path, encoding: str | None, *, is_text: bool) -> dict[str,
     return {f"line {row['line']}": row for row in rows.to_dicts()}
 
 
-def _entries(path: Path, rows: dict[str, Row]) -> list[Entry]:
+def _entries(path: Path, rows: dict[str, Row]) -> list[HistoryRow]:
     entries = []
     for place, row in rows.items():
-        fields = {name: str(row[name]) for name in Entry._fields if row.get(name) not in (None, "")}
+        fields = {
+            name: str(row[name]) for name in HistoryRow._fields if row.get(name) not in (None, "")
+        }
         try:
             entries.append(_entry(fields))
         except GenizahError as error:
@@ -86,7 +88,7 @@ def _entries(path: Path, rows: dict[str, Row]) -> list[Entry]:
     return entries
 
 
-def _entry(fields: dict[str, str]) -> Entry:
+def _entry(fields: dict[str, str]) -> HistoryRow:
     if missing := [name for name in _NEEDED if name not in fields]:
         raise GenizahError(f"{', '.join(missing)} is empty.")
     if max(map(len, fields.values())) > MAX_TEXT_LENGTH:
@@ -97,7 +99,7 @@ def _entry(fields: dict[str, str]) -> Entry:
                 "verdict": verdict_named(fields["verdict"]),
                 "decided_at": store.as_time(moment),
             }
-            return Entry(**fields | read)
+            return HistoryRow(**fields | read)
     raise GenizahError(
         f"'{fields['decided_at'][:40]}' is not a time with its zone, as when a spreadsheet has "
         "rewritten it."

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.mart.storage import history, store
-from genizah_mart.mart.storage.history import Entry
+from genizah_mart.mart.storage.history import HistoryRow
 from genizah_mart.mart.storage.reading import connect
 from genizah_mart.settings import Settings
 from genizah_mart.support.resources import query_text
@@ -59,7 +59,7 @@ def import_verdicts(settings: Settings, path: Path) -> Imported:
     )
 
 
-def _credited(entry: Entry, login: str | None, here: str) -> Entry:
+def _credited(entry: HistoryRow, login: str | None, here: str) -> HistoryRow:
     """A login is no name: many people are `admin`. So one from elsewhere is another person.
 
     Formats 1 and 2 kept no origin, and their logins are known only by being the same as ours.

@@ -15,7 +15,7 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.lookup import fragment_id
 from genizah_mart.mart.storage import history, store
-from genizah_mart.mart.storage.history import Entry
+from genizah_mart.mart.storage.history import HistoryRow
 from genizah_mart.mart.storage.layout import beside, require_mart
 from genizah_mart.mart.storage.publish import publish_verdicts
 from genizah_mart.mart.storage.reading import connect
@@ -84,7 +84,7 @@ def record_verdict(
     # A change of mind keeps the origin of what it changes, so that it does so in every mart.
     if own is None and who is None:
         origin = origin_of(mart)
-    entry = Entry(one, other, verdict, name, _after(latest), note.strip() or None)._replace(
+    entry = HistoryRow(one, other, verdict, name, _after(latest), note.strip() or None)._replace(
         classmark_1=marks.get(one),
         classmark_2=marks.get(other),
         arrangement=arrangement,

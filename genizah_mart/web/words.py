@@ -40,7 +40,7 @@ FINDER_METHODS = {
 FINDER_SCOPES = {"all": "Everywhere", "distant": "Other folders", "hard": "Hard cases"}
 
 
-class Measure(NamedTuple):
+class Metric(NamedTuple):
     """A column of `evaluations`, with number formats for a table and for an axis."""
 
     label: str
@@ -49,10 +49,10 @@ class Measure(NamedTuple):
 
 
 MEASURES = {
-    "accuracy": Measure("Accuracy"),
-    "average_precision": Measure("Average precision"),
-    "train_seconds": Measure("Training time (s)", ".3f", "~r"),
-    "n_rules": Measure("Rules or leaves", ",.1f", ",~r"),
+    "accuracy": Metric("Accuracy"),
+    "average_precision": Metric("Average precision"),
+    "train_seconds": Metric("Training time (s)", ".3f", "~r"),
+    "n_rules": Metric("Rules or leaves", ",.1f", ",~r"),
 }
 SCORES = {
     "accuracy": ("Accuracy", "share"),

@@ -24,7 +24,7 @@ from genizah_mart.finder.evaluation.folds import (
     measures,
     summarise,
 )
-from genizah_mart.finder.training.model import Model
+from genizah_mart.finder.training.model import JoinModel
 from tests.finder.invented import evaluation, find, made_up_words, refresh
 from tests.sources.tei_records import record
 from tests.sources.test_transcriptions import canvas, edition, page
@@ -87,7 +87,7 @@ def test_the_printed_figures_are_those_on_paper(mart, monkeypatch, caplog):
     def by_number(model, corpus, a, b):
         return -numbers(corpus.gallery)[corpus.gallery.fragment[b]]
 
-    monkeypatch.setattr(Model, "weigh", by_number)
+    monkeypatch.setattr(JoinModel, "weigh", by_number)
     with caplog.at_level("INFO"):
         rows = [row for row in find(mart, "--evaluate") if row["method"] == "finder"]
     printed = {(row["subset"], row["scope"]): row for row in rows}

@@ -7,7 +7,7 @@ import pytest
 import genizah_mart
 from genizah_mart.finder.evidence.family import Newcomer
 from genizah_mart.finder.evidence.torn_lines import TornLines
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.finder.evidence.transcriptions import Transcriptions
 from genizah_mart.texts.letters import decode
 from tests.support import cli
@@ -46,7 +46,7 @@ TEXTS = [
 
 def corpus(texts):
     sides = pl.DataFrame({"side": "recto", "text": ["\n".join(text) for text in texts]})
-    return Corpus.of(sides.with_row_index("item"), len(texts))
+    return Texts.of(sides.with_row_index("item"), len(texts))
 
 
 def odds(family, a, b):
@@ -100,7 +100,7 @@ def mark(item):
     ],
 )
 def test_what_an_editor_adds_is_not_read(written, seen):
-    assert decode(Corpus.single(written).codes).strip() == seen
+    assert decode(Texts.single(written).codes).strip() == seen
 
 
 def test_only_wording_finds_a_shared_name(wording, tears):

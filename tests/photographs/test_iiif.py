@@ -13,7 +13,7 @@ from urllib3.util import connection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.photographs.iiif import Client, Library
-from genizah_mart.support.http import Link
+from genizah_mart.support.http import Address
 from tests.photographs.server import RIGHTS, Service, serving
 
 PICTURE = Image.linear_gradient("L").resize((300, 400))
@@ -183,7 +183,7 @@ def test_a_folder_that_cannot_be_written_ends_the_run(server, library):
 def test_an_endless_reply_is_cut_off(server):
     server.fail("big", 200, body=b"x" * 5000)
     with pytest.raises(GenizahError, match="sends more than"):
-        Client(0).get(Link(f"{server.base}/big"), 1000)
+        Client(0).get(Address(f"{server.base}/big"), 1000)
 
 
 @pytest.mark.parametrize(

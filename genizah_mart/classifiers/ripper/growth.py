@@ -29,7 +29,7 @@ _TIE = 1e-9
 
 
 @bundle
-class Workspace(NamedTuple):
+class RuleWorkspace(NamedTuple):
     """Room that all the rules of one fit reuse. Index 0 is for positives and 1 for negatives."""
 
     histograms: Floats  # Features by 2 by buckets: weights.
@@ -41,7 +41,7 @@ class Workspace(NamedTuple):
     rows: Rows  # The rows of the buckets that are being counted again.
 
 
-class Choice(NamedTuple):
+class BestCondition(NamedTuple):
     """A condition, its gain, and the weight of the positives that it covers."""
 
     gain: float
@@ -51,8 +51,8 @@ class Choice(NamedTuple):
     high: int
 
 
-def make_workspace(n_features: int, n_rows: int) -> Workspace:
-    return Workspace(
+def make_workspace(n_features: int, n_rows: int) -> RuleWorkspace:
+    return RuleWorkspace(
         np.empty((n_features, 2, N_BUCKETS)),
         np.zeros((n_features, 2, N_BUCKETS)),
         np.empty((n_features, N_BUCKETS), dtype=np.uint8),
@@ -70,7 +70,7 @@ def grow(
     weights: Floats,
     cases: Cases,
     min_weight: float,
-    space: Workspace,
+    space: RuleWorkspace,
     rule: Intervals,
 ) -> int:
     """Fill `rule`, until no negatives are left or the best condition gains or covers too little.
@@ -94,8 +94,12 @@ def grow(
 
 @subkernel
 def _best_condition(
-    columns: Columns, features: NDArray[np.intp], weights: Floats, cases: Cases, space: Workspace
-) -> Choice:
+    columns: Columns,
+    features: NDArray[np.intp],
+    weights: Floats,
+    cases: Cases,
+    space: RuleWorkspace,
+) -> BestCondition:
     p, n = total_weight(weights, cases.positives), total_weight(weights, cases.negatives)
     prior = (p + 1) / (p + n + 1)
     _count_buckets(columns.buckets, features, weights, cases, space.histograms)
@@ -106,7 +110,7 @@ def _best_condition(
         if not columns.nominal[j]:
             floor = _best_between_buckets(space, f, columns.n_buckets[j], prior, floor)
     # Start a little lower, so that the search by rank finds that cut again despite rounding.
-    best = Choice(0.999 * floor, 0.0, -1, 0, 0)
+    best = BestCondition(0.999 * floor, 0.0, -1, 0, 0)
     for f in range(len(features)):
         j = features[f]
         first, last = _promising_buckets(columns, j, space, f, prior, best.gain)
@@ -162,7 +166,7 @@ def _count_buckets(
 
 
 @subkernel
-def _add_up_buckets(space: Workspace, f: int, n_buckets: int) -> None:
+def _add_up_buckets(space: RuleWorkspace, f: int, n_buckets: int) -> None:
     """Fill `below` and `live`. The best condition ends on a positive, and so in a live bucket."""
     histogram, below, live = space.histograms[f], space.below[f], space.live[f]
     p, n, n_live = 0.0, 0.0, np.uint64(0)
@@ -175,7 +179,7 @@ def _add_up_buckets(space: Workspace, f: int, n_buckets: int) -> None:
 
 @subkernel
 def _best_between_buckets(
-    space: Workspace, f: int, n_buckets: int, prior: float, best: float
+    space: RuleWorkspace, f: int, n_buckets: int, prior: float, best: float
 ) -> float:
     """The highest gain of a cut between buckets, if that is above `best`."""
     p_below, n_below, live = space.below[f, 0], space.below[f, 1], space.live[f]
@@ -189,7 +193,7 @@ def _best_between_buckets(
 
 @subkernel
 def _promising_buckets(
-    columns: Columns, j: int, space: Workspace, f: int, prior: float, to_beat: float
+    columns: Columns, j: int, space: RuleWorkspace, f: int, prior: float, to_beat: float
 ) -> tuple[int, int]:
     """The first and last bucket in which a condition could gain more than `to_beat`.
 
@@ -215,7 +219,12 @@ def _promising_buckets(
 
 @subkernel
 def _count_ranks(
-    ranks: NDArray[np.int32], low: int, high: int, weights: Floats, cases: Cases, space: Workspace
+    ranks: NDArray[np.int32],
+    low: int,
+    high: int,
+    weights: Floats,
+    cases: Cases,
+    space: RuleWorkspace,
 ) -> None:
     for side in range(2):
         for i in range(keep_meeting(ranks, low, high, cases[side], space.rows)):
@@ -233,9 +242,9 @@ def _best_in_buckets(
     first: int,
     last: int,
     prior: float,
-    best: Choice,
-    space: Workspace,
-) -> Choice:
+    best: BestCondition,
+    space: RuleWorkspace,
+) -> BestCondition:
     """Try each counted rank in turn, and clear it. The best condition ends on a positive."""
     starts, n_buckets = columns.first_rank[j], columns.n_buckets[j]
     top = np.int64(starts[n_buckets] - 1)
@@ -259,6 +268,8 @@ def _best_in_buckets(
 
 
 @subkernel
-def _better(best: Choice, p: float, n: float, prior: float, j: int, low: int, high: int) -> Choice:
+def _better(
+    best: BestCondition, p: float, n: float, prior: float, j: int, low: int, high: int
+) -> BestCondition:
     gain = _gain(p, n, prior, best.gain)
-    return Choice(gain, p, j, low, high) if gain > best.gain * (1 + _TIE) else best
+    return BestCondition(gain, p, j, low, high) if gain > best.gain * (1 + _TIE) else best

@@ -13,7 +13,7 @@ from genizah_mart.classifiers.ripper.table import (
     Floats,
     Intervals,
     Rows,
-    Table,
+    RuleTable,
     covered,
     hold_out,
     prefix_weights,
@@ -24,7 +24,7 @@ from genizah_mart.classifiers.ripper.table import (
 _MAX_SURPLUS_BITS = 64
 
 
-class Settings(NamedTuple):
+class RipperOptions(NamedTuple):
     """`RipperClassifier`'s parameters."""
 
     n_folds: int
@@ -44,18 +44,18 @@ class LearntRule(NamedTuple):
     counts: Floats  # The weight of each class among the rows that reach it and meet it.
 
 
-class _Rule(NamedTuple):
+class _GrownRule(NamedTuple):
     intervals: Intervals
     rows: Rows  # All that it covers, whether or not an earlier rule of its class does too.
 
 
 def learn_rules(
-    table: Table,
+    table: RuleTable,
     features: NDArray[np.intp],
     codes: NDArray[np.int32],
     class_order: NDArray[np.int32],
     weights: Floats,
-    settings: Settings,
+    settings: RipperOptions,
 ) -> list[LearntRule]:
     """Rules for each class from the rarest on, and a last one without conditions for the rest."""
 
@@ -65,7 +65,7 @@ def learn_rules(
     rows = np.arange(len(codes), dtype=np.uint32)
     totals = count_classes(rows)
     *targets, default = class_order[np.argsort(totals[class_order], kind="stable")]
-    learner = _Learner(table, features, weights, settings)
+    learner = _ClassLearner(table, features, weights, settings)
     taken = np.zeros(len(codes), dtype=np.int32)
     learnt = []
     for done, target in enumerate(targets):
@@ -81,11 +81,11 @@ def learn_rules(
     return [*learnt, LearntRule(NO_CONDITIONS, default, count_classes(rows))]
 
 
-class _Learner:
+class _ClassLearner:
     """Learns the rules of one class at a time."""
 
     def __init__(
-        self, table: Table, features: NDArray[np.intp], weights: Floats, settings: Settings
+        self, table: RuleTable, features: NDArray[np.intp], weights: Floats, settings: RipperOptions
     ) -> None:
         self.columns, self.ranks = table.columns, table.columns.ranks
         self.features, self.weights, self.settings = features, weights, settings
@@ -93,7 +93,7 @@ class _Learner:
         self.space = make_workspace(len(features), len(weights))
         self.random_bits = np.random.SFC64(settings.seed)
 
-    def learn(self, cases: Cases, false_positive_share: float) -> list[_Rule]:
+    def learn(self, cases: Cases, false_positive_share: float) -> list[_GrownRule]:
         self.cases = cases
         self.signed_weights = -self.weights
         self.signed_weights[cases.positives] *= -1
@@ -108,7 +108,7 @@ class _Learner:
             rules = [rule for rule, keep in zip(rules, kept, strict=True) if keep]
         return rules
 
-    def _extend(self, rules: list[_Rule]) -> list[_Rule]:
+    def _extend(self, rules: list[_GrownRule]) -> list[_GrownRule]:
         """Add rules for the positives that are still uncovered, until one fails."""
         rules, marks = list(rules), self._count_cover(rules)
         p, n = self._weigh(np.flatnonzero(marks))
@@ -135,7 +135,7 @@ class _Learner:
             left = _unmarked(marks, left)
         return rules
 
-    def _optimise(self, rules: list[_Rule]) -> list[_Rule]:
+    def _optimise(self, rules: list[_GrownRule]) -> list[_GrownRule]:
         """Let each rule compete with a revision of it and with a replacement grown afresh."""
         rules, left = list(rules), self.cases
         earlier, later = self._count_cover([]), self._count_cover(rules)
@@ -186,23 +186,23 @@ class _Learner:
         p, n = (prefix_weights(self.ranks, self.weights, intervals, rows) for rows in cases)
         return intervals[: 1 + np.argmax(p - n)] if len(intervals) else intervals
 
-    def _apply(self, intervals: Intervals) -> _Rule:
+    def _apply(self, intervals: Intervals) -> _GrownRule:
         parts = [covered(self.ranks, intervals, rows) for rows in self.cases]
-        return _Rule(intervals, np.concatenate(parts))
+        return _GrownRule(intervals, np.concatenate(parts))
 
     def _weigh(self, rows: NDArray[np.integer]) -> tuple[float, float]:
         """The weights of the positives and of the negatives among `rows`."""
         signed = self.signed_weights[rows]
         return np.maximum(signed, 0).sum(), np.maximum(-signed, 0).sum()
 
-    def _count_cover(self, rules: list[_Rule]) -> NDArray[np.int32]:
+    def _count_cover(self, rules: list[_GrownRule]) -> NDArray[np.int32]:
         """How many of the rules cover each row."""
         counts = np.zeros(len(self.weights), dtype=np.int32)
         for rule in rules:
             counts[rule.rows] += 1
         return counts
 
-    def _shorten(self, rules: list[_Rule], n_fixed: int) -> tuple[float, NDArray[np.bool_]]:
+    def _shorten(self, rules: list[_GrownRule], n_fixed: int) -> tuple[float, NDArray[np.bool_]]:
         rows = np.concatenate([self.cases.positives[:0], *(rule.rows for rule in rules)])
         n_rows = np.array([len(rule.rows) for rule in rules], dtype=np.int64)
         sizes = np.array([len(rule.intervals) for rule in rules], dtype=np.int64)

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils import check_random_state
 
-from genizah_mart.classifiers.ripper.induction import Settings, learn_rules
+from genizah_mart.classifiers.ripper.induction import RipperOptions, learn_rules
 from genizah_mart.classifiers.ripper.table import Floats, make_table
-from genizah_mart.classifiers.rule_list import Comparison, RuleList
+from genizah_mart.classifiers.rule_list import ColumnTest, RuleList
 from genizah_mart.learning.encoding import Labels
 from genizah_mart.learning.parameters import check_parameters
 
@@ -25,7 +25,7 @@ class RipperTrainer:
         weights: Floats,
     ) -> None:
         check_parameters(estimator)
-        self.settings = Settings(
+        self.settings = RipperOptions(
             estimator.n_folds,
             float(estimator.min_weight),
             estimator.n_optimizations,
@@ -51,9 +51,9 @@ class RipperTrainer:
             self.order,
         )
 
-    def _compare(self, column: int, low: int, high: int) -> Comparison:
+    def _compare(self, column: int, low: int, high: int) -> ColumnTest:
         operator = "=" if self.table.n_levels[column] else ">=" if low else "<="
-        return Comparison(column, operator, float(self.table.distinct[column, low or high]))
+        return ColumnTest(column, operator, float(self.table.distinct[column, low or high]))
 
     def _likeliest(self, counts: Floats, target: int) -> int:
         return target if counts[target] == counts.max() else self.order[counts[self.order].argmax()]

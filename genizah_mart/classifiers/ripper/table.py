@@ -39,7 +39,7 @@ class Columns(NamedTuple):
         return self.first_rank[np.arange(len(self.ranks)), self.n_buckets]
 
 
-class Table(NamedTuple):
+class RuleTable(NamedTuple):
     """Sorted once, this serves any number of fits on any of its columns."""
 
     columns: Columns
@@ -59,7 +59,7 @@ class Cases(NamedTuple):
     negatives: Rows
 
 
-def make_table(values: Floats, n_levels: NDArray[np.int32], n_jobs: int | None = None) -> Table:
+def make_table(values: Floats, n_levels: NDArray[np.int32], n_jobs: int | None = None) -> RuleTable:
     """Rank and bucket an encoded matrix."""
     order, ascending, ranks, n_known = sort_columns(values, n_jobs)
     buckets = np.full(ranks.shape, N_BUCKETS - 1, dtype=np.uint8)
@@ -71,7 +71,9 @@ def make_table(values: Floats, n_levels: NDArray[np.int32], n_jobs: int | None =
         ],
         dtype=np.int32,
     )
-    return Table(Columns(ranks, buckets, first_rank, n_buckets, n_levels > 0), ascending, n_levels)
+    return RuleTable(
+        Columns(ranks, buckets, first_rank, n_buckets, n_levels > 0), ascending, n_levels
+    )
 
 
 @in_place

@@ -39,7 +39,7 @@ _CONTINUES = 0.15
 _NEAR_AND_FAR = (6, 200)
 
 
-class Runs(NamedTuple):
+class PassageRuns(NamedTuple):
     """Each entry's runs of text, in order: where each begins and ends, and its place in `names`."""
 
     starts: np.ndarray
@@ -53,7 +53,7 @@ class Passages(Family):
     name = "passages"
     reads_mart = False
 
-    runs: Runs
+    runs: PassageRuns
     names: pl.Series
 
     @classmethod
@@ -71,7 +71,7 @@ class Passages(Family):
     def _of(cls, cited: pl.DataFrame, n_entries: int) -> Self:
         cited = cited.sort("row", "first", "last")
         names = cited["name"].unique().sort()
-        runs = Runs(
+        runs = PassageRuns(
             np.searchsorted(cited["row"].to_numpy(), np.arange(n_entries + 1)),
             cited["first"].to_numpy(writable=True),
             cited["last"].to_numpy(writable=True),
@@ -122,7 +122,7 @@ class Passages(Family):
         text = without_talk_of_joins(pl.Series([newcomer.description or ""]))
         added, runs = self._of(_placed(read_passages(text)), 1), self.runs
         return type(self)(
-            Runs(
+            PassageRuns(
                 np.append(runs.starts, runs.starts[-1] + added.runs.starts[-1]),
                 np.append(runs.firsts, added.runs.firsts),
                 np.append(runs.lasts, added.runs.lasts),
@@ -176,7 +176,7 @@ def _starts_of_works() -> dict[str, float]:
 
 @kernel
 def _nearest_runs(
-    runs: Runs, a: np.ndarray, b: np.ndarray
+    runs: PassageRuns, a: np.ndarray, b: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The chapters between each pair's nearest runs, or minus their overlap, and those two runs."""
     gaps = np.full(len(a), np.inf, np.float32)

@@ -12,7 +12,7 @@ from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
 from genizah_mart.finder.evidence.transcribed import tears, votes
 from genizah_mart.finder.evidence.transcribed.alignment import Alignment, align
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.finder.evidence.transcribed.edges import HEADS, TAILS, Edges, find_edges, joined
 from genizah_mart.finder.evidence.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
 from genizah_mart.texts.junctions import Junctions, Ratios
@@ -35,18 +35,18 @@ class TornLines(Family):
     name = "torn lines"
     of_fragments = True
 
-    corpus: Corpus
+    corpus: Texts
     edges: Edges
     across: Junctions
     around: Junctions
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        corpus = Corpus.read(connection, gallery)
+        corpus = Texts.read(connection, gallery)
         return None if corpus is None else cls.of(corpus, corpus)
 
     @classmethod
-    def of(cls, corpus: Corpus, teacher: Corpus) -> Self:
+    def of(cls, corpus: Texts, teacher: Texts) -> Self:
         """The letter statistics are learnt from `teacher`."""
         texts = teacher.sample(1 + len(teacher) * MAX_LETTERS_TO_LEARN // len(teacher.codes))
         codes = np.concatenate(
@@ -61,7 +61,7 @@ class TornLines(Family):
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         if not newcomer.transcription:
             return replace(self, corpus=self.corpus.with_blank())
-        new = Corpus.single(newcomer.transcription)
+        new = Texts.single(newcomer.transcription)
         edges = joined(self.edges, find_edges(new, *self._models), len(self.corpus.codes))
         return replace(self, corpus=self.corpus + new, edges=edges)
 

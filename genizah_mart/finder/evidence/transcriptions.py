@@ -10,7 +10,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.finder.evidence.transcribed.habits import Habits
 from genizah_mart.finder.evidence.transcribed.phrases import Phrases
 from genizah_mart.finder.evidence.transcribed.quotations import quote, shared_passages
@@ -33,18 +33,18 @@ class Transcriptions(Family):
     name = "transcription"
     of_fragments = True
 
-    corpus: Corpus
+    corpus: Texts
     phrases: Phrases
     habits: Habits | None
     n_known: int
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        corpus = Corpus.read(connection, gallery)
+        corpus = Texts.read(connection, gallery)
         return None if corpus is None else cls.of(corpus)
 
     @classmethod
-    def of(cls, corpus: Corpus) -> Self:
+    def of(cls, corpus: Texts) -> Self:
         phrases = Phrases.learn(corpus)
         return cls(corpus, phrases, Habits.learn(corpus, phrases), len(corpus))
 
@@ -54,7 +54,7 @@ class Transcriptions(Family):
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         if not newcomer.transcription:
             return replace(self, corpus=self.corpus.with_blank())
-        new = Corpus.single(newcomer.transcription)
+        new = Texts.single(newcomer.transcription)
         phrases = self.phrases.with_text(new)
         habits = self.habits and self.habits.with_text(new, phrases)
         return type(self)(self.corpus + new, phrases, habits, self.n_known)

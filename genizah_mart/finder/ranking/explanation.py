@@ -9,7 +9,7 @@ import polars as pl
 from genizah_mart.finder.clauses import distinct_rows
 from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.evidence.family import MAX_CLAUSES, Family
-from genizah_mart.finder.training.model import Model, zero_for_nan
+from genizah_mart.finder.training.model import JoinModel, zero_for_nan
 
 CLAUSES = [f"clause_{n + 1}" for n in range(MAX_CLAUSES)]
 MARKS = ("is_copied", "is_retold", "repeats_passage")
@@ -51,7 +51,7 @@ class Explained(NamedTuple):
     marks: pl.DataFrame
 
 
-def findings(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Iterator[Finding]:
+def findings(model: JoinModel, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Iterator[Finding]:
     for family in corpus.families:
         rows, (x, y) = corpus.items(family, a, b)
         parts = {found.name: model.contribution(family, found) for found in family.compare(x, y)}
@@ -61,7 +61,7 @@ def findings(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Iter
             yield Finding(family, rows[made], (x[made], y[made]), parts, n_made[made])
 
 
-def explain(model: Model, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Explained:
+def explain(model: JoinModel, corpus: Corpus, a: np.ndarray, b: np.ndarray) -> Explained:
     """The pairs of entries, numbered from 0, as they are stored."""
     names = [family.name for family in corpus.families]
     tables, clauses = [pl.DataFrame(schema=_CONTRIBUTIONS)], [pl.DataFrame(schema=_WORDS)]
@@ -100,7 +100,7 @@ def _numbered(clauses: list[pl.Series], first: int) -> tuple[pl.Series, dict[str
     return said[firsts[1:]].cast(pl.String), numbered
 
 
-def in_full(model: Model, corpus: Corpus, a: int, b: int) -> pl.DataFrame:
+def in_full(model: JoinModel, corpus: Corpus, a: int, b: int) -> pl.DataFrame:
     """One pair of entries: a row for each family, weightiest first, with any detail."""
     rows = [
         (

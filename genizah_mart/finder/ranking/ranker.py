@@ -9,7 +9,7 @@ import polars as pl
 from genizah_mart.finder.data.gallery import Gallery, Knowledge, among
 from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.retrieval.retriever import Retriever, Space
-from genizah_mart.finder.training.model import Model
+from genizah_mart.finder.training.model import JoinModel
 from genizah_mart.learning.kernels import kernel, subkernel
 from genizah_mart.support.progress import track
 
@@ -26,14 +26,14 @@ Result = TypeVar("Result")
 class Ranker(NamedTuple):
     """A model that is ready to rank a corpus, but for the pairs that are known or denied."""
 
-    model: Model
+    model: JoinModel
     retriever: Retriever
     denied: np.ndarray
 
     @classmethod
     def of(
         cls,
-        model: Model,
+        model: JoinModel,
         corpus: Corpus,
         knowledge: Knowledge,
         *,
@@ -83,7 +83,10 @@ class Ranker(NamedTuple):
         corpus, gallery = self.corpus, self.corpus.gallery
         weights, fragment = self.model.weigh(corpus, a, b), gallery.fragment
         starts = np.flatnonzero(np.diff(fragment[a], prepend=-1, append=-1))
-        pairs, n_kept = _Pairs(a, b, weights), max(min(top, len(gallery.fragment_ids)), FIELD)
+        pairs, n_kept = (
+            _WeighedPairs(a, b, weights),
+            max(min(top, len(gallery.fragment_ids)), FIELD),
+        )
         units = _Units(fragment, gallery.record, gallery.part)
         kept = _best_of_runs(pairs, starts, units, self.retriever.codes, n_kept)
         strongest = np.append(weights, -np.inf)[kept[:, :, :FIELD]].astype(np.float64)
@@ -135,7 +138,7 @@ def spread(
     return track(results, progress, len(jobs)) if progress else results
 
 
-class _Pairs(NamedTuple):
+class _WeighedPairs(NamedTuple):
     a: np.ndarray
     b: np.ndarray
     weights: np.ndarray
@@ -151,7 +154,7 @@ class _Units(NamedTuple):
 
 @kernel
 def _best_of_runs(
-    pairs: _Pairs, starts: np.ndarray, units: _Units, codes: np.ndarray, top: int
+    pairs: _WeighedPairs, starts: np.ndarray, units: _Units, codes: np.ndarray, top: int
 ) -> np.ndarray:
     """For each fragment's run of pairs and each scope, the best pairs in order, then -1."""
     kept = np.full((max(len(starts) - 1, 0), len(codes), top), -1, np.int32)
@@ -182,7 +185,7 @@ def _best_of_runs(
 
 
 @subkernel
-def _insert(kept: np.ndarray, pair: int, pairs: _Pairs, units: _Units) -> None:
+def _insert(kept: np.ndarray, pair: int, pairs: _WeighedPairs, units: _Units) -> None:
     """Put a pair in its place. The fragments of a part or a shared record keep only their best."""
     entry, weight = pairs.b[pair], pairs.weights[pair]
     part, record, place = units.part[units.fragment[entry]], units.record[entry], len(kept) - 1

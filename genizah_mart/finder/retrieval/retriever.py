@@ -19,7 +19,7 @@ from genizah_mart.finder.retrieval.search import (
     MISSING,
     Barred,
     Costs,
-    Leaves,
+    SearchTree,
     make_leaves,
     nearest,
 )
@@ -95,7 +95,7 @@ class Retriever(NamedTuple):
     corpus: Corpus
     codes: np.ndarray
     costs: Costs
-    search: tuple[Leaves, Barred] | None
+    search: tuple[SearchTree, Barred] | None
 
     @classmethod
     def of(
@@ -107,7 +107,7 @@ class Retriever(NamedTuple):
 
     @classmethod
     def _with(
-        cls, corpus: Corpus, codes: np.ndarray, costs: Costs, leaves: Leaves | None
+        cls, corpus: Corpus, codes: np.ndarray, costs: Costs, leaves: SearchTree | None
     ) -> "Retriever":
         search = leaves and (leaves, Barred.of(codes[:, corpus.gallery.fragment], leaves))
         return cls(corpus, codes, costs, search)

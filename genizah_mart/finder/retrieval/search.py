@@ -39,7 +39,7 @@ class Costs(NamedTuple):
     key_slopes: np.ndarray
 
 
-class Leaves(NamedTuple):
+class SearchTree(NamedTuple):
     """The candidates by leaf, the leaves' boxes by column, and the places that have each key.
 
     `ceilings` holds the cost of a missing value for leaves that have one. The last leaf is padded
@@ -63,14 +63,14 @@ class Barred(NamedTuple):
     of_leaves: np.ndarray
 
     @classmethod
-    def of(cls, codes: np.ndarray, leaves: Leaves) -> "Barred":
+    def of(cls, codes: np.ndarray, leaves: SearchTree) -> "Barred":
         by_place = codes[:, leaves.entries]
         lowest = by_place.min(axis=2)
         of_leaves = np.where(lowest == by_place.max(axis=2), lowest, _MIXED)
         return cls(np.ascontiguousarray(codes), np.ascontiguousarray(of_leaves))
 
 
-def make_leaves(costs: Costs, entries: np.ndarray, *, sort: bool = True) -> Leaves:
+def make_leaves(costs: Costs, entries: np.ndarray, *, sort: bool = True) -> SearchTree:
     """For a few queries, leaves in any order are quicker, and they give the same answers."""
     order = (np.concatenate(_split(costs, entries)) if sort else entries).astype(np.int32)
     padding = -len(order) % LEAF
@@ -84,7 +84,7 @@ def make_leaves(costs: Costs, entries: np.ndarray, *, sort: bool = True) -> Leav
         np.where(is_missing.any(axis=2), costs.slopes[:, -1:], MISSING),
     )
     least, lows, highs, ceilings = (np.ascontiguousarray(box, np.uint16) for box in boxes)
-    return Leaves(
+    return SearchTree(
         np.pad(order, (0, padding), constant_values=-1).reshape(-1, LEAF),
         np.ascontiguousarray(values.transpose(1, 0, 2)),
         *(handicaps, least, lows, highs, ceilings),
@@ -108,7 +108,7 @@ def _split(costs: Costs, entries: np.ndarray) -> list[np.ndarray]:
 
 @kernel
 def nearest(
-    costs: Costs, leaves: Leaves, barred: Barred, queries: np.ndarray, depth: int
+    costs: Costs, leaves: SearchTree, barred: Barred, queries: np.ndarray, depth: int
 ) -> np.ndarray:
     """For each query and scope, the `depth` cheapest entries in any order, and -1 for want of more.
 
@@ -202,7 +202,7 @@ def _cost(difference: np.uint16, steep: int, middle: int, gentle: int) -> np.uin
 
 @subkernel
 def _raise_floors(
-    floors: np.ndarray, leaves: Leaves, point: np.ndarray, slopes: np.ndarray
+    floors: np.ndarray, leaves: SearchTree, point: np.ndarray, slopes: np.ndarray
 ) -> None:
     for column, value in enumerate(point):
         if value != MISSING:

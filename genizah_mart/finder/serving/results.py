@@ -12,7 +12,7 @@ from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.ranking.calibration import Calibration, with_scores
 from genizah_mart.finder.ranking.explanation import CLAUSES, Explained, explain
 from genizah_mart.finder.ranking.ranker import Ranker, chunks, spread
-from genizah_mart.finder.training.model import Model
+from genizah_mart.finder.training.model import JoinModel
 from genizah_mart.mart.frames import append
 
 N_BEST_PAIRS = 20_000
@@ -27,7 +27,7 @@ class Finder(NamedTuple):
 
     corpus: Corpus
     knowledge: Knowledge
-    model: Model
+    model: JoinModel
     calibrations: dict[str, Calibration]
 
     def describe(self, connection: DuckDBPyConnection) -> None:

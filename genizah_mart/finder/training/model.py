@@ -11,7 +11,7 @@ from genizah_mart.finder.evidence.family import Comparison, Family
 OFFSET = "offset"
 
 
-class Model(NamedTuple):
+class JoinModel(NamedTuple):
     """`weights` are by family, comparison and term. `costs` weigh the joint search's penalties."""
 
     weights: dict[str, dict[str, dict[str, float]]]

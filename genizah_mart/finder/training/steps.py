@@ -22,7 +22,7 @@ from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.evidence.family import Family, Term
 from genizah_mart.finder.retrieval.retriever import Retriever, Space
 from genizah_mart.finder.training.exercises import Lists, make_lists
-from genizah_mart.finder.training.model import OFFSET, Model
+from genizah_mart.finder.training.model import OFFSET, JoinModel
 from genizah_mart.learning.threads import thread_map
 
 # Query entries: more add little, and fewer are made up with entries that have no partner.
@@ -44,7 +44,7 @@ _LEAST_SPREAD = 0.02
 Aim = Callable[[np.ndarray], tuple[np.ndarray, np.ndarray]]
 
 
-class _Row(NamedTuple):
+class _DesignRow(NamedTuple):
     """A term on the lists' pairs, as a row of the design: (value - centre) / spread, or 0."""
 
     family: str
@@ -57,7 +57,7 @@ class _Row(NamedTuple):
 
 # On one thread BLAS is as quick here, and its sums do not depend on the number of cores.
 @threadpool_limits.wrap(1, "blas")
-def train(corpus: Corpus, knowledge: Knowledge, seed: int) -> Model:
+def train(corpus: Corpus, knowledge: Knowledge, seed: int) -> JoinModel:
     """From the joins in `knowledge`, and no others."""
     corpus, rng = corpus.hiding(~corpus.is_own), np.random.default_rng(seed)
     space, queries = Space.of(corpus), _queries(corpus, knowledge, rng)
@@ -76,7 +76,7 @@ def train(corpus: Corpus, knowledge: Knowledge, seed: int) -> Model:
 
     weights, pair_weights = _with_neutral_offsets(rows, design, fitted, hard)
     del design
-    return Model(weights, _imitate(-space.penalties(hard.a, hard.b), hard, rough, pair_weights))
+    return JoinModel(weights, _imitate(-space.penalties(hard.a, hard.b), hard, rough, pair_weights))
 
 
 def sample(items: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
@@ -92,7 +92,7 @@ def _queries(corpus: Corpus, knowledge: Knowledge, rng: np.random.Generator) -> 
     return np.union1d(joined, others)
 
 
-def _design(corpus: Corpus, lists: Lists) -> tuple[list[_Row], np.ndarray]:
+def _design(corpus: Corpus, lists: Lists) -> tuple[list[_DesignRow], np.ndarray]:
     """A row for each term, and before each comparison's terms a row for its offset."""
     by_family = thread_map(lambda family: list(_terms(corpus, family, lists)), corpus.families)
     terms = list(chain(*by_family))
@@ -100,7 +100,7 @@ def _design(corpus: Corpus, lists: Lists) -> tuple[list[_Row], np.ndarray]:
     return [row for row, _ in terms], design.reshape(len(terms), len(lists.a))
 
 
-def _terms(corpus: Corpus, family: Family, lists: Lists) -> Iterator[tuple[_Row, np.ndarray]]:
+def _terms(corpus: Corpus, family: Family, lists: Lists) -> Iterator[tuple[_DesignRow, np.ndarray]]:
     pairs, items = corpus.items(family, lists.a, lists.b)
     for comparison in family.compare(*items):
         is_made = ~np.isnan(sum(term.values for term in comparison.terms))
@@ -112,11 +112,14 @@ def _terms(corpus: Corpus, family: Family, lists: Lists) -> Iterator[tuple[_Row,
                 centre, spread = float(values.mean()), float(values.std()) + _LEAST_SPREAD
             scaled = np.zeros(len(lists.a), np.float32)
             scaled[made] = (values - centre) / spread
-            yield _Row(family.name, comparison.name, term.name, term.prior, centre, spread), scaled
+            yield (
+                _DesignRow(family.name, comparison.name, term.name, term.prior, centre, spread),
+                scaled,
+            )
 
 
 def _with_neutral_offsets(
-    rows: list[_Row], design: np.ndarray, fitted: np.ndarray, lists: Lists
+    rows: list[_DesignRow], design: np.ndarray, fitted: np.ndarray, lists: Lists
 ) -> tuple[dict[str, dict[str, dict[str, float]]], np.ndarray]:
     """The weights by name, and the pairs' weights under them.
 

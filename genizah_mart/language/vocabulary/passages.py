@@ -44,7 +44,7 @@ _WITH_VERSE = re.compile(r"\d[:.,]\d|\b[ivxlcIVXLC]+[.,]? \d")
 Name = tuple[str, ...]
 
 
-class _Citation(NamedTuple):
+class _CitedBook(NamedTuple):
     """A book, its runs of text, and where the words that cite them start and end."""
 
     corpus: str
@@ -140,7 +140,7 @@ def _cited(text: str, key_of: dict[str, str]) -> Iterator[tuple[object, ...]]:
                 yield work, corpus, name.book, *first[:2], *last[:2], text[start:end]
 
 
-def _citations(text: str, key_of: dict[str, str]) -> Iterator[_Citation]:
+def _citations(text: str, key_of: dict[str, str]) -> Iterator[_CitedBook]:
     words = list(_WORD.finditer(text))
     keys = tuple(_ORDINALS.get(word[0]) or key_of.get(word[0], "") for word in words)
     read_to = 0
@@ -167,7 +167,7 @@ def _citations(text: str, key_of: dict[str, str]) -> Iterator[_Citation]:
         word_before = keys[start - 1] if start else ""
         if not _is_no_citation(corpus, name, word_before, text[word.end() : end + 4]):
             read_to = end
-            yield _Citation(corpus, name, runs, words[start].start(), end)
+            yield _CitedBook(corpus, name, runs, words[start].start(), end)
 
 
 def _is_list(text: str, name: re.Match[str]) -> bool:
@@ -177,7 +177,7 @@ def _is_list(text: str, name: re.Match[str]) -> bool:
     return not (goes_down and text.startswith(("-", "–"), plural.end()))
 
 
-def _run_on(earlier: _Citation, later: _Citation) -> None:
+def _run_on(earlier: _CitedBook, later: _CitedBook) -> None:
     """`Genesis 50:20 to Exodus 1:5` has the end of one book and the start of the next."""
     (first, last), (_, end) = earlier.runs[-1], later.runs[0]
     if first != last or earlier.corpus != later.corpus:

@@ -11,7 +11,7 @@ from genizah_mart.mart.frames import append
 from genizah_mart.mart.graph.models import (
     BLOCKS,
     BLOCKS_UNLESS_SAS,
-    Model,
+    SqlModel,
     load_audits,
     load_models,
     macros,
@@ -133,7 +133,7 @@ def _drop_derived(connection: DuckDBPyConnection) -> None:
     connection.execute("checkpoint mart")
 
 
-def _audit(connection: DuckDBPyConnection, audit: Model, derivation: str) -> None:
+def _audit(connection: DuckDBPyConnection, audit: SqlModel, derivation: str) -> None:
     """Record what an audit finds, and stop if it finds a row and blocks."""
     blocks = audit.marker == BLOCKS or (audit.marker == BLOCKS_UNLESS_SAS and derivation != "sas")
     connection.execute(f"create or replace temp table bad_rows as\n{audit.sql}")

@@ -31,7 +31,7 @@ _AS_WRITTEN = (
 
 
 @dataclass(frozen=True)
-class Model:
+class SqlModel:
     """One SQL file: a query, or the declaration of a table that Python fills."""
 
     name: str
@@ -86,7 +86,7 @@ class Model:
         return _AS_WRITTEN.format(statement) if self.marker == JOINS_AS_WRITTEN else statement
 
 
-def _read_model(path: Path, layer: str, outline: dict[str, Any]) -> Model:
+def _read_model(path: Path, layer: str, outline: dict[str, Any]) -> SqlModel:
     """A file's header is the comment lines at the top."""
     sql = path.read_text(encoding="utf-8")
     header = []
@@ -98,10 +98,10 @@ def _read_model(path: Path, layer: str, outline: dict[str, Any]) -> Model:
     description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED))
     is_published = layer in _PUBLISHED_LAYERS and NOT_PUBLISHED not in header
     parsed = set(outline["reads"]), outline["column_comments"], outline["declared"]
-    return Model(path.stem, layer, path, sql, description, marker, is_published, *parsed)
+    return SqlModel(path.stem, layer, path, sql, description, marker, is_published, *parsed)
 
 
-def _read_layers(title: str, *layers: str) -> list[Model]:
+def _read_layers(title: str, *layers: str) -> list[SqlModel]:
     files = {
         path: layer for layer in layers for path in sorted((SQL_FOLDER / layer).rglob("*.sql"))
     }
@@ -116,7 +116,7 @@ def _read_layers(title: str, *layers: str) -> list[Model]:
 
 
 @cache
-def load_models() -> dict[str, Model]:
+def load_models() -> dict[str, SqlModel]:
     """Every table and view by name, each after those that it reads."""
     models = {model.name: model for model in _read_layers("models", *LAYERS)}
     graph = {name: sorted(model.reads & models.keys()) for name, model in models.items()}
@@ -131,6 +131,6 @@ def macros() -> str:
 
 
 @cache
-def load_audits() -> list[Model]:
+def load_audits() -> list[SqlModel]:
     """The queries for bad rows."""
     return _read_layers("audits", "audits")

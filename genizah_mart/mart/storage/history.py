@@ -15,7 +15,7 @@ from genizah_mart.mart.storage.snapshot import format_of, open_snapshot
 from genizah_mart.support.resources import query_text
 
 
-class Entry(NamedTuple):
+class HistoryRow(NamedTuple):
     """A row of `verdict_history`, less the number that it has in one store."""
 
     fragment_id_1: str
@@ -37,7 +37,7 @@ class Entry(NamedTuple):
         return *sorted(self[:2]), self.verdict, self.who, moment, *(self.note or "").split()
 
 
-_COLUMNS = ", ".join(Entry._fields)
+_COLUMNS = ", ".join(HistoryRow._fields)
 # Named, since users may add columns of their own.
 _JOBS = "started_at, finished_at, status, steps, error"
 _REFRESHES = (
@@ -46,20 +46,20 @@ _REFRESHES = (
 )
 
 
-def stored_entries(log: sqlite3.Connection) -> dict[int, Entry]:
+def stored_entries(log: sqlite3.Connection) -> dict[int, HistoryRow]:
     """By `verdict_id`."""
     rows = log.execute(f"select verdict_id, {_COLUMNS} from verdict_history order by verdict_id")
-    return {number: Entry(*row) for number, *row in rows}
+    return {number: HistoryRow(*row) for number, *row in rows}
 
 
-def entries_in_mart(mart: Path) -> list[Entry]:
+def entries_in_mart(mart: Path) -> list[HistoryRow]:
     """The decisions in a mart's own copy, whatever its format."""
     with open_snapshot(mart) as connection:
         version = format_of(connection)
         ours = "select columns(lambda name: name in ?)::varchar from verdict_history"
-        result = connection.execute(f"{ours} order by verdict_id", [list(Entry._fields)])
+        result = connection.execute(f"{ours} order by verdict_id", [list(HistoryRow._fields)])
         names = [column[0] for column in result.description]
-        entries = [Entry(**dict(zip(names, row, strict=True))) for row in result.fetchall()]
+        entries = [HistoryRow(**dict(zip(names, row, strict=True))) for row in result.fetchall()]
     if version > 1:
         return entries
     from genizah_mart.mart.storage.store_migration import withdrawals_for_others
@@ -69,14 +69,14 @@ def entries_in_mart(mart: Path) -> list[Entry]:
     return [entry._replace(on_behalf_of=owners.get(n)) for n, entry in enumerate(entries)]
 
 
-def append(log: sqlite3.Connection, entry: Entry) -> int:
+def append(log: sqlite3.Connection, entry: HistoryRow) -> int:
     """Store a decision, and return its `verdict_id`."""
     marks = ", ".join("?" * len(entry))
     added = log.execute(f"insert into verdict_history ({_COLUMNS}) values ({marks})", entry)
     return added.lastrowid or 0
 
 
-def add_missing(log: sqlite3.Connection, entries: Iterable[Entry]) -> list[int]:
+def add_missing(log: sqlite3.Connection, entries: Iterable[HistoryRow]) -> list[int]:
     """Store the decisions that the store lacks, and return their `verdict_id`s."""
     known = {entry.identity for entry in stored_entries(log).values()}
     added = []
@@ -100,7 +100,7 @@ def unite(connection: DuckDBPyConnection, mart: Path) -> None:
             return
     with store.writing(mart) as log:
         store.load(connection, log)
-        add_missing(log, [Entry(*row) for row in _unstored(connection, "verdict_history")])
+        add_missing(log, [HistoryRow(*row) for row in _unstored(connection, "verdict_history")])
         _take_refreshes(log, _unstored(connection, "refreshes"))
         log.executemany(
             f"insert into jobs ({_JOBS}) values (?, ?, ?, ?, ?)", _unstored(connection, "jobs")

@@ -13,7 +13,7 @@ from genizah_mart.photographs.iiif.manifests import Canvas, read_manifest
 from genizah_mart.photographs.iiif.services import read_info
 from genizah_mart.photographs.reading import MOST_BYTES, read_picture
 from genizah_mart.support.files import replacing, write_error
-from genizah_mart.support.http import Client, FetchError, Link, RefusedError, Reply, host_of
+from genizah_mart.support.http import Address, Client, FetchError, RefusedError, Reply, host_of
 from genizah_mart.support.progress import log, track
 
 SIDE = 2000
@@ -113,8 +113,8 @@ class Library:
         file = self._file("manifests", address, ".json")
         with suppress(OSError, ValueError, KeyError, TypeError):
             kept = json.loads(file.read_bytes())
-            return read_manifest(kept["manifest"], address, Link(*kept["origin"]))
-        reply = self.client.get(Link(address), _MOST_JSON_BYTES)
+            return read_manifest(kept["manifest"], address, Address(*kept["origin"]))
+        reply = self.client.get(Address(address), _MOST_JSON_BYTES)
         document = _parse(reply)
         canvases = read_manifest(document, address, reply.origin)
         _write(file, json.dumps({"origin": reply.origin, "manifest": document}).encode())
@@ -130,25 +130,25 @@ class Library:
                 problems.append(str(error))
         raise FetchError(f"image {canvas.position}: {'; '.join(problems)}")
 
-    def _choices(self, canvas: Canvas) -> tuple[list[Link], tuple[int, int] | None]:
+    def _choices(self, canvas: Canvas) -> tuple[list[Address], tuple[int, int] | None]:
         """The addresses to try, and the size of the full image."""
-        plain = [Link(canvas.image, canvas.is_from_public)] if canvas.image else []
+        plain = [Address(canvas.image, canvas.is_from_public)] if canvas.image else []
         stated = (canvas.width, canvas.height) if canvas.width and canvas.height else None
         if not canvas.service:
             return plain, stated
         offer = None
         with suppress(RefusedError):
-            info = Link(f"{canvas.service}/info.json", canvas.is_from_public)
+            info = Address(f"{canvas.service}/info.json", canvas.is_from_public)
             offer = read_info(_parse(self.client.get(info, _MOST_JSON_BYTES)), self.side)
         links = [
-            Link(f"{canvas.service}/full/{size}/0/default.jpg", canvas.is_from_public)
+            Address(f"{canvas.service}/full/{size}/0/default.jpg", canvas.is_from_public)
             for size in (offer.sizes if offer else ["full", "max"])
         ]
         if offer:
             return list(dict.fromkeys(links + plain)), (offer.width, offer.height)
         return list(dict.fromkeys(plain + links)), stated
 
-    def _keep(self, canvas: Canvas, link: Link, full: tuple[int, int] | None) -> Download:
+    def _keep(self, canvas: Canvas, link: Address, full: tuple[int, int] | None) -> Download:
         """Store an image if it is whole and in its true proportions."""
         content = self.client.get(link, MOST_BYTES).content
         try:

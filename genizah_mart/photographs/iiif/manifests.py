@@ -4,7 +4,7 @@ import html
 import re
 from typing import Any, NamedTuple
 
-from genizah_mart.support.http import FetchError, Link, resolve
+from genizah_mart.support.http import Address, FetchError, resolve
 
 
 class Canvas(NamedTuple):
@@ -25,7 +25,7 @@ class Canvas(NamedTuple):
     is_from_public: bool
 
 
-def read_manifest(document: Any, address: str, origin: Link) -> list[Canvas]:
+def read_manifest(document: Any, address: str, origin: Address) -> list[Canvas]:
     """The canvases that have an image. `origin` is where `address` led."""
     manifest = _first(document)
     if "Collection" in str(manifest.get("type") or manifest.get("@type")):

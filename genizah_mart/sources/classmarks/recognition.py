@@ -18,7 +18,7 @@ _GLUED_CLASS = re.compile(r"t ?s(?: ?ns)?(?=[a-k] \d)")  # As in "TSK15.94" and 
 _MAX_WORDS = 20
 
 
-class _Reading(NamedTuple):
+class _Opening(NamedTuple):
     """One way to read a classmark's opening words: `length` characters of them name `series`."""
 
     length: int
@@ -69,18 +69,18 @@ def opening_words() -> set[str]:
 
 
 @lru_cache(maxsize=4096)  # Thousands of classmarks share each head.
-def _readings(head: str) -> list[_Reading]:
+def _readings(head: str) -> list[_Opening]:
     """The readings of the words before the first digit, longest first."""
     found = _read_from(head, 0, None) if head.count(" ") <= _MAX_WORDS else ()
     return sorted(found, key=lambda reading: -reading.length)
 
 
-def _read_from(head: str, start: int, library: str | None) -> list[_Reading]:
+def _read_from(head: str, start: int, library: str | None) -> list[_Opening]:
     found, prefaced = [], None
     for key, end in _prefixes(head, start):
         for series, rest in _spellings().get((library, key), ()):
             filler = _FILLER.match(head, end)
-            found.append(_Reading(end, filler.end() if filler else end, series, rest))
+            found.append(_Opening(end, filler.end() if filler else end, series, rest))
         named = _library_names().get(key)
         if key in _prefaces() or (named and library in (None, named)):
             prefaced = end, named or library

@@ -25,7 +25,7 @@ _ISO_PERIOD = re.compile(rf"{_ISO_DATE}(?:/{_ISO_DATE})?")
 _PERSON = re.compile(r"\S (?:b\.?|bt\.?|ben|bat|bint|ibn) \S|^(?:ibn|ab[uū]) |maimonides$", re.I)
 
 
-class _Row(NamedTuple):
+class _ExportRow(NamedTuple):
     """The export's columns that are read. Only `shelfmark` must be there.
 
     The last two are those of `fragments.csv`, whose `url` is the library's page.
@@ -60,10 +60,10 @@ class _Row(NamedTuple):
     iiif_url: str | None
 
 
-class _Entry(NamedTuple):
+class _KeyedDocument(NamedTuple):
     key: str
     fragment_ids: list[str]
-    row: _Row
+    row: _ExportRow
 
 
 def read_pgp(source: Source) -> Iterator[Row]:
@@ -97,16 +97,16 @@ def read_pgp(source: Source) -> Iterator[Row]:
     yield from document_links(file, documents)
 
 
-def _rows(path: Path, encoding: str | None) -> Generator[Row, None, list[_Row]]:
+def _rows(path: Path, encoding: str | None) -> Generator[Row, None, list[_ExportRow]]:
     """Yields the lines that cannot be read, and returns the rest."""
-    columns = _Row._fields[1:]
+    columns = _ExportRow._fields[1:]
     table = read_table(path, "pgp", columns, optional=columns[1:], encoding=encoding)
     yield {"raw_unreadable_rows": table.unreadable}
-    return [_Row(*row) for row in table.rows.select(_Row._fields).rows()]
+    return [_ExportRow(*row) for row in table.rows.select(_ExportRow._fields).rows()]
 
 
 def _fragments(
-    file: str, rows: list[_Row]
+    file: str, rows: list[_ExportRow]
 ) -> Generator[Refusal, None, tuple[list[Listing], dict[str, list[str]]]]:
     """Returns the rows of `fragments.csv`, and each PGPID's fragments, doubtful ones included."""
     listings = []
@@ -122,7 +122,7 @@ def _fragments(
     return listings, holders
 
 
-def _n_unnamed(row: _Row, ids: list[str]) -> int:
+def _n_unnamed(row: _ExportRow, ids: list[str]) -> int:
     """How many members the shelfmark leaves out, as far as the other columns show.
 
     `library` has an item for each member, and the others have at most one. A fragment that the
@@ -134,9 +134,9 @@ def _n_unnamed(row: _Row, ids: list[str]) -> int:
     return max(0, n_items - (len(urls) - len(set(urls))) - len(ids))
 
 
-def _entries(file: str, rows: list[_Row]) -> tuple[list[_Entry], list[Refusal]]:
+def _entries(file: str, rows: list[_ExportRow]) -> tuple[list[_KeyedDocument], list[Refusal]]:
     """The documents that can be used. One with no PGPID is known by its first fragment."""
-    entries: dict[str, _Entry] = {}
+    entries: dict[str, _KeyedDocument] = {}
     refusals = []
     n_unnumbered: Counter[str] = Counter()
     for row in rows:
@@ -155,13 +155,13 @@ def _entries(file: str, rows: list[_Row]) -> tuple[list[_Entry], list[Refusal]]:
             ids = [id_ for id_ in ids if not any(holds(id_, other) for other in ids)]
             n_unnumbered[ids[0]] += not key
             key = key or f"{ids[0]}#{n_unnumbered[ids[0]]}"
-            entries[key] = _Entry(key, ids, row)
+            entries[key] = _KeyedDocument(key, ids, row)
             continue
         refusals.append(Refusal("pgp", file, row.line, reason, shelfmark[:MAX_CLASSMARK_LENGTH]))
     return list(entries.values()), refusals
 
 
-def _fields(row: _Row) -> Fields:
+def _fields(row: _ExportRow) -> Fields:
     tags = _items(row.tags, ",")
     years, date_text = _date(row)
     notes = {
@@ -186,7 +186,7 @@ def _fields(row: _Row) -> Fields:
     )
 
 
-def _date(row: _Row) -> tuple[Years, str | None]:
+def _date(row: _ExportRow) -> tuple[Years, str | None]:
     """The date that the document bears, in PGP's conversion, or else the one that PGP infers."""
     original = " ".join(filter(None, (row.doc_date_original, row.doc_date_calendar)))
     if standard := row.doc_date_standard:
@@ -205,7 +205,7 @@ def _years(text: str) -> Years:
     return spanning(dates)
 
 
-def _is_piece(row: _Row) -> bool:
+def _is_piece(row: _ExportRow) -> bool:
     """Whether the document is on one of several pieces that are kept under one classmark."""
     return (row.multifragment or "no").lower() != "no"
 

@@ -94,7 +94,7 @@ _RETRACTION = re.compile(r"\b(?:false|mistaken(?:ly)?|erroneous(?:ly)?|incorrect
 _ONLY_NOT_ADJACENT = re.compile(r"\b(?:direct(?:ly)?|continuous|contiguous|clearly|same)\b", re.I)
 
 
-class _Listed(NamedTuple):
+class _CitedList(NamedTuple):
     start: int
     end: int
     fragment_ids: list[str]
@@ -135,12 +135,12 @@ def pgp_statements(
             yield from ((sure, id_) for id_ in others)
 
 
-def _lists(sentence: Sentence, documents: Mapping[str, list[str]]) -> list[_Listed]:
+def _lists(sentence: Sentence, documents: Mapping[str, list[str]]) -> list[_CitedList]:
     """The lists of classmarks and PGPIDs. A PGPID just after a classmark only repeats it."""
     text = sentence.text
     cited = [(*each[:3], False) for run in sentence.citations for each in _parted(text, run)]
     cited += [(*each.span(), documents.get(each[1], []), True) for each in _PGPID.finditer(text)]
-    lists: list[_Listed] = []
+    lists: list[_CitedList] = []
     for start, end, ids, is_pgpid in sorted(cited):
         if lists and is_pgpid and _OWN_PGPID.fullmatch(text, lists[-1].end, start):
             lists[-1] = lists[-1]._replace(end=end)
@@ -148,7 +148,7 @@ def _lists(sentence: Sentence, documents: Mapping[str, list[str]]) -> list[_List
             lists[-1].fragment_ids.extend(ids)
             lists[-1] = lists[-1]._replace(end=end)
         else:
-            lists.append(_Listed(start, end, list(ids)))
+            lists.append(_CitedList(start, end, list(ids)))
     return lists
 
 

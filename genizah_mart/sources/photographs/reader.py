@@ -7,7 +7,7 @@ from typing import Any, get_args, get_type_hints
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.photographs import Album, Entry, Measurements
+from genizah_mart.photographs import Album, MeasuredFile, PhotographMeasures
 from genizah_mart.settings import Source, photograph_cache
 from genizah_mart.sources.folders.file_names import file_names
 from genizah_mart.sources.measured.joins import joins_file
@@ -24,7 +24,10 @@ _TEXTS = "file path path_from_mart spelling classmark side rights attribution ma
 _SCHEMA: dict[str, Any] = (
     dict.fromkeys([*_TEXTS, "sha256", "problem"], pl.String)
     | {"set_dpi": float, "is_full_size": bool, "has_handwriting": bool}
-    | {name: (get_args(hint) or [hint])[0] for name, hint in get_type_hints(Measurements).items()}
+    | {
+        name: (get_args(hint) or [hint])[0]
+        for name, hint in get_type_hints(PhotographMeasures).items()
+    }
 )
 
 
@@ -84,7 +87,7 @@ def _album(source: Source) -> Iterator[Album]:
         yield Album(photograph_cache(source.mart or scratch / "mart"))
 
 
-def _rows(source: Source, listed: Listed, entry: Entry) -> list[dict[str, Any]]:
+def _rows(source: Source, listed: Listed, entry: MeasuredFile) -> list[dict[str, Any]]:
     path = listed.path.parent.resolve() / listed.path.name
     row = (entry.measurements._asdict() if entry.measurements else {}) | {
         "file": listed.file,

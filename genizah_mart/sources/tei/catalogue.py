@@ -17,7 +17,7 @@ from genizah_mart.sources.raw import Alias, Item, Link, Member, Problem, Record,
 from genizah_mart.sources.tei.files import MAX_FILE_BYTES, Repository, xml_files, xml_parser
 from genizah_mart.sources.tei.header import Headers
 from genizah_mart.sources.tei.records import MAX_RECORD_LENGTH, Description, read_records
-from genizah_mart.sources.tei.references import Part, Shelves
+from genizah_mart.sources.tei.references import CitedParts, Part
 from genizah_mart.support.progress import log
 
 MAX_FRAGMENTS = 2_000_000
@@ -25,7 +25,7 @@ _DIGIT = re.compile(r"\d")
 _NO_DESCRIPTION = "The file has no msDesc, so it describes nothing."
 
 
-class _Entry(NamedTuple):
+class _KeyedRecord(NamedTuple):
     """A record with its key, and the classmarks of the fragments that it covers, by id."""
 
     file: str
@@ -46,7 +46,7 @@ def read_catalogue(source: Source) -> Iterator[Row]:
     ids = {id_ for entry in used for id_ in entry.members}
     known = other_libraries(ids)
     parts = {e.key: Part(e.record.leaves, list(e.members)) for e in used if e.record.leaves}
-    shelves = Shelves(parts.values())
+    shelves = CitedParts(parts.values())
     for entry in used:
         file, key, members, record = entry
         yield Record(key, file, record.line, record.fields)
@@ -71,14 +71,14 @@ def read_catalogue(source: Source) -> Iterator[Row]:
                 yield Alias(id_, shelves.anchor(part), "part")
 
 
-def _items(entry: _Entry) -> Iterator[Item]:
+def _items(entry: _KeyedRecord) -> Iterator[Item]:
     if leaves := entry.record.leaves:
         ids = dict(zip(leaves.folios, entry.members, strict=False))
         for number, (folios, *texts) in enumerate(entry.record.folio_texts):
             yield Item(entry.key, number, [ids[folio] for folio in folios], *texts)
 
 
-def _joined_fragments(entry: _Entry) -> Iterator[Link]:
+def _joined_fragments(entry: _KeyedRecord) -> Iterator[Link]:
     if entry.record.fragments:
         *others, last = sorted(entry.members.values())
         words = f"{', '.join(others)} and {last} are fragments of one manuscript."
@@ -87,15 +87,15 @@ def _joined_fragments(entry: _Entry) -> Iterator[Link]:
             yield Link("msFrag", entry.file, entry.record.line, *pair, "join", words)
 
 
-def _read_tei(source: Source, headers: Headers) -> tuple[list[_Entry], list[Problem]]:
+def _read_tei(source: Source, headers: Headers) -> tuple[list[_KeyedRecord], list[Problem]]:
     path, parser, repository, unread = source.path, xml_parser(), Repository(), list[str]()
-    found: list[_Entry | Problem] = []
+    found: list[_KeyedRecord | Problem] = []
     n_fragments = 0
     for file, data in xml_files(path, unread):
         repository.add(file)
         for row in () if repository.is_draft(file) else _read_file(file, data, parser, headers):
             found.append(row)
-            n_fragments += len(row.members) if isinstance(row, _Entry) else 0
+            n_fragments += len(row.members) if isinstance(row, _KeyedRecord) else 0
             if n_fragments > MAX_FRAGMENTS:
                 raise GenizahError(
                     f"{file}: the records in {path} cover more than {MAX_FRAGMENTS:,} fragments."
@@ -105,7 +105,7 @@ def _read_tei(source: Source, headers: Headers) -> tuple[list[_Entry], list[Prob
         log.info("Left out %s drafts under working/ in %s", f"{n_drafts:,}", path)
     found = [row for row in found if _is_catalogue(row, repository)]
     found.sort(key=lambda row: row.file)
-    entries = [row for row in found if isinstance(row, _Entry)]
+    entries = [row for row in found if isinstance(row, _KeyedRecord)]
     problems = [row for row in found if isinstance(row, Problem)]
     others = [refuse_unread(source, file) for file in unread if not repository.is_own(file)]
     if not found:
@@ -123,7 +123,7 @@ def _read_tei(source: Source, headers: Headers) -> tuple[list[_Entry], list[Prob
     return entries, [*problems, *others]
 
 
-def _is_catalogue(row: _Entry | Problem, repository: Repository) -> bool:
+def _is_catalogue(row: _KeyedRecord | Problem, repository: Repository) -> bool:
     """A repository also holds drafts, lists of persons and the like."""
     is_other = isinstance(row, Problem) and row.reason == _NO_DESCRIPTION
     return not (repository.is_draft(row.file) or (is_other and repository.is_beside(row.file)))
@@ -131,7 +131,7 @@ def _is_catalogue(row: _Entry | Problem, repository: Repository) -> bool:
 
 def _read_file(
     file: str, data: bytes | None, parser: etree.XMLParser, headers: Headers
-) -> Iterator[_Entry | Problem]:
+) -> Iterator[_KeyedRecord | Problem]:
     if data is None:
         reason = f"The file is larger than {MAX_FILE_BYTES // 2**20} MB. Split it into records."
         yield Problem("tei", file, 1, reason, None)
@@ -152,7 +152,7 @@ def _read_file(
         headers.add(root)
 
 
-def _entry(file: str, record: Description) -> _Entry | Problem:
+def _entry(file: str, record: Description) -> _KeyedRecord | Problem:
     length = sum(len(value) for value in record.fields if type(value) is str)
     id_ = _id(record.classmark)
     members = _members(record, id_) if id_ else {}
@@ -161,7 +161,7 @@ def _entry(file: str, record: Description) -> _Entry | Problem:
     elif max(length, sum(len(p.text) for p in record.passages)) > MAX_RECORD_LENGTH:
         reason = f"The record has more than {MAX_RECORD_LENGTH:,} characters. Shorten it."
     else:
-        return _Entry(file, _key(record, id_), members, record)
+        return _KeyedRecord(file, _key(record, id_), members, record)
     return Problem(
         "tei", file, record.line, reason, record.classmark[:MAX_CLASSMARK_LENGTH] or None
     )
@@ -190,8 +190,8 @@ def _key(record: Description, id_: str) -> str:
     return f"{key} (in {_id(record.within)})" if record.within else key
 
 
-def _first_of_each(entries: list[_Entry]) -> tuple[list[_Entry], list[Problem]]:
-    first: dict[str, _Entry] = {}
+def _first_of_each(entries: list[_KeyedRecord]) -> tuple[list[_KeyedRecord], list[Problem]]:
+    first: dict[str, _KeyedRecord] = {}
     duplicates = []
     for entry in entries:
         used = first.setdefault(entry.key, entry)

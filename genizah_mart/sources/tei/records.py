@@ -18,7 +18,7 @@ from genizah_mart.sources.tei.folios import FolioError, part_folios, photographe
 from genizah_mart.sources.tei.header import page_url
 from genizah_mart.sources.tei.items import FolioText, folio_texts
 from genizah_mart.sources.tei.text import Element, Index, joined, name, paragraphs, text
-from genizah_mart.sources.tei.volumes import Leaves, index_terms, read_leaves, read_volume
+from genizah_mart.sources.tei.volumes import VolumePart, index_terms, read_leaves, read_volume
 
 
 class Description(NamedTuple):
@@ -34,7 +34,7 @@ class Description(NamedTuple):
     fields: Fields
     passages: list[Passage]
     problems: list[str]
-    leaves: Leaves | None = None
+    leaves: VolumePart | None = None
     fragments: tuple[str, ...] = ()
     within: str | None = None
     folio_texts: tuple[FolioText, ...] = ()
@@ -162,7 +162,7 @@ def _undivided(
 
 
 def _on_leaves(
-    element: Element, record: Description, fields: dict[str, Any], leaves: Leaves
+    element: Element, record: Description, fields: dict[str, Any], leaves: VolumePart
 ) -> Description:
     if url := page_url(element):
         fields = fields | {"url": url, "viewer_url": url}

@@ -29,8 +29,8 @@ from genizah_mart.sources.tei.volumes import (
     OPEN,
     WORDS,
     Key,
-    Leaves,
     Prose,
+    VolumePart,
     key,
     label_keys,
     unmarked,
@@ -40,7 +40,7 @@ from genizah_mart.sources.tei.volumes import (
 class Part(NamedTuple):
     """A part, with the ids of its folios, or its own id if it names none."""
 
-    leaves: Leaves
+    leaves: VolumePart
     fragment_ids: list[str]
 
     def ids(self, folios: list[str]) -> list[str]:
@@ -49,7 +49,7 @@ class Part(NamedTuple):
         return [ids[folio] for folio in folios] or self.fragment_ids
 
 
-class _Place(NamedTuple):
+class _CitedPlace(NamedTuple):
     part: Part
     fragment_ids: list[str]
 
@@ -91,7 +91,7 @@ _NEGATION = re.compile(r"(?i)(?:\b(?:not|cannot|never|no longer|wrongly)|n[’']
 _UNKNOWN = "Unresolved citation: it names no one part or folio in this catalogue."
 
 
-class Shelves:
+class CitedParts:
     """The parts of a catalogue's volumes, by all that they are cited by."""
 
     def __init__(self, parts: Iterable[Part]) -> None:
@@ -158,12 +158,12 @@ class Shelves:
             ):
                 yield [row._replace(fragment_id=id_) for id_ in own]
 
-    def _place(self, part: Part, folios: list[str]) -> _Place:
+    def _place(self, part: Part, folios: list[str]) -> _CitedPlace:
         """A folio that two parts share would chain their joins, so it counts only if alone."""
         ids = part.ids(folios)
-        return _Place(part, [id_ for id_ in ids if self._n_parts[id_] == 1] or ids[:1])
+        return _CitedPlace(part, [id_ for id_ in ids if self._n_parts[id_] == 1] or ids[:1])
 
-    def _meant(self, reference: re.Match[str], citing: Part) -> list[_Place | None]:
+    def _meant(self, reference: re.Match[str], citing: Part) -> list[_CitedPlace | None]:
         if reference["target"] is None:
             return [self._unmarked(reference, citing)]
         targets = [key(target.rpartition("#")[2]) for target in reference["target"].split("|")]
@@ -172,7 +172,7 @@ class Shelves:
         named = self._folios(volume, f"{reference['words']} {reference['leaf']}")
         return [named or places[0], *places[1:]]
 
-    def _unmarked(self, reference: re.Match[str], citing: Part) -> _Place | None:
+    def _unmarked(self, reference: re.Match[str], citing: Part) -> _CitedPlace | None:
         volume = citing.leaves.volume.key
         if reference["folios"]:
             return self._folios(volume, reference["folios"])
@@ -185,20 +185,20 @@ class Shelves:
             return self._folios(numbered, entry)
         return self._target(numbered + key(entry))
 
-    def _target(self, target: Key) -> _Place | None:
+    def _target(self, target: Key) -> _CitedPlace | None:
         """The part whose name opens `target`, at the item that the rest names."""
         for n in range(min(len(target), 20), 0, -1):
             if part := self._by_key.get(target[:n]):
                 return self._place(part, part.leaves.items.get(target[n:], []))
         return None
 
-    def _folios(self, volume: Key, words: str) -> _Place | None:
+    def _folios(self, volume: Key, words: str) -> _CitedPlace | None:
         """The folios that `words` list, as far as they are of the first one's part."""
         with suppress(FolioError):
             folios = listed_folios(words) if volume in self._volumes else []
             ids = [normalise(f"{self._volumes[volume]}/{folio}") for folio in folios]
             if ids and (part := self._by_folio.get(ids[0])):
-                return _Place(part, [id_ for id_ in ids if id_ in part.fragment_ids])
+                return _CitedPlace(part, [id_ for id_ in ids if id_ in part.fragment_ids])
         return None
 
 

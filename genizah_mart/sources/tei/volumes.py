@@ -34,7 +34,7 @@ class Prose(NamedTuple):
     folios: list[str]
 
 
-class Leaves(NamedTuple):
+class VolumePart(NamedTuple):
     """A part of a volume, or all of one. `items` has the folios of each lettered item."""
 
     volume: Volume
@@ -64,7 +64,7 @@ def read_volume(description: Element, classmark: str) -> Volume:
     return Volume(classmark, key(description.get(XML_ID) or classmark), number)
 
 
-def read_leaves(part: Element, volume: Volume, label: str, folios: list[str]) -> Leaves:
+def read_leaves(part: Element, volume: Volume, label: str, folios: list[str]) -> VolumePart:
     items = {
         key(item.get("n")): own
         for outer in part.iterfind("{*}msContents/{*}msItem")
@@ -73,7 +73,7 @@ def read_leaves(part: Element, volume: Volume, label: str, folios: list[str]) ->
     }
     sections = part.iterchildren("{*}msContents", "{*}physDesc")
     prose = [found for section in sections for found in _prose(section, folios)]
-    return Leaves(volume, label, part.get(XML_ID, ""), folios, items, prose)
+    return VolumePart(volume, label, part.get(XML_ID, ""), folios, items, prose)
 
 
 def index_terms(

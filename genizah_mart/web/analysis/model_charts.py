@@ -9,7 +9,7 @@ from genizah_mart.study.names import CLASSIFIERS
 from genizah_mart.web.naming import in_order, in_words
 from genizah_mart.web.palette import INK, JOIN, MUTED, OTHER, SERIES
 from genizah_mart.web.show import as_listed
-from genizah_mart.web.words import Measure
+from genizah_mart.web.words import Metric
 
 _SHARE = alt.Scale(domain=[0, 1])
 _LEGEND_COLUMNS = alt.ExprRef(expr="windowSize()[0] < 600 ? 1 : 3")
@@ -28,7 +28,7 @@ def _by_classifier(rows: pl.DataFrame) -> alt.Color:
     )
 
 
-def comparison_table(rows: pl.DataFrame, measure: Measure) -> pl.DataFrame:
+def comparison_table(rows: pl.DataFrame, measure: Metric) -> pl.DataFrame:
     """Subsets down and classifiers across, as the thesis prints them."""
     rows = in_order(rows)
     cells = [
@@ -41,7 +41,7 @@ def comparison_table(rows: pl.DataFrame, measure: Measure) -> pl.DataFrame:
     return rows.with_columns(cell).pivot("classifier", index="subset", values="cell")
 
 
-def comparison(rows: pl.DataFrame, measure: Measure, with_baseline: bool) -> alt.LayerChart:
+def comparison(rows: pl.DataFrame, measure: Metric, with_baseline: bool) -> alt.LayerChart:
     value, spread = pl.col("value"), pl.col("spread")
     rows = in_order(rows).with_columns(low=value - spread, high=value + spread)
     base = alt.Chart(rows, height=240 + 75 * rows["subset"].n_unique()).encode(
@@ -100,7 +100,7 @@ def leakage(rows: pl.DataFrame) -> alt.Chart:
     )
 
 
-def two_runs(rows: pl.DataFrame, measure: Measure, names: list[str]) -> alt.Chart:
+def two_runs(rows: pl.DataFrame, measure: Metric, names: list[str]) -> alt.Chart:
     trials = in_order(rows).select(
         pl.format("{}: {}", "subset", "classifier").alias("trial"), "first", "second"
     )

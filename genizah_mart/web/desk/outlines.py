@@ -13,7 +13,7 @@ _USUAL_MARGIN = 0.1
 _MOST_LINES = 80
 
 
-class _Leaf(NamedTuple):
+class _Outline(NamedTuple):
     """An outline, in pixels. It has no width if its size is unknown."""
 
     classmark: str
@@ -57,9 +57,9 @@ def _has_size(fragment: Row) -> bool:
     return (fragment["height_cm"] or 0) > 0 and (fragment["width_cm"] or 0) > 0
 
 
-def _leaf(fragment: Row, centre: float, scale: float, colour: str) -> _Leaf:
+def _leaf(fragment: Row, centre: float, scale: float, colour: str) -> _Outline:
     if not _has_size(fragment):
-        return _Leaf(fragment["classmark"], colour, centre)
+        return _Outline(fragment["classmark"], colour, centre)
     width, height = fragment["width_cm"] * scale, fragment["height_cm"] * scale
     x = centre - width / 2
     left, right, top, bottom = (
@@ -75,4 +75,4 @@ def _leaf(fragment: Row, centre: float, scale: float, colour: str) -> _Leaf:
         blocks = [(x + left, fold - 4), (fold + 4, x + width - right)]
     lines = [(start, end, y) for start, end in blocks if start < end for y in rows]
     is_torn = bool(fragment["is_torn"])
-    return _Leaf(fragment["classmark"], colour, centre, x, width, height, fold, is_torn, lines)
+    return _Outline(fragment["classmark"], colour, centre, x, width, height, fold, is_torn, lines)

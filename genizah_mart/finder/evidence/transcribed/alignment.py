@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.finder.evidence.transcribed.edges import Edges
 from genizah_mart.finder.evidence.transcribed.tears import Fits, line_odds
 from genizah_mart.texts.junctions import Ratios
@@ -16,7 +16,7 @@ RUNS_ON = 1.0
 _HANDS = "right", "left"
 
 
-class Piece(NamedTuple):
+class TornSide(NamedTuple):
     """A fragment, as the gallery numbers it, and the side that the lines are on."""
 
     item: int
@@ -30,8 +30,8 @@ class Alignment(NamedTuple):
     sides, and the log ratios that the row runs on `across` the tear and `around` to the next row.
     """
 
-    right: Piece
-    left: Piece
+    right: TornSide
+    left: TornSide
     odds: float
     lines: pl.DataFrame
 
@@ -62,7 +62,7 @@ class Alignment(NamedTuple):
 
 
 def align(
-    corpus: Corpus, edges: Edges, models: tuple[Ratios, Ratios], fits: Fits, pair: int
+    corpus: Texts, edges: Edges, models: tuple[Ratios, Ratios], fits: Fits, pair: int
 ) -> Alignment:
     blocks, offset = (fits.right[pair], fits.left[pair]), int(fits.offset[pair])
     n_right, n_left = (int(edges.blocks[block, 1] - edges.blocks[block, 0]) for block in blocks)
@@ -84,7 +84,7 @@ def align(
     return Alignment(pieces[0], pieces[1], float(fits.odds[pair]), table)
 
 
-def _place(corpus: Corpus, edges: Edges, block: int) -> tuple[Piece, int]:
+def _place(corpus: Texts, edges: Edges, block: int) -> tuple[TornSide, int]:
     """Where a block is, and the number of its first line in that side."""
     first = edges.blocks[block, 0]
     start = edges.spans[first, 0]
@@ -94,4 +94,4 @@ def _place(corpus: Corpus, edges: Edges, block: int) -> tuple[Piece, int]:
     while line >= 0 and edges.spans[line, 0] >= corpus.side_starts[side]:
         number += int(edges.spans[line, 1] > edges.spans[line, 0])
         line -= 1
-    return Piece(int(item), corpus.sides[side]), number
+    return TornSide(int(item), corpus.sides[side]), number

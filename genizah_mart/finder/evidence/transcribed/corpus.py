@@ -31,7 +31,7 @@ class Words(NamedTuple):
 
 
 @dataclass
-class Corpus:
+class Texts:
     """`items` are the texts' fragments, in rising order. Each `starts` has one more for the end."""
 
     n_items: int

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus
+from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.learning.kernels import kernel, subkernel
 from genizah_mart.texts.junctions import N_TRIPLES, Ratios, log_ratio, triple
 from genizah_mart.texts.letters import END, GAP, SCRIPT, SPACE
@@ -42,7 +42,7 @@ class Edges(NamedTuple):
     cut: np.ndarray
 
 
-def find_edges(corpus: Corpus, across: Ratios, around: Ratios) -> Edges:
+def find_edges(corpus: Texts, across: Ratios, around: Ratios) -> Edges:
     ends = np.flatnonzero(corpus.codes == END)
     spans = np.column_stack([np.append(0, ends[:-1] + 1), ends])
     is_line = spans[:, 1] > spans[:, 0]

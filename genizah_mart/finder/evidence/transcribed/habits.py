@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus, Words
+from genizah_mart.finder.evidence.transcribed.corpus import Texts, Words
 from genizah_mart.finder.evidence.transcribed.phrases import Phrases
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.texts.letters import GAP, SPACE, SYMBOL
@@ -43,7 +43,7 @@ class Habits:
     usual: np.ndarray
 
     @classmethod
-    def learn(cls, corpus: Corpus, phrases: Phrases) -> Self | None:
+    def learn(cls, corpus: Texts, phrases: Phrases) -> Self | None:
         teachers = corpus.sample(_TEACHERS)
         teachers = teachers[np.diff(corpus.words.firsts)[teachers] >= 2 * MIN_WORDS]
         if len(teachers) < MIN_TEXTS:
@@ -62,7 +62,7 @@ class Habits:
         vectors = _with_borrowed(own, own, texts, phrases)
         return replace(habits, vectors=vectors, usual=_usual(vectors, texts))
 
-    def with_text(self, new: Corpus, phrases: Phrases) -> Self:
+    def with_text(self, new: Texts, phrases: Phrases) -> Self:
         """`phrases` already has the new text."""
         last = np.array([len(self.vectors)], np.int32)
         own = self._project(new, np.zeros(1, np.int32))
@@ -73,7 +73,7 @@ class Habits:
         """The cosine, less what is usual for the two. NaN where either text is too short."""
         return _products(self.vectors, a, b) - _DISCOUNT * (self.usual[a] + self.usual[b])
 
-    def _project(self, corpus: Corpus, texts: np.ndarray) -> np.ndarray:
+    def _project(self, corpus: Texts, texts: np.ndarray) -> np.ndarray:
         firsts, parts = corpus.words.firsts, []
         for some in _batches(texts):
             spans = firsts[some], firsts[some + 1]
@@ -91,7 +91,7 @@ def _unit(rows: np.ndarray) -> np.ndarray:
 
 
 def _axes(
-    corpus: Corpus, teachers: np.ndarray, columns: np.ndarray, weights: np.ndarray
+    corpus: Texts, teachers: np.ndarray, columns: np.ndarray, weights: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     from scipy.linalg import eigh
 

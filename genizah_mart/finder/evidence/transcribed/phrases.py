@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from genizah_mart.finder.clauses import SCATTER
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus, Words
+from genizah_mart.finder.evidence.transcribed.corpus import Texts, Words
 from genizah_mart.finder.evidence.transcribed.shortlist import keep_best
 from genizah_mart.finder.vectors import Vectors
 from genizah_mart.learning.kernels import kernel, subkernel
@@ -39,7 +39,7 @@ class Phrases:
     vectors: Vectors
 
     @classmethod
-    def learn(cls, corpus: Corpus) -> Self:
+    def learn(cls, corpus: Texts) -> Self:
         bits = min(_MAX_ROUND_BITS, (len(corpus.codes) // _LETTERS_PER_ROUND).bit_length())
         rounds = [_counted(corpus, bits, share) for share in range(2**bits)]
         keys, n_texts, texts, counts = map(np.concatenate, zip(*rounds, strict=True))
@@ -50,7 +50,7 @@ class Phrases:
         )
         return cls(keys, n_texts, Vectors(starts, terms, weights, len(keys)))
 
-    def with_text(self, new: Corpus) -> Self:
+    def with_text(self, new: Texts) -> Self:
         keys, _, _, counts = _counted(new, 0, 0)
         starts, terms, weights, n_terms = self.vectors
         places, n_texts = self.look_up(keys)
@@ -89,7 +89,7 @@ class Phrases:
         return Vectors(starts, texts, weights, len(self.vectors.starts) - 1)
 
 
-def _counted(corpus: Corpus, bits: int, share: int) -> tuple[np.ndarray, ...]:
+def _counted(corpus: Texts, bits: int, share: int) -> tuple[np.ndarray, ...]:
     found = _occurrences(corpus.codes, corpus.starts, corpus.words, bits, share)
     found.sort()
     return tuple(part.copy() for part in _tally(found))

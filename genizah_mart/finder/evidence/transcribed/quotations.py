@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genizah_mart.finder.evidence.transcribed.corpus import Corpus, Words
+from genizah_mart.finder.evidence.transcribed.corpus import Texts, Words
 from genizah_mart.finder.evidence.transcribed.phrases import WORD, Phrases, pair_key, phrase_key
 from genizah_mart.learning.kernels import kernel, subkernel
 from genizah_mart.texts.letters import decode
@@ -28,7 +28,7 @@ class Shared(NamedTuple):
     is_copy: np.ndarray
 
 
-def shared_passages(corpus: Corpus, phrases: Phrases, a: np.ndarray, b: np.ndarray) -> Shared:
+def shared_passages(corpus: Texts, phrases: Phrases, a: np.ndarray, b: np.ndarray) -> Shared:
     rare = max(_RARE_TEXTS, int(_RARE_SHARE * len(corpus)))
     spans, copied = _passages(corpus.words, phrases.keys, phrases.n_texts, rare, a, b)
     n_words = np.diff(corpus.words.firsts)
@@ -36,7 +36,7 @@ def shared_passages(corpus: Corpus, phrases: Phrases, a: np.ndarray, b: np.ndarr
     return Shared(spans, copied >= np.maximum(_COPIED_WORDS, _COPIED_SHARE * shorter))
 
 
-def quote(corpus: Corpus, first: int, end: int) -> str:
+def quote(corpus: Texts, first: int, end: int) -> str:
     words = corpus.words
     last = min(end, first + MAX_QUOTED_WORDS) - 1
     codes = corpus.codes[words.starts[first] : words.starts[last] + words.lengths[last]]

@@ -16,7 +16,7 @@ from genizah_mart.mart.graph.build import (
     shadowed_functions,
     users_name,
 )
-from genizah_mart.mart.graph.models import Model, load_models, macros
+from genizah_mart.mart.graph.models import SqlModel, load_models, macros
 from genizah_mart.mart.graph.steps import follow
 from genizah_mart.mart.storage.snapshot import SAFE_CONFIG
 from genizah_mart.support.progress import log
@@ -60,7 +60,9 @@ def _todays_columns() -> dict[str, dict[str, str]]:
         }
 
 
-def _reshape_table(connection: DuckDBPyConnection, model: Model, columns: dict[str, str]) -> None:
+def _reshape_table(
+    connection: DuckDBPyConnection, model: SqlModel, columns: dict[str, str]
+) -> None:
     name = model.name
     if name not in objects(connection):
         declared = ", ".join(f'"{column}" {kind}' for column, kind in columns.items())
