@@ -55,9 +55,9 @@ class Family(ABC):
     numbers must not depend on which other pairs come with it.
 
     The dataclass's fields are stored in the mart, for quick questions. Each may be a numpy array,
-    a polars Series or DataFrame, one of the finder's own dataclasses or named tuples, a dictionary
-    of such things, or anything that JSON holds. Keep them small, and
-    make what follows quickly from them a `functools.cached_property`. Methods run on several
+    a polars Series or DataFrame, a dataclass or a named tuple, a list or a dictionary of such
+    things, or anything that JSON holds. They are read back by their annotations. Keep them small,
+    and make what follows quickly from them a `functools.cached_property`. Methods run on several
     threads, and on Dask's workers, which have no connection to the mart.
     """
 
