@@ -8,7 +8,7 @@ import re
 import tarfile
 import zlib
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from http import HTTPStatus
 from pathlib import Path
@@ -22,7 +22,6 @@ from genizah_mart.support.progress import log, track
 if TYPE_CHECKING:
     from requests import Response
 
-TIMEOUT_SECONDS = 60
 MAX_BYTES = 2 * 10**9
 _CHUNK_BYTES = 2**18
 _MANIFESTS = "https://raw.githubusercontent.com/princetongenizalab/iiif/HEAD"
@@ -204,33 +203,27 @@ def _terms(licence: str) -> str:
 
 
 def _download(source: PublicFile, target: Path) -> None:
-    import requests
+    from genizah_mart.support.http import Address, Client, FetchError
 
     held = _sha256(target) if target.is_file() else None
     if source.sha256 and held == source.sha256:
         return
     note = target.with_name(f"{target.name}.version")
     conditions = {} if source.sha256 else _conditions(note, source.url, held)
+    receive, headers = partial(_save, source, target), conditions | {"Accept-Encoding": "gzip"}
     try:
-        with requests.get(
-            source.url, headers=conditions, stream=True, timeout=TIMEOUT_SECONDS
-        ) as response:
-            if conditions and response.status_code == HTTPStatus.NOT_MODIFIED:
-                log.info("%s is up to date.", target)
-                return
-            if response.status_code != HTTPStatus.OK:
-                raise ValueError(f"the server answered {response.status_code} {response.reason}")
-            _save(source, response, target)
-    except (requests.RequestException, ValueError) as error:
+        with closing(Client(interval=0)) as client:
+            response, _ = client.stream(Address(source.url), receive, headers)
+    except (FetchError, ValueError) as error:
+        cause = str(error).replace(source.url, "it").removesuffix(". Try again later").rstrip(".")
         kept = f" {target} is unchanged." if held else ""
         raise GenizahError(
-            f"Could not download {source.url}: {str(error).rstrip('.')}.{kept} Check the "
-            "connection and try again."
+            f"Could not download {source.url}: {cause}.{kept} Check the connection and try again."
         ) from error
     asks = {
         ask: response.headers[said] for said, ask in _CONDITIONS.items() if said in response.headers
     }
-    if asks and not source.sha256:
+    if asks and not source.sha256 and response.status_code == HTTPStatus.OK:
         with replacing(note) as draft:
             draft.write_text(json.dumps({_version_key(source.url, _sha256(target)): asks}))
 
@@ -247,8 +240,11 @@ def _version_key(url: str, sha256: str | None) -> str:
     return hashlib.sha256(f"{url} {sha256}".encode()).hexdigest()
 
 
-def _save(source: PublicFile, response: "Response", target: Path) -> None:
+def _save(source: PublicFile, target: Path, response: "Response") -> "Response":
     """Replace `target` if the reply is whole. urllib3 checks a stated length and chunks' end."""
+    if response.status_code == HTTPStatus.NOT_MODIFIED:
+        log.info("%s is up to date.", target)
+        return response
     length = response.raw.length_remaining
     target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target) as draft:
@@ -256,12 +252,13 @@ def _save(source: PublicFile, response: "Response", target: Path) -> None:
         if source.sha256:
             if (found := _sha256(draft)) != source.sha256:
                 raise ValueError(f"its SHA256 is {found}, and should be {source.sha256}")
-            return
+            return response
         old_size = target.stat().st_size if target.is_file() else 0
         try:
             source.check(ReceivedFile(draft, length is not None or response.raw.chunked, old_size))
         except GenizahError as error:
             raise ValueError(str(error).replace(str(draft), "the reply")) from error
+    return response
 
 
 def _receive(response: "Response", draft: Path, description: str) -> None:

@@ -4,7 +4,9 @@ import ipaddress
 import socket
 import time
 from collections import Counter
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 from urllib.parse import urljoin, urlsplit
 
 import requests
@@ -24,6 +26,8 @@ _N_FAILURES = 3  # In a row, after which a host is left alone.
 _BUSY = (429, 500, 502, 503, 504)
 _REDIRECTS = (301, 302, 303, 307, 308)
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
+
+Outcome = TypeVar("Outcome")
 
 
 class Address(NamedTuple):
@@ -62,10 +66,23 @@ class Client:
         self._adapter = _PinnedAdapter()
 
     def get(self, link: Address, most_bytes: int) -> Reply:
-        """Follow a link and its redirects. Every failure is a FetchError."""
+        """A reply's whole body. Every failure is a FetchError."""
+        return Reply(*self.stream(link, partial(_read, most_bytes=most_bytes)))
+
+    def stream(
+        self,
+        link: Address,
+        receive: Callable[[requests.Response], Outcome],
+        headers: Mapping[str, str] | None = None,
+    ) -> tuple[Outcome, Address]:
+        """Follow a link. Return what `receive` makes of the reply, and where that came from.
+
+        It is given a reply of 200, or of 304 if `headers` set a condition, and may be called again
+        if the connection fails.
+        """
         for _ in range(_N_REDIRECTS):
-            outcome = self._persist(link, most_bytes)
-            if isinstance(outcome, Reply):
+            outcome = self._persist(link, partial(self._ask, link, receive, headers or {}))
+            if not isinstance(outcome, Address):
                 return outcome
             link = outcome
         raise RefusedError(f"{link.url} redirects in a loop")
@@ -74,7 +91,7 @@ class Client:
         """Close the connections that are kept open. The client can still be used."""
         self._adapter.close()
 
-    def _persist(self, link: Address, most_bytes: int) -> Reply | Address:
+    def _persist(self, link: Address, ask: Callable[[str], Outcome]) -> Outcome:
         host = host_of(link.url)
         if self._failures[host] >= _N_FAILURES:
             raise FetchError(f"{host} keeps failing, so it was not asked. Try again later")
@@ -82,7 +99,7 @@ class Client:
             self._wait_for(host)
             pause = self.interval
             try:
-                outcome = self._ask(link, host, most_bytes)
+                outcome = ask(host)
             except (_TryLaterError, OSError, HTTPError) as error:
                 cause, pause = str(error), self.interval * 2 ** (attempt + 1)
                 continue
@@ -104,8 +121,14 @@ class Client:
             log.info("Waiting %.0f seconds for %s", seconds, host)
         time.sleep(max(0, seconds))
 
-    def _ask(self, link: Address, host: str, most_bytes: int) -> Reply | Address:
-        with self._adapter.fetch(link) as response:
+    def _ask(
+        self,
+        link: Address,
+        receive: Callable[[requests.Response], Outcome],
+        headers: Mapping[str, str],
+        host: str,
+    ) -> tuple[Outcome, Address] | Address:
+        with self._adapter.fetch(link, headers) as response:
             origin = Address(link.url, link.is_from_public or self._adapter.is_public)
             status = f"{response.status_code} {response.reason}"
             self._hold(host, _retry_after(response))
@@ -113,9 +136,10 @@ class Client:
                 return origin._replace(url=resolve(link.url, response.headers["Location"]))
             if response.status_code in _BUSY:
                 raise _TryLaterError(status)
-            if response.status_code != 200:
+            is_conditional = any(name.startswith("If-") for name in headers)
+            if response.status_code not in (200, 304 if is_conditional else 200):
                 raise RefusedError(f"{link.url} answers {status}")
-            return Reply(_read(response, most_bytes), origin)
+            return receive(response), origin
 
 
 def resolve(base: str, address: str) -> str:
@@ -170,8 +194,10 @@ class _PinnedAdapter(HTTPAdapter):
     is_public = False  # Of the server that was asked last.
     _address: str | None = None
 
-    def fetch(self, link: Address) -> requests.Response:
-        request = requests.Request("GET", link.url, {"User-Agent": "genizah-mart"}).prepare()
+    def fetch(self, link: Address, headers: Mapping[str, str]) -> requests.Response:
+        request = requests.Request(
+            "GET", link.url, {"User-Agent": "genizah-mart", **headers}
+        ).prepare()
         parts = urlsplit(str(request.url))
         request.headers["Host"] = parts.netloc.rpartition("@")[2]
         with requests.Session() as session:
