@@ -34,5 +34,11 @@ def comparing(connection: DuckDBPyConnection, *, allow_shrink: bool) -> Iterator
 
 
 def _warn_of_new_problems(connection: DuckDBPyConnection) -> None:
-    for row in connection.execute(query_text("changes/more_problems")).fetchall():
-        log.warning("The rejected_rows of %s grew from %d to %d. The first new one is %s", *row)
+    grown = connection.execute(query_text("changes/more_problems")).fetchall()
+    for source, n_before, n_rows, example in grown:
+        rows = f"{n_rows:,} row{'s' * (n_rows > 1)} of {source}"
+        more = f", {n_rows - n_before:,} more than before" if n_before else ""
+        log.warning(
+            f"{rows} could not be used in full{more}. The table rejected_rows lists them, and the "
+            f"first new one is {example}"
+        )

@@ -49,7 +49,7 @@ def test_a_source_without_joins_is_published_and_new_problems_are_told(tmp_path,
     for _ in range(2):
         cli("refresh", *flags)
     assert "nothing to learn from" in caplog.text
-    assert caplog.text.count("rejected_rows of joins grew from 0 to 1") == 1
+    assert caplog.text.count("1 row of joins could not be used in full.") == 1
     assert rows(flags[-1], "select count(*) from fragments") == [(50,)]
 
 

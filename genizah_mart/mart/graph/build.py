@@ -1,5 +1,6 @@
 """Run the models and their audits on a connection."""
 
+import json
 from collections.abc import Collection
 from pathlib import Path
 
@@ -141,10 +142,23 @@ def _audit(connection: DuckDBPyConnection, audit: SqlModel, derivation: str) -> 
     outcome = [audit.name, audit.description, blocks, count, examples]
     connection.execute(query_text("mart/record_audit"), outcome)
     if count:
-        message = f"{audit.description} Audit {audit.name} found {count:,}: {examples}"
+        named = "; ".join(map(_in_words, json.loads(examples)))
+        found = f"{count:,}, such as {named}" if count > 3 else f"{count}: {named}"
+        message = f"{audit.description} The audit {audit.name} found {found}."
         if blocks:
             raise GenizahError(f"{message}\nNothing was published.")
         log.warning(message)
+
+
+def _in_words(row: dict[str, object]) -> str:
+    """An audit's row, as in `T-S 12.1 and T-S 12.2 (conflict: paper and vellum)`."""
+    ids = [str(row.pop(name)) for name in list(row) if name.startswith(("fragment_id", "image_id"))]
+    rest = ", ".join(
+        f"{name.removeprefix('n_').replace('_', ' ')}: {value}"
+        for name, value in row.items()
+        if value is not None
+    )
+    return f"{' and '.join(ids)} ({rest})" if ids and rest else " and ".join(ids) or rest
 
 
 def describe(connection: DuckDBPyConnection, kept: Collection[str] = ()) -> None:
