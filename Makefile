@@ -1,6 +1,6 @@
 BIN := .venv/bin
 
-.PHONY: install demo test test-windows lint docs benchmarks
+.PHONY: install start demo test test-windows lint docs benchmarks
 
 install: .venv/installed
 
@@ -8,6 +8,9 @@ install: .venv/installed
 	python3 -m venv .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
+
+start: install
+	$(BIN)/genizah-mart start
 
 demo: install
 	$(BIN)/genizah-mart demo
