@@ -25,7 +25,7 @@ _TEST_ROWS = 10_000  # The limit must hold on a test of this size, which has its
 _QUERIES, _TILE = 500, 1024  # The distances in hand, which stay in the cache.
 
 
-class _Step(NamedTuple):
+class _Batch(NamedTuple):
     """The columns that come back together, as rows by columns."""
 
     numbers: Any  # float32, dense or sparse.
@@ -100,7 +100,7 @@ def _plan(data: Data, support: Masks, variances: list[Floats], n_jobs: int | Non
     return [np.flatnonzero(support), *filter(len, steps)]
 
 
-def _take(data: Data, rows: Rows, columns: Rows, scale: Floats) -> _Step:
+def _take(data: Data, rows: Rows, columns: Rows, scale: Floats) -> _Batch:
     """A missing number counts as its column's median, and a missing level as one more level."""
     numeric, nominal = (columns[kind[columns]] for kind in (data.n_levels == 0, data.n_levels > 0))
     if data.is_sparse:
@@ -116,10 +116,10 @@ def _take(data: Data, rows: Rows, columns: Rows, scale: Floats) -> _Step:
             numbers[:, place] = (column - (np.median(known) if len(known) else 0)) * scale[j]
         np.copyto(numbers, 0, where=np.isnan(numbers))
         levels = np.nan_to_num(data.values[np.ix_(rows, nominal)], nan=-1)
-    return _Step(numbers, row_norms(numbers, squared=True) / 2, np.asfortranarray(levels))
+    return _Batch(numbers, row_norms(numbers, squared=True) / 2, np.asfortranarray(levels))
 
 
-def _nearest(steps: list[_Step], units: Rows, n_jobs: int | None) -> Rows:
+def _nearest(steps: list[_Batch], units: Rows, n_jobs: int | None) -> Rows:
     """Steps by queries: the nearest row of another unit, in the columns up to that step.
 
     Squared distances add up over columns, so all the steps cost little more than the last alone.

@@ -1,4 +1,4 @@
--- How search and the finder read letters, from genizah_mart/sources/vocabulary/letters.py.
+-- How search and the finder read letters, from genizah_mart/texts/letter_forms.py.
 -- One row per Arabic letter, and per character that is not read as itself.
 create table letter_forms (
     written varchar,   -- The character.

@@ -1,4 +1,4 @@
--- The word lists of genizah_mart/sources/vocabulary. One row per spelling.
+-- The word lists of genizah_mart/language/vocabulary. One row per spelling.
 -- Not published.
 create table listed_words (
     kind varchar,      -- people, places, terms or english.
