@@ -44,6 +44,18 @@ def late(action, text):
     return lagging
 
 
+def twice(action):
+    """The same step with its key pressed twice, while the first press is being stored."""
+
+    def doubled(walk):
+        walk.n_presses = 2
+        late(action, "")(walk)
+        walk.n_presses = 1
+
+    doubled.__name__ = f"{action.__name__} (twice)"
+    return doubled
+
+
 def link(page):
     def follow_link(walk):
         walk.page.goto(f"/{page}")
@@ -65,7 +77,9 @@ def _is_in_queue(walk):
 
 
 def _press(walk, key, label):
-    if walk.draw.random() < 0.5:
+    if walk.n_presses == 2:
+        walk.page.evaluate("key => pressTwice(key)", key)
+    elif walk.draw.random() < 0.5:
         walk.page.get_by_role("button", name=label, exact=True).click()
     else:
         walk.page.evaluate("document.activeElement.blur()")

@@ -69,6 +69,19 @@ def test_a_page_follows_new_runs_until_one_is_chosen_and_keeps_its_model(page, s
     settle(page, "genizah-mart study --mart")
 
 
+def test_a_slider_keeps_the_keyboard_and_back_undoes_each_move(page, serve, studied_mart):
+    serve(studied_mart)
+    page.goto("/models?tab=Thresholds&threshold=0.56")
+    slider = page.get_by_role("slider").first
+    settle(page, "Joins found")
+    slider.focus()
+    for threshold in "0.57", "0.58":
+        page.keyboard.press("ArrowRight")
+        page.wait_for_url(f"**threshold={threshold}")
+    page.go_back()
+    expect(page.get_by_test_id("stSliderThumbValue").first).to_have_text("0.57")
+
+
 def test_a_click_anywhere_selects_a_join_which_a_link_then_opens(page, serve, small_catalogue):
     serve(small_catalogue)
     page.goto("/pairs?tab=Known+joins")

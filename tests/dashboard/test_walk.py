@@ -26,6 +26,10 @@ def test_the_timer_undoes_no_step_whose_answer_is_late(walk):
     walk.take(steps.late(steps.change_tab, ""), steps.wait_for_timer, steps.back)
 
 
+def test_a_key_pressed_twice_acts_once_and_moves_on(walk):
+    walk.take(steps.link("review"), steps.twice(steps.give_verdict), steps.twice(steps.undo))
+
+
 @pytest.mark.parametrize("walk", SEEDS, indirect=True)
 def test_a_random_walk(walk):
     walk.take(steps.link(walk.draw.choice(["find", "review"])))

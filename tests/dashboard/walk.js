@@ -33,6 +33,13 @@ window.WebSocket = class extends WebSocket {
   }
 };
 
+window.pressTwice = async (key) => {
+  const press = () => document.dispatchEvent(new KeyboardEvent("keydown", { key }));
+  press();
+  await new Promise((done) => setTimeout(done, 50));
+  press();
+};
+
 window.readScreen = () => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const texts = (selector, within) => all(selector, within).map((each) => each.textContent.trim());

@@ -41,7 +41,7 @@ class Walk:
         self.history = []  # The rows that the store should have.
         self.drafts, self.undoable = {}, []
         self.listed, self.members = [], set()
-        self.trail, self.n_answers = [], 0
+        self.trail, self.n_answers, self.n_presses = [], 0, 1
         page.add_init_script(path=Path(__file__).with_name("walk.js"))
         page.on("websocket", lambda socket: socket.on("framereceived", self._count))
         page.context.add_cookies(

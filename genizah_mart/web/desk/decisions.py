@@ -51,6 +51,8 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
     mine = own(standing, name())
     note_key, who_key = _key("note", pair), _key("who", pair)
 
+    once = _once(ledger)
+
     def decide(verdict: Verdict) -> None:
         who, note = (st.session_state[key].strip() for key in (who_key, note_key))
         st.session_state["name"] = who
@@ -58,14 +60,14 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
         if mine and kept != mine and note == mine.note:
             note = ""  # It was offered under another name.
         wanted = Decision(pair, names, Opinion(verdict, who, note, laid()), mine)
-        if ledger.once(turn, lambda: ledger.decide(data.mart_path(), wanted, standing)):
+        if once(verdict, lambda: ledger.decide(data.mart_path(), wanted, standing)):
             if not note and kept != mine:
                 st.session_state[note_key] = kept.note if kept else ""
             if route.following and verdict != "withdrawn":
                 route.go(route.following)
 
     def skip() -> None:
-        if route.following and ledger.once(turn, lambda: ""):
+        if route.following and once("skip", lambda: ""):
             route.go(route.following)
 
     with st.container(key="gm-verdict", border=True, gap="xsmall"):
@@ -79,6 +81,25 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
     _habits(
         key="gm-habits", data={"cookie": _COOKIE, "turn": turn, "has_news": bool(ledger.message)}
     )
+
+
+def _once(ledger: Ledger) -> Callable[[str, Callable[[], str]], bool]:
+    """Do a button's action, unless this turn is over. Return whether that button's has been done.
+
+    A second press stops the first one's run, perhaps between storing a verdict and moving on.
+    """
+    turn, done = ledger.turn, set()
+
+    def once(button: str, action: Callable[[], str]) -> bool:
+        def noted() -> str:
+            message = action()
+            done.add(button)
+            return message
+
+        ledger.once(turn, noted)
+        return button in done
+
+    return once
 
 
 @st.fragment
@@ -128,11 +149,11 @@ def _so_far(names: str, standing: list[Opinion]) -> str:
 
 
 def _outcome(ledger: Ledger, route: Route) -> None:
-    turn = ledger.turn
+    turn, once = ledger.turn, _once(ledger)
     latest = ledger.decisions[-1] if ledger.decisions else None
 
     def undo() -> None:
-        if latest and ledger.once(turn, lambda: ledger.undo(data.mart_path())):
+        if latest and once("undo", lambda: ledger.undo(data.mart_path())):
             st.session_state[_key("note", latest.pair)] = ledger.notes[frozenset(latest.pair)]
             route.go(latest.pair)
 
