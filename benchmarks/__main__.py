@@ -1,4 +1,4 @@
-"""Run benchmarks and rewrite their sections of docs/benchmarks.md.
+"""Run benchmarks and rewrite their sections of docs/evaluation/benchmarks.md.
 
 `python -m benchmarks` runs all of them, and `python -m benchmarks trees finder` runs two.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 from benchmarks.harness import MissingInputError, Row
 
 FOLDER = Path(__file__).parent
-PAGE = FOLDER.parent / "docs" / "benchmarks.md"
+PAGE = FOLDER.parent / "docs" / "evaluation" / "benchmarks.md"
 INTRODUCTION = """\
 # Benchmarks
 

@@ -24,7 +24,7 @@ SCRATCH = Path(_SCRATCH.name)
 
 
 class Row(NamedTuple):
-    """One line of docs/benchmarks.md. `work` says so where its input is synthetic."""
+    """One line of docs/evaluation/benchmarks.md. `work` says so where its input is synthetic."""
 
     work: str
     seconds: float

@@ -254,6 +254,8 @@ def _convert(values: dict[str, Any], origin: str) -> Settings:
         place = cause.rpartition(" at `")[2]
         choices = next((c for name, c in _CHOICES.items() if name in place), None)
         remedy = (
-            f"Use one of: {', '.join(get_args(choices))}" if choices else "See docs/commands.md"
+            f"Use one of: {', '.join(get_args(choices))}"
+            if choices
+            else "See docs/reference/commands.md"
         )
         raise GenizahError(f"{origin}: {cause}. {remedy}.") from error

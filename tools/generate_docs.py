@@ -14,7 +14,8 @@ from genizah_mart.mart.graph.lineage import origins
 from genizah_mart.mart.graph.models import load_audits, load_models
 from genizah_mart.settings import Settings
 
-DOCS = Path(__file__).parent.parent / "docs"
+ROOT = Path(__file__).parent.parent
+DOCS = ROOT / "docs" / "reference"
 NOTICE = "<!-- Made by `make docs`. Edit its sources. -->\n"
 
 
@@ -29,8 +30,8 @@ def data_dictionary() -> Iterator[str]:
     for name, model in sorted(load_models().items()):
         if not model.is_published:
             continue
-        path = model.path.relative_to(DOCS.parent).as_posix()
-        yield f"## {name}\n\n{model.description} A {model.kind}: [{path}](../{path}).\n"
+        path = model.path.relative_to(ROOT).as_posix()
+        yield f"## {name}\n\n{model.description} A {model.kind}: [{path}](../../{path}).\n"
         headings = ["Column", "Meaning"] + ["From"] * (model.layer == "marts")
         yield _row(*headings) + "\n" + _row(*["---"] * len(headings))
         for column, text in column_descriptions(name).items():
@@ -58,8 +59,8 @@ def commands() -> Iterator[str]:
     yield "`--format json` is exact. `csv` puts an apostrophe before text that a spreadsheet would"
     yield "run as a formula. `table` rounds numbers and stops after 500 rows.\n"
     yield "Some settings have no flag: `columns`, `unit`, `units`, `extra_numbers` and"
-    yield "`extra_categories` map [your own table](inputs.md#your-own-measurements), and `fetch`"
-    yield "makes [`run`](operations.md) download the public data.\n"
+    yield "`extra_categories` map [your own table](tables.md#your-own-measurements), and `fetch`"
+    yield "makes [`run`](../guide/operations.md) download the public data.\n"
     root: Any = typer.main.get_command(app)
     for name, command in root.commands.items():
         yield from _command(name, command)

@@ -1,4 +1,4 @@
--- Search itself. docs/search.md describes its arguments and columns.
+-- Search itself. docs/guide/search.md describes its arguments and columns.
 
 -- `Judeo-Arabic (isolated words); Hebrew` as ` judeoarabic isolated words hebrew `.
 create or replace macro mart.main.genizah_labels(text) as

@@ -10,7 +10,7 @@ from tests.docs.test_docs import ROOT, blocks
 
 def test_the_pages_steps_give_a_working_source(tmp_path, monkeypatch):
     module = ModuleType("genizah_mart.sources.cards")
-    exec(*blocks(ROOT / "docs/adding-a-source.md", "python"), vars(module))
+    exec(*blocks(ROOT / "docs/internals/adding-a-source.md", "python"), vars(module))
     monkeypatch.setitem(sys.modules, module.__name__, module)
     monkeypatch.setitem(READERS, "cards", "cards:read_cards")
     (cards := tmp_path / "cards.txt").write_text("ts 12.34: A letter. Joins with ENA 7.1.\nsmudge")

@@ -19,7 +19,7 @@ ROOT = Path(__file__).parents[2]
 
 
 def commands(page):
-    lines = re.findall(r"^ *genizah-mart ((?:.*\\\n)*.*)", page.read_text(), re.M)
+    lines = re.findall(r"^ *(?:\$ )?genizah-mart ((?:.*\\\n)*.*)", page.read_text(), re.M)
     return [shlex.split(line.replace("\\\n", ""), comments=True) for line in lines]
 
 
@@ -41,7 +41,7 @@ def mirror(public_data, monkeypatch):
 
 def test_every_command_in_the_docs_parses():
     lines = [
-        line for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")] for line in commands(page)
+        line for page in [ROOT / "README.md", *ROOT.glob("docs/**/*.md")] for line in commands(page)
     ]
     assert len(lines) > 20
     for arguments in lines:
@@ -53,7 +53,7 @@ def test_every_command_in_the_docs_parses():
 
 def test_the_tutorial_runs_on_the_real_sources(mirror, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = ROOT / "docs/tutorial.md"
+    page = ROOT / "docs/guide/tutorial.md"
     first, *steps, last = commands(page)
     assert last == ["dashboard"]  # It serves until stopped, and has tests of its own.
     # The spreadsheet is added before the first step, which spares building the mart twice.

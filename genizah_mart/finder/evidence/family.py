@@ -1,4 +1,4 @@
-"""What a family of evidence is. docs/adding-evidence.md builds one, step by step."""
+"""What a family of evidence is. docs/internals/adding-evidence.md builds one, step by step."""
 
 from __future__ import annotations
 
