@@ -5,7 +5,7 @@ those joins and stores every fragment's best 20, both anywhere and in other fold
 calibrates and explains them, and stores its model. Splink gets the words, names and passages that
 the finder reads, and the fewest blocking rules that reach its plateau. Its ceiling is the share of
 queries for which they let a partner through. Both are asked the same queries on that mart.
-[The finder's page](../guide/finding-joins.md#beside-splink) has the set-up.
+[The finder's page](finder.md#beside-splink) has the set-up.
 """
 
 import shutil
