@@ -1,11 +1,12 @@
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 
 .PHONY: install start demo test test-windows lint docs benchmarks
 
-install: .venv/installed
+install: $(VENV)/installed
 
-.venv/installed: pyproject.toml
-	python3 -m venv .venv
+$(VENV)/installed: pyproject.toml
+	python3 -m venv $(VENV)
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 

@@ -5,7 +5,7 @@ thread, decoding included, on whole pages from `leaves/` saved 2,000 pixels long
 OpenCV's SIFT with 1,000 words. For accuracy it has its best form: upright RootSIFT within our
 outline, and centred roots of the counts. For speed it has its quickest: one pass, with no outline
 and no measuring. Accuracy is in percent, as *development manuscripts; reserved ones*, beside the
-time of the whole set on all cores. [Photographs](../guide/photographs.md#accuracy) gives the protocol.
+time of the whole set on all cores. [Photographs](photographs.md) gives the protocol.
 """
 
 import hashlib

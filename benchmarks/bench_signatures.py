@@ -57,6 +57,9 @@ def write_mart(
         "raw_sources": {"source_name": "s", "position": 1, "kind": "photographs"},
         "raw_classmarks": rows.drop("n").with_columns(fragment_id="spelling"),
         "raw_photographs": rows.select("source_name", "spelling", **named, **measured),
+        "raw_file_names": rows.select(
+            "source_name", "spelling", file="spelling", position=1, may_be_new=True
+        ),
         "raw_joins": rows.head(n_joined).select(
             "source_name", line="n", join_id=pl.col("n") // 2, inv_id="spelling"
         ),

@@ -3,7 +3,7 @@
 PGP's transcriptions, ranked by the two families that read them, at their prior weights and through
 their own retrieval. The peer is scikit-learn's TF-IDF of the same visible words, with the cosine of
 every pair. Notes give each rate in percent, with its 95% interval over groups. The
-[method](../reference/transcriptions.md#accuracy) says how tears and misreadings are simulated.
+[method](sources.md#finding-joins-by-their-text) says how tears and misreadings are simulated.
 """
 
 import hashlib

@@ -45,8 +45,11 @@ def check_none_is_dropped(saved: Settings, sources: list[Source], refresh_id: in
     dropped = [
         old
         for old in _absent(by_flag, sources)
-        # Another flag has replaced it, or it has moved.
-        if not any(s.kind == old.kind and (s in flagged or not old.path.exists()) for s in new)
+        # Another flag has replaced it, it has moved, or it is of the kind that a mart takes once.
+        if not any(
+            s.kind == old.kind and (s in flagged or not old.path.exists() or s.kind == "fgp")
+            for s in new
+        )
     ]
     if not dropped:
         return

@@ -38,7 +38,9 @@ class Cron(NamedTuple):
     def next_time(self, after: datetime) -> datetime:
         """The first local time after `after` at which cron would start a job."""
         times = CronSim(_NICKNAMES.get(self.text, self.text), after.astimezone(tzlocal()))
-        return datetime.fromtimestamp(next(times).timestamp())
+        # In an hour that the clocks repeat, cronsim may offer the first round, which is past.
+        stamps = (time.timestamp() for time in times)
+        return datetime.fromtimestamp(next(at for at in stamps if at > after.timestamp()))
 
 
 def parse_cron(expression: str) -> Cron:

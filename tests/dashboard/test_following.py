@@ -13,7 +13,7 @@ expect = sync_api.expect
 expect.set_options(timeout=60_000)
 
 
-def publish_study(mart, run_id):
+def publish_study(mart, run_id, then=None):
     """The first study again, with another seed and its models' texts marked."""
     with editing(mart) as connection:
         tables = connection.execute(
@@ -26,6 +26,8 @@ def publish_study(mart, run_id):
                 [run_id],
             )
         connection.execute("update runs set seed = run_id where run_id = ?", [run_id])
+        if then:
+            connection.execute(then)
 
 
 def test_charts_take_the_order_of_a_new_run(page, serve, studied_mart):
@@ -36,9 +38,7 @@ def test_charts_take_the_order_of_a_new_run(page, serve, studied_mart):
     expect(labels).to_have_count(14)
     before = labels.all_text_contents()
     publish_study(mart, 5)
-    publish_study(mart, 7)
-    with editing(mart) as connection:
-        connection.execute("update feature_rankings set rank = 15 - rank where run_id = 7")
+    publish_study(mart, 7, then="update feature_rankings set rank = 15 - rank where run_id = 7")
     expect(labels).to_have_text(before[::-1])
     choose(page, "Study", "Run 5")
     expect(labels).to_have_text(before)

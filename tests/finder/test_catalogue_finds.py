@@ -164,7 +164,7 @@ def test_a_fragment_that_is_in_no_catalogue(mart):
         (["--height", "nan"], "above 0"),
         (["--describe", " "], "is empty"),
         (["--transcription", "nowhere.txt"], "cannot be read"),
-        (["--transcription", __file__], "nothing to compare"),
+        (["--transcription", __file__], "no Hebrew or Arabic letter"),
         ([leaf(0, 0), "--elsewhere"], "one library"),
         (["--distant", "--elsewhere"], "Give --distant or"),
         (["--evaluate", "--source", "Oxford"], "no source 'Oxford'"),

@@ -100,7 +100,7 @@ def test_a_mart_with_no_joins_finds_them_by_the_priors(loaded, family):
 
 
 def test_the_steps_for_adding_evidence(mart, tmp_path, monkeypatch):
-    guide = Path(__file__).parents[2] / "docs" / "adding-evidence.md"
+    guide = Path(__file__).parents[2] / "docs/internals/adding-evidence.md"
     module = re.search(r"```python\n(.*?)```", guide.read_text(encoding="utf-8"), re.S)[1]
     (tmp_path / "inks.py").write_text(module, encoding="utf-8")
     inks = runpy.run_path(str(tmp_path / "inks.py"))["Inks"]

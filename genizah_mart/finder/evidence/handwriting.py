@@ -16,7 +16,7 @@ from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
 
 N_NEIGHBOURS = 64
-# How fast the log odds of one hand rise with the cosine, as in docs/guide/photographs.md.
+# How fast the log odds of one hand rise with the cosine, as in docs/internals/photographs.md.
 PRIOR = 18.0
 # Above this contribution hands are called very alike, and as far below 0 not alike.
 _STRONG = 3.0
