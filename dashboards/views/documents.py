@@ -1,6 +1,6 @@
 """Feature selection on images: digits, drop caps and the text on pages."""
 
-from genizah_mart.web import controls, data, frame
+from genizah_mart.web import data, frame, show
 from genizah_mart.web.analysis import document_tabs
 
 KINDS = {"Digits": "digits", "Drop caps": "dropcaps", "Text": "text"}
@@ -15,4 +15,4 @@ frame.start(
     "Which pixels and patterns does a genetic search keep, and what does recognition lose by it?",
 )
 with_runs = (tab for tab, kind in KINDS.items() if data.load("documents/sets", kind=kind).height)
-TABS[controls.tabs(*TABS, default=next(with_runs, None))]()
+TABS[show.tabs(*TABS, default=next(with_runs, None))]()

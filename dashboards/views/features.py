@@ -3,12 +3,12 @@
 import streamlit as st
 
 from genizah_mart.study.names import SUBSETS
-from genizah_mart.web import controls, data, frame, naming, show, words
+from genizah_mart.web import data, frame, naming, show, words
 from genizah_mart.web.analysis import feature_charts, runs
 
 
 def rankings() -> None:
-    method = controls.choice("Ranked by", words.RANKINGS, "method")
+    method = show.choice("Ranked by", words.RANKINGS, "method")
     rows = data.load("rankings", run_id=run_id, method=method)
     left, right = st.columns(2, gap="large")
     with left:
@@ -78,7 +78,7 @@ def searches() -> None:
     names = data.load("searches", run_id=run_id)["subset"].to_list()
     if not names:
         frame.stop("wrapper search in this study", "study --preset thesis")
-    subset = controls.select("Search", {name: SUBSETS[name] for name in names}, "search")
+    subset = show.select("Search", {name: SUBSETS[name] for name in names}, "search")
     show.chart(
         feature_charts.search(data.load("search_history", run_id=run_id, subset=subset)),
         "Each dot is a set of features that the search tried, and the line is the best so far. "
@@ -103,4 +103,4 @@ def searches() -> None:
 frame.start("Features", "Which measurements tell a join from a random pair.")
 run_id = runs.choose_study()
 views = {"Rankings": rankings, "Best n": best_n, "Selectors": selectors, "Searches": searches}
-views[controls.tabs(*views)]()
+views[show.tabs(*views)]()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from genizah_mart.web import controls, data, frame, show, words
+from genizah_mart.web import data, frame, show, words
 from genizah_mart.web.desk import lists, lookup, sharing
 
 WHICH = {"all": "All", "across": "Across libraries", "disputed": "Disputed"}
@@ -16,26 +16,26 @@ COLUMNS: show.Columns = {
 
 def listed() -> None:
     with filters:
-        library, which = lookup.library(), controls.choice("List", WHICH, "which")
+        library, which = lookup.library(), show.choice("List", WHICH, "which")
     groups = data.load_live("desk/groups", library=library, which=which)
     if groups.is_empty():
         st.info("No known group passes these filters.")
         return
     size = words.part(groups.height, groups["n_groups"][0], "group")
     st.caption(f"{size} as of the last refresh, largest first. Select one to open it.")
-    controls.pick(
+    show.pick(
         groups,
         COLUMNS,
         "join_id",
         "groups",
         None,
-        lambda row: controls.ask({"classmark": row["fragment_id"]}),
+        lambda row: show.ask({"classmark": row["fragment_id"]}),
         n_visible=14,
     )
 
 
 def opened() -> None:
-    filters.button("All groups", on_click=controls.ask, args=({"classmark": None},))
+    filters.button("All groups", on_click=show.ask, args=({"classmark": None},))
     members = data.load_live("desk/members", fragment_id=lookup.fragment_id("classmark"))
     ids = members["fragment_id"].to_list()
     if len(ids) == 1:

@@ -4,7 +4,7 @@ import polars as pl
 import streamlit as st
 
 from genizah_mart.study.names import CLASSIFIERS
-from genizah_mart.web import controls, data, frame, naming, show, words
+from genizah_mart.web import data, frame, naming, show, words
 from genizah_mart.web.analysis import model_charts, rules, runs
 
 _MEASURES = {name: measure.label for name, measure in words.MEASURES.items()}
@@ -14,8 +14,8 @@ _BASELINES = {"c45": "C4.5 on the same features", "all": "The same classifier on
 
 def comparison() -> None:
     with st.container(horizontal=True):
-        name = controls.choice("Measure", _MEASURES, "measure")
-        baseline = controls.select("Tested against", _BASELINES, "against")
+        name = show.choice("Measure", _MEASURES, "measure")
+        baseline = show.select("Tested against", _BASELINES, "against")
     rows = data.load("comparison", run_id=run_id, measure=name, baseline=baseline)
     cells = model_charts.comparison_table(rows, words.MEASURES[name])
     show.table(cells, {column: column for column in cells.columns} | {"subset": "Features"})
@@ -40,18 +40,18 @@ def comparison() -> None:
 
 def thresholds() -> None:
     first, second, third = st.columns(3, gap="large")
-    threshold = 0.5 if (linked := controls.number("threshold", 0.0, 1.0)) is None else linked
+    threshold = 0.5 if (linked := show.number("threshold", 0.0, 1.0)) is None else linked
     label = "Call it a join from a probability of"
-    second.slider(label, 0.0, 1.0, step=0.01, **controls.bound("threshold", threshold))
-    cost = next((each for each in _COSTS if each == controls.number("cost")), 1)
+    second.slider(label, 0.0, 1.0, step=0.01, **show.bound("threshold", threshold))
+    cost = next((each for each in _COSTS if each == show.number("cost")), 1)
     label = "A false join costs this many missed ones"
-    third.select_slider(label, _COSTS, **controls.bound("cost", cost))
+    third.select_slider(label, _COSTS, **show.bound("cost", cost))
     curves = data.load("thresholds", run_id=run_id, cost=float(cost))
     with first:
         present = {
             name: label for name, label in CLASSIFIERS.items() if name in curves["classifier"]
         }
-        curve = curves.filter(classifier=controls.select("Classifier", present, "classifier"))
+        curve = curves.filter(classifier=show.select("Classifier", present, "classifier"))
     point = curve.bottom_k(1, by=(pl.col("threshold") - threshold).abs())
     here = point.row(0, named=True)
     st.caption("Of every 1,000 test pairs:")
@@ -109,8 +109,8 @@ def two_runs() -> None:
     if not names:
         frame.stop("second study", "study --split pair")
     with st.container(horizontal=True):
-        measure = controls.choice("Measure", _MEASURES, "measure")
-        other = controls.select("Beside", names, "beside", 520)
+        measure = show.choice("Measure", _MEASURES, "measure")
+        other = show.select("Beside", names, "beside", 520)
     if studies[other]["is_synthetic"] != studies[run_id]["is_synthetic"]:
         st.warning("**Synthetic data.** One of these two studies is of made-up fragments.")
     rows = data.load("two_runs", first=run_id, second=other, measure=measure)
@@ -139,4 +139,4 @@ views = {
     "Rules and trees": lambda: rules.explore(run_id),
     "Two runs": two_runs,
 }
-views[controls.tabs(*views)]()
+views[show.tabs(*views)]()

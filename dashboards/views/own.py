@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from genizah_mart.web import address, controls, data, frame
+from genizah_mart.web import address, data, frame, show
 from genizah_mart.web.desk import facts, lists, loaders, newcomer
 
 MEASURES = {
@@ -19,11 +19,11 @@ with st.form("own", enter_to_submit=False):
     left.text_area(
         "Description",
         placeholder="As a cataloguer would put it: contents, names, language, material",
-        **controls.field("describe"),
+        **show.field("describe"),
     )
     with left.container(horizontal=True):
         for label, parameter in MEASURES.values():
-            st.text_input(label, **controls.field(parameter))
+            st.text_input(label, **show.field(parameter))
     text = right.text_area(
         "Transcription",
         key="transcription",
@@ -32,10 +32,10 @@ with st.form("own", enter_to_submit=False):
     )
     upload = right.file_uploader("Photograph")
     linked = "describe", *(parameter for _, parameter in MEASURES.values())
-    st.form_submit_button("Find candidates", type="primary", on_click=controls.submit, args=linked)
+    st.form_submit_button("Find candidates", type="primary", on_click=show.submit, args=linked)
 
 photograph = newcomer.keep(upload)
-measured = {name: controls.number(parameter) for name, (_, parameter) in MEASURES.items()}
+measured = {name: show.number(parameter) for name, (_, parameter) in MEASURES.items()}
 typed = {"describe": address.get("describe").strip(), "transcription": text.strip()}
 given = {name: value for name, value in (typed | measured).items() if value}
 if not (given or photograph):
@@ -50,7 +50,7 @@ if rows.is_empty():
     frame.end()
 
 columns = lists.candidate_columns(rows, rows["matches_id"][0])
-found = controls.pick_row(rows, columns, "candidate_id", "candidate", n_visible=5)
+found = show.pick_row(rows, columns, "candidate_id", "candidate", n_visible=5)
 (candidate,) = data.load("desk/fragments", ids=[found["candidate_id"]], images=[]).to_dicts()
 left, right = st.columns([5, 3], gap="medium")
 with right:

@@ -3,7 +3,7 @@
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import controls, data, frame, naming, show, words
+from genizah_mart.web import data, frame, naming, show, words
 from genizah_mart.web.contents import mart_charts
 from genizah_mart.web.desk import lookup, outlines
 
@@ -16,14 +16,14 @@ def choose_pairs() -> tuple[str, dict[str, object]]:
         frame.stop("measured pair, for want of known joins,", "refresh")
     numeric = {words.feature(name).title: name for name in features if is_numeric(name)}
     with st.container(horizontal=True):
-        name = controls.select(
+        name = show.select(
             "Feature", {each: words.label(each) for each in features}, "feature", 300
         )
         limits = {"": "(no limit)"} | {title: title for title in numeric}
-        limit = controls.select("Only pairs whose", limits, "limit", 300)
+        limit = show.select("Only pairs whose", limits, "limit", 300)
         for label, parameter in ("is at least", "low"), ("and at most", "high"):
-            controls.text(label, parameter, disabled=not limit, width=130)
-    bounds = [controls.number(parameter) if limit else None for parameter in ("low", "high")]
+            show.text(label, parameter, disabled=not limit, width=130)
+    bounds = [show.number(parameter) if limit else None for parameter in ("low", "high")]
     limited = numeric[limit] if limit else name
     scale = words.feature(limited).scale
     low, high = (bound / scale if bound is not None else None for bound in bounds)
@@ -93,7 +93,7 @@ def medians(names: list[str], chosen: dict[str, object]) -> None:
 
 def listing() -> None:
     name, chosen = choose_pairs()
-    kind = controls.choice("Show", {"all": "All", "joins": "Joins", "others": "Non-joins"}, "kind")
+    kind = show.choice("Show", {"all": "All", "joins": "Joins", "others": "Non-joins"}, "kind")
     is_join = None if kind == "all" else kind == "joins"
     count_pairs(name, chosen)
     pairs = data.load("pairs/list", feature=name, is_join=is_join, **chosen)
@@ -109,7 +109,7 @@ def known_joins() -> None:
         st.info("No known join passes these filters.")
         return
     sources = pl.col("sources").list.eval(pl.element().replace(words.STATED_IN)).list.join("; ")
-    group = controls.pick_row(
+    group = show.pick_row(
         groups.with_columns(sources),
         {
             "n_members": "Fragments",
@@ -150,7 +150,7 @@ def statements(join_id: str) -> None:
 info = frame.start("Pairs", "Known joins beside random pairs: what the classifiers learn from.")
 frame.need_fragments(info)
 with st.container(horizontal=True):
-    collection = controls.narrow("Collection", data.load_row("facets")["collections"], "collection")
+    collection = show.narrow("Collection", data.load_row("facets")["collections"], "collection")
     typed = lookup.box("With the fragment", "classmark", "Any")
 narrowed = {
     "collection": collection,
@@ -158,5 +158,5 @@ narrowed = {
 }
 features = words.in_usual_order(data.load("pairs/features")["feature"])
 views = {"Distributions": distributions, "List": listing, "Known joins": known_joins}
-tab = controls.tabs(*views)
+tab = show.tabs(*views)
 views[tab]()

@@ -5,7 +5,7 @@ import json
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import controls, data, frame, show
+from genizah_mart.web import data, frame, show
 from genizah_mart.web.contents import findings
 
 _WERE_PUBLISHED = ("published", "undone")
@@ -25,7 +25,7 @@ def history() -> None:
         "pairs_added": "New pairs",
         "pairs_lost": "Lost pairs",
     }
-    chosen = controls.pick_row(
+    chosen = show.pick_row(
         rows,
         {
             "refresh_id": "Refresh",
@@ -53,7 +53,7 @@ def choose_refresh() -> data.Row:
     """The one that History has selected, with its error if it failed."""
     rows = {row["refresh_id"]: row for row in refreshes.to_dicts()}
     names = {i: f"Refresh {i}: {row['outcome']}" for i, row in rows.items()}
-    chosen = rows[controls.select("Refresh", names, "refresh")]
+    chosen = rows[show.select("Refresh", names, "refresh")]
     if chosen["error"]:
         show.problem(chosen["error"])
     return chosen
@@ -119,4 +119,4 @@ refreshes = data.load_live("refreshes/log").with_columns(
 if refreshes.is_empty():
     frame.stop("refresh", "refresh --tei FOLDER_OR_ARCHIVE")
 views = {"History": history, "Audits": audits, "Rejected rows": rejected, "Analyses": analyses}
-views[controls.tabs(*views)]()
+views[show.tabs(*views)]()

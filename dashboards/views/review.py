@@ -5,7 +5,7 @@ import re
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import address, controls, data, downloads, frame, show, words
+from genizah_mart.web import address, data, downloads, frame, show, words
 from genizah_mart.web.desk import comparison, lists, loaders, lookup, place, sharing
 
 
@@ -29,11 +29,11 @@ def queue() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", key="gm-filters"):
         filters = {
             "library": lookup.library(),
-            "collection": controls.narrow("Collection", facets["collections"], "collection"),
-            "subject": controls.narrow("Subject", facets["subjects"], "subject"),
+            "collection": show.narrow("Collection", facets["collections"], "collection"),
+            "subject": show.narrow("Subject", facets["subjects"], "subject"),
             "scope": (scope := lookup.scope()),
             "hide_copied": bool(facets["subjects"])
-            and controls.toggle("Hide copied descriptions", "hide_copied"),
+            and show.toggle("Hide copied descriptions", "hide_copied"),
         }
     n_pairs, ranks = data.load_live("desk/queue_ranks", **filters).row(0)
     rows = loaders.with_chances(data.load_live("desk/queue", scope=scope, ranks=ranks))
@@ -87,4 +87,4 @@ info = frame.start("Review", "The likeliest joins that nobody has looked at, bes
 frame.need_fragments(info)
 views = {"Queue": queue, "Decisions": decided, "Disputed": disputed, "Import": exchange}
 here, route = address.current(), place.Route(link)
-views[controls.tabs(*views)]()
+views[show.tabs(*views)]()

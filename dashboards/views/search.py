@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from genizah_mart.web import address, controls, data, frame, words
+from genizah_mart.web import address, data, frame, show, words
 from genizah_mart.web.desk import lists, loaders, lookup
 
 STEP, MOST = 25, 1_000_000
@@ -17,7 +17,7 @@ TYPED = {
 info = frame.start("Search", "Records, transcriptions and classmarks, in any spelling or script.")
 frame.need_fragments(info)
 
-query = controls.text(
+query = show.text(
     "Words", "q", placeholder='Words that must all occur, or a "phrase"', icon=":material/search:"
 )
 choices = data.load_row("desk/choices")
@@ -26,10 +26,10 @@ is_open = st.session_state.setdefault("filters-open", is_filtered)
 with st.expander("Filters", is_open), st.container(horizontal=True, key="gm-filters"):
     filters = {
         "library": lookup.library(),
-        "language": controls.narrow("Language", choices["languages"], "language"),
-        "material": controls.narrow("Material", choices["materials"], "material"),
+        "language": show.narrow("Language", choices["languages"], "language"),
+        "material": show.narrow("Material", choices["materials"], "material"),
     } | {
-        name: controls.text(label, name, placeholder=example)
+        name: show.text(label, name, placeholder=example)
         for name, (label, example) in TYPED.items()
     }
 filters = {name: value for name, value in filters.items() if value}
@@ -37,7 +37,7 @@ if not (query or filters):
     st.info("Type some words, or set a filter.")
     frame.end()
 
-top = int(controls.number("top", STEP, MOST) or STEP)
+top = int(show.number("top", STEP, MOST) or STEP)
 found = loaders.published("search", query, **filters, top=top)
 if found.is_empty():
     st.info("Nothing was found. Every word must match: try fewer words or filters.")

@@ -5,23 +5,23 @@ import streamlit as st
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.console.sandbox import LIMITS
 from genizah_mart.mart.graph.examples import examples
-from genizah_mart.web import address, controls, data, downloads, frame, show, words
+from genizah_mart.web import address, data, downloads, frame, show, words
 from genizah_mart.web.contents import schema
 
 _EXAMPLES = {f"{example.topic}: {example.title}": example.sql for example in examples()}
 
 
 def run() -> None:
-    controls.submit("query")
+    show.submit("query")
     st.session_state.pop("answer", None)
 
 
 def editor() -> str:
     """The query that was last run."""
-    controls.offer(
+    show.offer(
         "Example",
         list(_EXAMPLES),
-        lambda title: controls.ask({"query": _EXAMPLES[title]}),
+        lambda title: show.ask({"query": _EXAMPLES[title]}),
         placeholder="Start from an example",
         label_visibility="collapsed",
     )
@@ -31,7 +31,7 @@ def editor() -> str:
             placeholder="select * from fragments limit 10",
             height=210,
             label_visibility="collapsed",
-            **controls.field("query"),
+            **show.field("query"),
         )
         with st.container(horizontal=True, vertical_alignment="center"):
             st.form_submit_button("Run", type="primary", icon=":material/play_arrow:", on_click=run)
@@ -64,7 +64,7 @@ def answer(query: str) -> None:
 
 
 frame.start("SQL", "Ask the mart anything, in DuckDB's SQL. Nothing here can change it.")
-tab = controls.tabs("Console", "Schema and lineage")
+tab = show.tabs("Console", "Schema and lineage")
 # The editor is hidden and never removed, since only the browser has text that was not yet run.
 with st.container(key="gm-editor"):
     query = editor()

@@ -10,7 +10,7 @@ import streamlit as st
 from genizah_mart.errors import GenizahError
 from genizah_mart.support.progress import log
 from genizah_mart.support.system import shell_word
-from genizah_mart.web import address, controls, data, show, words
+from genizah_mart.web import address, data, show, words
 
 _ASSETS = Path(__file__).with_name("assets")
 _POLL_SECONDS = 2
@@ -31,7 +31,7 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · Genizah Mart")
     address.arrive(page.url_path)
-    with data.visit(), controls.drawing():
+    with data.visit(), show.drawing():
         with st.sidebar:
             _follow_changes(data.version())
         try:

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import controls, data, frame, show, words
+from genizah_mart.web import data, frame, show, words
 from genizah_mart.web.analysis import document_charts, runs
 
 _DESCRIPTORS = {
@@ -38,7 +38,7 @@ def digits() -> None:
     _scores(totals, {"descriptor": "Descriptor", **sizes})
     st.subheader("What was chosen", anchor=False)
     options = {name: label for name, label in _DESCRIPTORS.items() if name in scores["descriptor"]}
-    descriptor = controls.select("Descriptor", options, "of")
+    descriptor = show.select("Descriptor", options, "of")
     _chosen(run_id, descriptor)
     st.subheader("Class by class", anchor=False)
     show.table(scores.filter(~_TOTAL, descriptor=descriptor), {"class_name": "Class", **_SCORES})
@@ -86,7 +86,7 @@ def text() -> None:
     _scores(named, {"stage": "Decision", "class_name": "Tiles", "n_tested": ("Count", "count")})
     st.subheader("Pages", anchor=False)
     pages = data.load("documents/pages", run_id=run_id).drop_nulls("overlay")
-    book = controls.select("Book", {name: name for name in pages["book"]}, "book")
+    book = show.select("Book", {name: name for name in pages["book"]}, "book")
     shown = pages.filter(book=book)
     labels = [f"{row['page']}\n{row['accuracy_smoothed']:.1%} right" for row in shown.to_dicts()]
     _gallery(shown["overlay"], labels, 250)
@@ -147,7 +147,7 @@ def _chosen(run_id: int, descriptor: str) -> None:
         st.caption("The chosen pixels, in ochre, on the mean image of all classes and of each.")
         return
     sets = unions | {f"Selected for {name}": names for name, names in own.items() if names}
-    names = sets[controls.select("Features", {s: f"{s}: {len(sets[s])}" for s in sets}, "features")]
+    names = sets[show.select("Features", {s: f"{s}: {len(sets[s])}" for s in sets}, "features")]
     if descriptor in _LEVELS:
         st.image(document_charts.pattern_sheet(names, _LEVELS[descriptor]), output_format="PNG")
     else:

@@ -8,7 +8,7 @@ import streamlit as st
 
 from genizah_mart.study.learners import LEARNERS, RULES_WITH_SQL
 from genizah_mart.study.names import CLASSIFIERS, SUBSETS
-from genizah_mart.web import controls, data, frame, graphs, naming, show, words
+from genizah_mart.web import data, frame, graphs, naming, show, words
 
 _OPERATORS = {"<=": "≤", ">=": "≥", "=": "is", "!=": "is not"}
 
@@ -19,7 +19,7 @@ def explore(run_id: int) -> None:
         frame.stop("stored model in this study", "study")
     by_id = {f"{m['classifier']}.{m['subset']}": m for m in models}
     names = {i: f"{CLASSIFIERS[m['classifier']]}: {SUBSETS[m['subset']]}" for i, m in by_id.items()}
-    model = by_id[controls.select("Model", names, "model")]
+    model = by_id[show.select("Model", names, "model")]
     key = {"run_id": run_id, "classifier": model["classifier"], "subset": model["subset"]}
     rules, tests = data.load("rules", **key), defaultdict(list)
     for test in data.load("rule_conditions", **key).iter_rows(named=True):
@@ -40,7 +40,7 @@ def explore(run_id: int) -> None:
         ]
     else:  # A study may have stored only its text.
         when = listed["rule"].to_list()
-    rule = controls.pick_row(
+    rule = show.pick_row(
         naming.in_words(listed).with_columns(words=pl.Series(when)),
         {
             "rule_number": "Rule",
@@ -63,8 +63,8 @@ def explore(run_id: int) -> None:
 def _draw(nodes: pl.DataFrame) -> None:
     if nodes.is_empty():
         return
-    depth = int(controls.number("levels", 1, 6) or 3)
-    st.slider("Levels to draw", 1, 6, width=300, **controls.bound("levels", depth))
+    depth = int(show.number("levels", 1, 6) or 3)
+    st.slider("Levels to draw", 1, 6, width=300, **show.bound("levels", depth))
     top = nodes.filter(pl.col("depth") <= depth)
     labels = ["All training pairs", *map(_in_words, top[1:].iter_rows(named=True))]
     drawing = graphs.tree(top.with_columns(words=pl.Series(labels)))

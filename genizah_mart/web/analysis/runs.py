@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 import streamlit as st
 
-from genizah_mart.web import address, controls, data, frame, words
+from genizah_mart.web import address, data, frame, show, words
 
 _NEWEST = "newest"
 
@@ -37,7 +37,7 @@ def choose(label: str, names: Mapping[int, str], key: str) -> int:
     if remembered and not (address.get(key) or address.is_revisited()):
         address.change({key: remembered})
     options = {_NEWEST: f"Newest · {names[newest]}"}
-    chosen = controls.select(label, options | {str(i): name for i, name in names.items()}, key, 680)
+    chosen = show.select(label, options | {str(i): name for i, name in names.items()}, key, 680)
     st.session_state[f"chosen-{key}"] = None if chosen == _NEWEST else chosen
     return newest if chosen == _NEWEST else int(chosen)
 

@@ -5,7 +5,7 @@ import json
 import polars as pl
 import streamlit as st
 
-from genizah_mart.web import controls, data, show, words
+from genizah_mart.web import data, show, words
 
 _LINES: show.Columns = {
     "file": "File",
@@ -24,7 +24,7 @@ def changes(refresh_id: int) -> None:
         return
     counts = {"everything": sum(kinds.values())} | kinds
     options = {kind: f"{kind.capitalize()}: {n:,}" for kind, n in counts.items()}
-    kind = controls.select("Show", options, "change")
+    kind = show.select("Show", options, "change")
     items = data.load("refreshes/changes", refresh_id=refresh_id, label=kinds.get(kind) and kind)
     show.table(
         items,
@@ -99,7 +99,7 @@ def rejected_rows() -> None:
         "source_name": ("Source", "narrow"),
         "reason": ("Why they were not used, in whole or in part", "wide"),
     }
-    chosen = controls.pick_row(reasons, headings, "cause", key="cause")
+    chosen = show.pick_row(reasons, headings, "cause", key="cause")
     st.caption(f"{words.part(reasons.height, chosen['n_causes'], 'reason')}, commonest first.")
     rows = data.load(
         "refreshes/rejects", source_name=chosen["source_name"], reason=chosen["reason"]

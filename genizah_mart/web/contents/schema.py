@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from genizah_mart.web import controls, data, graphs
+from genizah_mart.web import data, graphs, show
 
 
 def browse() -> None:
     columns = data.load("schema")
     tables = sorted(set(columns["table_name"]), key=lambda name: (name != "pairs", name))
-    columns = columns.filter(table_name=controls.select("Table", {t: t for t in tables}, "table"))
+    columns = columns.filter(table_name=show.select("Table", {t: t for t in tables}, "table"))
     st.text(columns["purpose"][0] or "A table or view of your own.")
-    column = controls.pick_row(
+    column = show.pick_row(
         columns,
         {"column_name": "Column", "data_type": "Type", "meaning": ("Meaning", "wide")},
         "column_name",

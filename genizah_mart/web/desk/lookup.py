@@ -5,7 +5,7 @@ from typing import NoReturn
 
 import streamlit as st
 
-from genizah_mart.web import address, controls, data, frame, show
+from genizah_mart.web import address, data, frame, show
 
 _LONGEST = 200
 _SCOPES = {"all": "Everywhere", "distant": "Other folders", "elsewhere": "Other libraries"}
@@ -13,7 +13,7 @@ _SCOPES = {"all": "Everywhere", "distant": "Other folders", "elsewhere": "Other 
 
 def box(label: str, name: str, placeholder: str, clears: Sequence[str] = ()) -> str:
     """The text in a box. New text empties the parameters in `clears`."""
-    return controls.text(
+    return show.text(
         label, name, clears, placeholder=placeholder, icon=":material/search:", max_chars=_LONGEST
     )
 
@@ -22,7 +22,7 @@ def suggest_one() -> NoReturn:
     """The end of a page whose box `classmark` is empty."""
     example = data.load_row("desk/example")["classmark"]
     st.text(f"Case, spaces and punctuation do not matter. One classmark here is {example}.")
-    st.button("Try that one", on_click=controls.ask, args=({"classmark": example},))
+    st.button("Try that one", on_click=show.ask, args=({"classmark": example},))
     frame.end()
 
 
@@ -33,9 +33,7 @@ def fragment_id(name: str) -> str:
         return found.fragment_id
     show.problem(found.problem)
     if found.nearest:
-        controls.offer(
-            "Did you mean", found.nearest, lambda meant: controls.ask({name: meant}), width=400
-        )
+        show.offer("Did you mean", found.nearest, lambda meant: show.ask({name: meant}), width=400)
     return frame.end()
 
 
@@ -43,9 +41,9 @@ def scope() -> str:
     """A choice among the finder's scopes that this mart has."""
     possible = data.load_row("../finder/possible_scopes") | {"all": True}
     scopes = {name: label for name, label in _SCOPES.items() if possible[name]}
-    return controls.choice("Search", scopes, "scope") if len(scopes) > 1 else "all"
+    return show.choice("Search", scopes, "scope") if len(scopes) > 1 else "all"
 
 
 def library() -> str | None:
     libraries = data.load_row("desk/choices")["libraries"]
-    return controls.narrow("Library", libraries if len(libraries) > 1 else [], "library")
+    return show.narrow("Library", libraries if len(libraries) > 1 else [], "library")

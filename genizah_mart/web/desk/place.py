@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from genizah_mart.web import address, controls, show
+from genizah_mart.web import address, show
 
 Pair = tuple[str, str]
 
@@ -46,7 +46,7 @@ def pick(
 ) -> None:
     """A table of pairs, in which a click opens one."""
     ids = pl.concat_str("fragment_id_1", "fragment_id_2", separator="\n")
-    controls.pick(
+    show.pick(
         rows.with_columns(id=ids),
         columns,
         "id",

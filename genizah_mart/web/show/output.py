@@ -48,7 +48,7 @@ def directed(text: str) -> Markup:
 
 
 _TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(sorted(Path(__file__).parent.glob("*/templates"))),
+    loader=jinja2.FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
     autoescape=True,
     undefined=jinja2.StrictUndefined,
     trim_blocks=True,

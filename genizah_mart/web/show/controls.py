@@ -15,7 +15,8 @@ import polars as pl
 import streamlit as st
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.web import address, show
+from genizah_mart.web import address
+from genizah_mart.web.show.output import Columns, arranged
 
 Key = TypeVar("Key")
 
@@ -170,7 +171,7 @@ def offer(label: str, options: Sequence[str], on_pick: Callable[[str], None], **
 
 
 def pick_row(
-    rows: pl.DataFrame, columns: show.Columns, id_column: str, key: str, n_visible: int = 7
+    rows: pl.DataFrame, columns: Columns, id_column: str, key: str, n_visible: int = 7
 ) -> dict[str, Any]:
     """A table in which one row is selected: the first, until another is chosen. Return the row.
 
@@ -188,7 +189,7 @@ def pick_row(
 
 def pick(
     rows: pl.DataFrame,
-    columns: show.Columns,
+    columns: Columns,
     id_column: str,
     name: str,
     selected: str | None,
@@ -212,7 +213,7 @@ def pick(
             on_pick(rows.row(clicked[0], named=True))
 
     st.dataframe(
-        **show.arranged(rows, columns),
+        **arranged(rows, columns),
         height=38 + 35 * min(len(ids), n_visible),
         key=key,
         on_select=widget.on_change(report),
