@@ -74,7 +74,7 @@ def _spread(data: Data, j: int) -> tuple[float, float]:
     values = data.stored(j)[1]
     if data.n_levels[j]:
         shares = np.unique(values, return_counts=True)[1] / len(values)
-        return 1.0, (1 - shares @ shares) / 2
+        return 1.0, float(1 - shares @ shares) / 2
     n_zeros, known = len(data.weights) - len(values), values[~np.isnan(values)]
     known, counts = np.append(known, 0), np.append(np.ones(len(known)), n_zeros)
     if not counts.any() or not (span := np.ptp(known[counts > 0])):
