@@ -22,7 +22,7 @@ from genizah_mart.mart.storage.logs import settle_refreshes
 from genizah_mart.mart.storage.publish import editing, locked, upgrade
 from genizah_mart.mart.storage.snapshot import MartInfo, published_info
 from genizah_mart.settings import Settings, Source
-from genizah_mart.sources.reading import read_sources
+from genizah_mart.sources.reading import check_sources, read_sources
 from genizah_mart.support.resources import query_text
 from genizah_mart.support.versions import versions
 
@@ -50,6 +50,7 @@ def refresh(
         try:
             if before and saved and not (change_source or allow_shrink):
                 check_none_is_dropped(saved, sources, before.refresh_id)
+            check_sources(sources)
             with ThreadPoolExecutor() as meanwhile:
                 meanwhile.submit(load_models)
                 checksums = meanwhile.submit(input_checksums, settings)

@@ -32,7 +32,7 @@ class Sources(NamedTuple):
 
 
 def read_sources(sources: list[Source]) -> Sources:
-    _check(sources)
+    """Read sources that have passed `check_sources`."""
     readings = list(_readings(sources))
     names = _names(sources, readings)
     frames = defaultdict(list)
@@ -64,7 +64,8 @@ def read_sources(sources: list[Source]) -> Sources:
     return Sources(tables, "synthetic" if is_synthetic else _mix({s.kind for s in sources}))
 
 
-def _check(sources: list[Source]) -> None:
+def check_sources(sources: list[Source]) -> None:
+    """Refuse what cannot be read at all. Call it before any other thread looks at the sources."""
     if not {source.kind for source in sources} - {"joins"}:
         raise GenizahError(
             "Name one source or more: by flags such as --tei FOLDER, --table FILE or --images "
@@ -80,7 +81,8 @@ def _check(sources: list[Source]) -> None:
             raise GenizahError(f"The source {source.name or source.path} is named twice. Drop one.")
         seen |= marks
         if source.kind == "photographs":
-            import_module("genizah_mart.photographs")  # Without the extra, say so at once.
+            # This fails at once without the extra, and two threads must not import it together.
+            import_module("genizah_mart.sources.photographs.reader")
     if sum(source.kind == "fgp" for source in sources) > 1:
         raise GenizahError("A mart takes one file of FGP's images. Put their rows in one file.")
 

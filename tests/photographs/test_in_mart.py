@@ -17,7 +17,7 @@ from genizah_mart.settings import Source, load_settings
 from genizah_mart.sources.photographs.files import Listed, list_photographs
 from tests.sources.tei_records import write_records
 from tests.sources.test_tei_volumes import part, volume
-from tests.support import cli, rows
+from tests.support import cli, process, rows
 
 WITHOUT_EXTRA = "import sys; sys.modules['cv2'] = None; from genizah_mart.cli import main; main()"
 
@@ -213,3 +213,13 @@ def test_the_demo_has_synthetic_photographs_if_it_can(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "cv2", None)
     cli(*arguments)
     assert rows(mart, shown) == [(0, None)]
+
+
+def test_a_process_that_has_imported_nothing_yet_refreshes_from_photographs(tmp_path):
+    (photos := tmp_path / "photos").mkdir()
+    draw_photograph(Leaf(seed=1)).save(photos / "T-S 8.1 recto.jpg")
+    (photos / "T-S 8.1 recto.txt").write_text("שלום רב", "utf-8")
+    mart = tmp_path / "mart.duckdb"
+    result = process("refresh", "--transcriptions", photos, "--photographs", photos, "--mart", mart)
+    assert result.returncode == 0, result.stderr
+    assert rows(mart, "select fragment_id from photographs") == [("T-S 8.1",)]
