@@ -159,6 +159,11 @@ def test_two_people_with_one_login_stay_two(new_mart, monkeypatch, kind):
         assert rows(mart, "select is_disputed from verdicts") == [(True,)]
         assert rows(mart, "select verdict from opinions where who = 'admin'") == [(own,)]
 
+    third = new_mart("third")
+    for mart in mine, theirs:
+        imported(third, f"{mart}.sqlite")
+    assert rows(third, "select is_disputed from verdicts") == [(True,)]
+
     # Each stays one person too, even after moving the folder.
     theirs = theirs.parent.rename(theirs.parent.with_name("moved")) / theirs.name
     cli("verdict", "F6", "F7", "withdraw", "--mart", theirs)
