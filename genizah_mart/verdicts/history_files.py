@@ -1,5 +1,6 @@
 """Read a history of verdicts from a colleague's store, mart or export, exactly as it was given."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -34,7 +35,7 @@ def read_history(path: Path, encoding: str | None) -> list[HistoryRow]:
                 raise GenizahError(f"{path} holds no verdicts. {_REMEDY}")
             return list(entries.values())
     if start[8:12] == b"DUCK":
-        return history.entries_in_mart(path)
+        return _entries(path, _numbered(row._asdict() for row in history.entries_in_mart(path)))
     if path.stat().st_size > MAX_EXPORT_BYTES:
         raise GenizahError(f"{path} is over {MAX_EXPORT_BYTES >> 20} MB. {_REMEDY}")
     try:
@@ -56,7 +57,11 @@ def _json_rows(path: Path) -> dict[str, Row]:
         raise GenizahError(f"{path} cannot be read: {str(error).splitlines()[0]}.") from error
     if table.is_empty():
         raise GenizahError(f"{path} holds no verdicts.")
-    return {f"row {n}": row for n, row in enumerate(table.to_dicts(), 1)}
+    return _numbered(table.rename(lambda name: name.strip().lower()).to_dicts())
+
+
+def _numbered(rows: Iterable[Row]) -> dict[str, Row]:
+    return {f"row {number}": row for number, row in enumerate(rows, 1)}
 
 
 def _table_rows(path: Path, encoding: str | None, *, is_text: bool) -> dict[str, Row]:

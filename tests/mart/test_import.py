@@ -251,3 +251,21 @@ def test_ids_of_fgp_count_in_a_mart_without_their_classmarks(new_mart, tmp_path)
     (file := tmp_path / "v.csv").write_text(f"{heading}F6,F7,join,A,2020-01-01T00Z,ENA 1,ENA 2\n")
     imported(mart := new_mart(), file)
     assert opinions(mart) == [("F6", "F7", "A", "join")]
+
+
+def test_a_colleagues_mart_is_checked_like_any_other_file(new_mart):
+    theirs, mart = new_mart("theirs"), new_mart()
+    execute(
+        theirs,
+        "insert into verdict_history (fragment_id_1, fragment_id_2, verdict, who, note)"
+        " values ('F6', 'F7', 'join', 'A', repeat('x', 20001))",
+    )
+    with pytest.raises(GenizahError, match="row 1: a cell is over 20,000"):
+        imported(mart, theirs)
+
+
+def test_the_keys_of_json_may_be_in_any_case(new_mart, tmp_path):
+    values = "F6", "F7", "join", "A", "2020-01-01T00:00Z", None
+    row = dict(zip(HEADING.upper().strip().split(","), values, strict=True))
+    (file := tmp_path / "theirs.json").write_text(json.dumps([row]))
+    assert imported(new_mart(), file)["new"] == 1
