@@ -40,11 +40,8 @@ def import_verdicts(settings: Settings, path: Path) -> Imported:
     with connect(mart) as connection, store.writing(mart) as log:
         store.load(connection, log)
         connection.execute("create temp table last_words as from resolved_history where is_latest")
-        stored = history.stored_entries(log)
-        in_file = {entry.identity for entry in entries}
-        unseen = {number for number, entry in stored.items() if entry.identity not in in_file}
         lacking = history.add_missing(log, entries)
-        changes, left_out = _settle_changes(connection, log, unseen, settings.who or login, future)
+        changes, left_out = _settle_changes(connection, log, entries, settings.who or login, future)
         added = [number for number in lacking if number not in left_out]
         troubles = problems(connection, added)
         doubts = connection.execute(
@@ -75,7 +72,7 @@ def _credited(entry: HistoryRow, login: str | None, here: str) -> HistoryRow:
 def _settle_changes(
     connection: DuckDBPyConnection,
     log: sqlite3.Connection,
-    unseen: set[int],
+    entries: list[HistoryRow],
     who: str | None,
     future: str,
 ) -> tuple[list[str], set[int]]:
@@ -85,16 +82,20 @@ def _settle_changes(
     other. A time in the future proves a clock wrong, so such a decision does not get to overrule.
     """
     store.load(connection, log)
-    replaced = connection.execute(query_text("verdicts/replaced"), {"who": who, "future": future})
+    asked = {"who": who, "future": future}
+    if not (replaced := connection.execute(query_text("verdicts/replaced"), asked).fetchall()):
+        return [], set()
+    stored, in_file = history.stored_entries(log), {entry.identity for entry in entries}
     sentences, left_out = [], set()
-    for number, is_own, ahead, sentence in replaced.fetchall():
-        if number in unseen and ahead:
+    for number, is_own, ahead, sentence in replaced:
+        is_unseen = stored[number].identity not in in_file
+        if is_unseen and ahead:
             left_out.update(ahead)
             sentences.append(
                 f"{sentence} That is in the future, so it is left out. If it is the later one, "
                 "give that verdict here."
             )
-        elif number in unseen or is_own:
+        elif is_unseen or is_own:
             sentences.append(
                 f"{sentence} The file's stands. To keep the other, give that verdict again."
             )
