@@ -210,20 +210,30 @@ def _download(source: PublicFile, target: Path) -> None:
         return
     note = target.with_name(f"{target.name}.version")
     conditions = {} if source.sha256 else _conditions(note, source.url, held)
-    receive, headers = partial(_save, source, target), conditions | {"Accept-Encoding": "gzip"}
+
+    def receive(response: "Response") -> None:
+        if response.status_code == HTTPStatus.NOT_MODIFIED:
+            log.info("%s is up to date.", target)
+        else:
+            _save(source, response, target)
+            _note_version(source, response, target, note)
+
     try:
         with closing(Client(interval=0)) as client:
-            response, _ = client.stream(Address(source.url), receive, headers)
+            client.stream(Address(source.url), receive, conditions | {"Accept-Encoding": "gzip"})
     except (FetchError, ValueError) as error:
         cause = str(error).replace(source.url, "it").removesuffix(". Try again later").rstrip(".")
         kept = f" {target} is unchanged." if held else ""
         raise GenizahError(
             f"Could not download {source.url}: {cause}.{kept} Check the connection and try again."
         ) from error
+
+
+def _note_version(source: PublicFile, response: "Response", target: Path, note: Path) -> None:
     asks = {
         ask: response.headers[said] for said, ask in _CONDITIONS.items() if said in response.headers
     }
-    if asks and not source.sha256 and response.status_code == HTTPStatus.OK:
+    if asks and not source.sha256:
         with replacing(note) as draft:
             draft.write_text(json.dumps({_version_key(source.url, _sha256(target)): asks}))
 
@@ -240,11 +250,8 @@ def _version_key(url: str, sha256: str | None) -> str:
     return hashlib.sha256(f"{url} {sha256}".encode()).hexdigest()
 
 
-def _save(source: PublicFile, target: Path, response: "Response") -> "Response":
+def _save(source: PublicFile, response: "Response", target: Path) -> None:
     """Replace `target` if the reply is whole. urllib3 checks a stated length and chunks' end."""
-    if response.status_code == HTTPStatus.NOT_MODIFIED:
-        log.info("%s is up to date.", target)
-        return response
     length = response.raw.length_remaining
     target.parent.mkdir(parents=True, exist_ok=True)
     with replacing(target) as draft:
@@ -252,13 +259,12 @@ def _save(source: PublicFile, target: Path, response: "Response") -> "Response":
         if source.sha256:
             if (found := _sha256(draft)) != source.sha256:
                 raise ValueError(f"its SHA256 is {found}, and should be {source.sha256}")
-            return response
+            return
         old_size = target.stat().st_size if target.is_file() else 0
         try:
             source.check(ReceivedFile(draft, length is not None or response.raw.chunked, old_size))
         except GenizahError as error:
             raise ValueError(str(error).replace(str(draft), "the reply")) from error
-    return response
 
 
 def _receive(response: "Response", draft: Path, description: str) -> None:

@@ -123,7 +123,8 @@ def _refuse_if_altered(mart: Path) -> None:
     with duckdb.connect(config=SAFE_CONFIG) as connection, suppress(duckdb.Error):
         if mart.exists():
             _attach(connection, mart)
-            for table, columns in connection.execute(query_text("mart/missing_columns")).fetchall():
+            if missing := connection.execute(query_text("mart/missing_columns")).fetchone():
+                table, columns = missing
                 raise GenizahError(
                     f"The table {table} of {mart} has lost what Genizah Mart needs: {columns}. "
                     "Put that back with a DuckDB client, or use a backup. Nothing was changed."

@@ -20,7 +20,6 @@ from genizah_mart.support.resources import query_text
 
 def migrate_mart(connection: DuckDBPyConnection, stored: Path) -> None:
     """`stored` is the path of its store, which is only read."""
-
     version = format_of(connection)
     try:
         with listing_changes(connection, stored), reshaping(connection):
