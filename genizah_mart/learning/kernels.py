@@ -13,6 +13,7 @@ import numba
 from numba.core import event
 from numba.core.compiler import Compiler
 
+from genizah_mart.learning.kernel_cache import KernelCache
 from genizah_mart.support.progress import log
 
 try:
@@ -59,8 +60,12 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
 
     Division by zero gives inf or NaN, as in numpy.
     """
-    decorate = _compile(cache=True, **options)
-    return decorate if function is None else decorate(function)
+    if function is None:
+        return partial(kernel, **options)
+    compiled = _compile(function, **options)
+    if not numba.config.DISABLE_JIT:
+        compiled._cache = KernelCache(function)
+    return compiled
 
 
 def in_place(function: Callable[..., Any]) -> Any:
