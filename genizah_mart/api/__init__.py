@@ -1,0 +1,28 @@
+"""`Mart`: what the commands, the dashboard's pages and a notebook all call.
+
+Each module here holds one part of it. A method imports its work, polars included, when it runs, so
+that quick commands start quickly.
+"""
+
+from genizah_mart.api.dossiers import DossierMethods
+from genizah_mart.api.fragments import FragmentMethods
+from genizah_mart.api.pairs import PairMethods
+from genizah_mart.api.photographs import PhotographMethods
+from genizah_mart.api.runs import RunMethods
+from genizah_mart.api.tables import TableMethods
+from genizah_mart.api.verdicts import VerdictMethods
+
+
+class Mart(
+    FragmentMethods,
+    PairMethods,
+    VerdictMethods,
+    RunMethods,
+    TableMethods,
+    PhotographMethods,
+    DossierMethods,
+):
+    """A mart's file. It holds no connection, so each call sees the mart as it is then.
+
+    Keyword settings are those of genizah.toml, and overrule it as flags do.
+    """

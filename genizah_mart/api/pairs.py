@@ -1,0 +1,83 @@
+"""Find joins, and weigh the evidence for a pair."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from genizah_mart.api.base import File, MartFile
+from genizah_mart.mart.storage.reading import connect
+
+if TYPE_CHECKING:
+    import polars as pl
+
+
+class PairMethods(MartFile):
+    """The part of `Mart` that asks the finder."""
+
+    def find(
+        self,
+        classmark: str | None = None,
+        *,
+        with_: str | Sequence[str] = (),
+        distant: bool = False,
+        elsewhere: bool = False,
+        new: bool = False,
+        describe: str | None = None,
+        height: float | None = None,
+        width: float | None = None,
+        lines: float | None = None,
+        transcription: str | PathLike[str] | None = None,
+        photograph: File | None = None,
+        **settings: object,
+    ) -> pl.DataFrame:
+        """Known partners and then candidates, for fragments or for one that is in no catalogue.
+
+        `transcription` is the text itself, or a `Path` to it. With no fragment at all, every one is
+        ranked into `candidates`, and the best pairs are returned. `top` says how many. What the
+        answer rests on is logged, and is in the table `finder_scopes`.
+        """
+        from genizah_mart.finder.data.newcomer import Newcomer, transcribed_text
+        from genizah_mart.finder.serving import questions
+
+        chosen = self._settings(**settings)
+        classmarks = [] if classmark is None else [classmark]
+        classmarks += [with_] if isinstance(with_, str) else with_
+        newcomer = Newcomer(
+            describe, height, width, lines, transcribed_text(transcription)
+        ).checked()
+        if photograph is not None:
+            from genizah_mart.finder.data.photographed import with_photograph
+
+            newcomer = with_photograph(newcomer, Path(photograph).expanduser())
+        with connect(self.path) as connection:
+            scope = questions.scope_of(connection, distant=distant, elsewhere=elsewhere)
+            if classmarks or newcomer:
+                return questions.candidates(
+                    connection, classmarks, newcomer, scope, chosen, new=new
+                )
+        from genizah_mart.finder.serving.run import find_all
+
+        find_all(chosen)
+        with connect(self.path) as connection:
+            return questions.best_pairs(connection, scope, new=new)
+
+    def evidence(self, first: str, second: str) -> pl.DataFrame:
+        """What each family makes of any two fragments: `contribution`, `words` and any `detail`."""
+        from genizah_mart.finder.serving.live import pair_evidence
+        from genizah_mart.mart.lookup import fragment_id
+
+        with connect(self.path) as connection:
+            ids = fragment_id(connection, first), fragment_id(connection, second)
+            return pair_evidence(connection, *ids, self._settings().seed)
+
+    def evaluate(self, sources: Sequence[str] = (), **settings: object) -> pl.DataFrame:
+        """Measure the finder on hidden joins, in per cent, with the named sources' data or all."""
+        from genizah_mart.finder.evaluation.run import evaluate
+        from genizah_mart.mart.frames import frame
+
+        run_id = evaluate(self._settings(**settings), list(sources) or None)
+        with connect(self.path) as connection:
+            return frame(connection, "finder/evaluation", {"run_id": run_id})
