@@ -10,6 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from genizah_mart.language.characters import plain
+from genizah_mart.support.units import CM_PER_UNIT
 
 
 class Size(NamedTuple):
@@ -22,14 +23,14 @@ class Size(NamedTuple):
 
 _cached = lru_cache(maxsize=2**15)
 
-_CM_PER_UNIT = {
-    r'cms?|centimet(?:re|er)s?|ס["״]?מ|سم': 1.0,
-    r'mms?|millimet(?:re|er)s?|מ["״]מ|مم': 0.1,
-    r"""inch(?:es)?|ins?(?! (?!x|by|high|wide|long)[a-z\d])|["″”]|''""": 2.54,
+_UNITS = {
+    r'cms?|centimet(?:re|er)s?|ס["״]?מ|سم': CM_PER_UNIT["cm"],
+    r'mms?|millimet(?:re|er)s?|מ["״]מ|مم': CM_PER_UNIT["mm"],
+    r"""inch(?:es)?|ins?(?! (?!x|by|high|wide|long)[a-z\d])|["″”]|''""": CM_PER_UNIT["in"],
     r"m|met(?:re|er)s?": 100.0,
 }
 _ASIDE = r"\([^()]{1,60}\)"
-_UNIT = rf"(?:{'|'.join(_CM_PER_UNIT)})(?![^\W\dx])"
+_UNIT = rf"(?:{'|'.join(_UNITS)})(?![^\W\dx])"
 _FRACTION = r"(?:1/2|[12]/3|[1-3]/4|[1-4]/5|[1-5]/6|[1-7]/8|\d/10|\d\d?/(?:12|16|32))(?!\d)"
 _NUMBER = (
     rf"(?:\d{{1,3}}[ -]{_FRACTION}|(?=\d/){_FRACTION}|\d[ ']\d{{3}}(?= ?mm)"
@@ -215,7 +216,7 @@ def tidy(text: str) -> str:
 @_cached
 def _cm_per(unit: str) -> float | None:
     unit = tidy(unit).rstrip(".")
-    return next((cm for names, cm in _CM_PER_UNIT.items() if re.fullmatch(names, unit)), None)
+    return next((cm for names, cm in _UNITS.items() if re.fullmatch(names, unit)), None)
 
 
 def _number(text: str, cm_per_unit: float) -> float:

@@ -13,6 +13,7 @@ from genizah_mart.photographs.handwriting import SPACING, Handwriting, take_samp
 from genizah_mart.photographs.ink import darkness, find_ruling, full_ink
 from genizah_mart.photographs.outline import Piece, find_pieces
 from genizah_mart.photographs.reading import read_picture
+from genizah_mart.support.units import CM_PER_UNIT
 
 # Raise this with any change to what `examine` returns: cached results are keyed by it.
 METHOD_VERSION = 1
@@ -49,6 +50,11 @@ class PhotographMeasures(NamedTuple):
     bottom_margin: float | None = None
     written_height: float | None = None
     written_width: float | None = None
+
+    @property
+    def pixels_per_cm(self) -> float | None:
+        """The scale that the file states, where it is believable."""
+        return self.dpi and self.dpi / CM_PER_UNIT["in"]
 
 
 class Photograph(NamedTuple):

@@ -9,6 +9,7 @@ from PIL import ExifTags, Image
 from genizah_mart.errors import GenizahError
 from genizah_mart.learning.images import flatten, opened
 from genizah_mart.photographs.arrays import Array
+from genizah_mart.support.units import CM_PER_UNIT
 
 MOST_BYTES = 1_000_000_000
 
@@ -67,4 +68,4 @@ def _believable_dpi(image: Image.Image) -> float | None:
     is_camera = ExifTags.Base.FocalLength in image.getexif().get_ifd(ExifTags.IFD.Exif)
     if is_camera and across in _CAMERA_DPIS:
         return None
-    return across if 2 <= max(image.size) / across * 2.54 <= 150 else None
+    return across if 2 <= max(image.size) / across * CM_PER_UNIT["in"] <= 150 else None

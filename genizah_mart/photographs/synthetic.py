@@ -12,6 +12,7 @@ from PIL import Image
 from genizah_mart.photographs.arrays import Array, turning
 from genizah_mart.photographs.handwriting import SPACING, Handwriting, take_sample
 from genizah_mart.photographs.script import write_lines
+from genizah_mart.support.units import CM_PER_UNIT
 
 DPI = 150
 BACKDROPS = {
@@ -64,7 +65,7 @@ def draw_photograph(leaf: Leaf, backdrop: str = "framed") -> Image.Image:
     scene = np.full((height, width, 3), 225 if backdrop == "framed" else BACKDROPS[backdrop], "u1")
     scene[55:-55, 55:-55] = BACKDROPS[backdrop]
     for step in range(8):
-        left, right = (60 + round(n * DPI / 5.08) for n in (step, step + 1))
+        left, right = (60 + round(n / 2 * DPI / CM_PER_UNIT["in"]) for n in (step, step + 1))
         scene[-40:-20, left:right] = 255 * (step % 2)
     print_colour = (230,) * 3 if backdrop == "black" else (20,) * 3
     cv2.putText(scene, "SYNTHETIC", (60, 38), cv2.FONT_HERSHEY_SIMPLEX, 0.8, print_colour, 2)

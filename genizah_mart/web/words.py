@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-CM_PER_INCH = 2.54
+from genizah_mart.support.units import CM_PER_UNIT
 
 STATED_IN = {
     "msFrag": "The catalogue, as fragments of one manuscript",
@@ -89,7 +89,10 @@ _LENGTHS = {
     "right_mrgn_diff": "Right margin",
 }
 _FEATURES = {
-    **{name: Feature(f"{what} difference", "cm", CM_PER_INCH) for name, what in _LENGTHS.items()},
+    **{
+        name: Feature(f"{what} difference", "cm", CM_PER_UNIT["in"])
+        for name, what in _LENGTHS.items()
+    },
     "n_lines_diff": Feature("Line count difference"),
     "completeness_calc": Feature("Joint completeness"),
     "bifolio": Feature("Same format (leaf or bifolium)", is_nominal=True, is_yes_no=True),

@@ -12,9 +12,9 @@ select
     -row_number() over (order by members.fragment_id) as image_key,
     members.fragment_id as image_id,
     members.fragment_id,
-    r.height_cm / 2.54 as height_in,
-    r.width_cm / 2.54 as width_in,
-    r.leaf_width_cm / 2.54 as stated_leaf_width_in,
+    r.height_cm,
+    r.width_cm,
+    r.leaf_width_cm as stated_leaf_width_cm,
     r.n_lines,
     r.is_bifolio,
     true as in_pairs

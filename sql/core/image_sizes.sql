@@ -4,9 +4,9 @@
 select
     fragment_id,
     min(source_name) as source,
-    round(max(height_in) * 2.54, 2) as height_cm,
-    round(max(width_in) * 2.54, 2) as width_cm,
-    round(max(leaf_width(width_in, is_bifolio, null)) * 2.54, 2) as leaf_width_cm,
+    round(max(height_cm), 2) as height_cm,
+    round(max(width_cm), 2) as width_cm,
+    round(max(leaf_width(width_cm, is_bifolio, null)), 2) as leaf_width_cm,
     max(n_lines) as n_lines,
     bool_or(is_bifolio) as is_bifolio
 from stg_fgp_images

@@ -6,18 +6,18 @@ select
     image_key,            -- The image's number within this build.
     image_id,             -- The image: FGP's number, a photograph's id, or the fragment's id for a catalogue record.
     fragment_id,          -- The classmark that it shows.
-    height_in,            -- Its height, in inches.
-    width_in,             -- Its width, in inches.
-    leaf_width(width_in, is_bifolio, stated_leaf_width_in) as leaf_width_in,  -- One leaf's width, in inches.
+    height_cm,            -- Its height.
+    width_cm,             -- Its width.
+    leaf_width(width_cm, is_bifolio, stated_leaf_width_cm) as leaf_width_cm,  -- One leaf's width.
     n_lines,              -- Its lines of text.
-    avg_line_height_in,   -- The mean height of a line, in inches.
-    avg_line_spac_in,     -- The mean space between lines, in inches.
-    left_mrgn_in,         -- The left margin, in inches.
-    right_mrgn_in,        -- The right margin, in inches.
-    top_mrgn_in,          -- The top margin, in inches.
-    bottom_mrgn_in,       -- The bottom margin, in inches.
-    width_written_in,     -- The width less both margins, in inches.
-    height_written_in,    -- The height less both margins, in inches.
+    line_height_cm,       -- The mean height of a line.
+    line_spacing_cm,      -- The mean space between lines.
+    left_margin_cm,       -- The left margin.
+    right_margin_cm,      -- The right margin.
+    top_margin_cm,        -- The top margin.
+    bottom_margin_cm,     -- The bottom margin.
+    written_width_cm,     -- The width less both margins.
+    written_height_cm,    -- The height less both margins.
     completeness,         -- How much of the leaf survives, from 0 to 1.
     is_bifolio,           -- Whether it is two conjoined leaves.
     quality,              -- FGP's label for the image's quality, or ours for a photograph's.

@@ -33,7 +33,9 @@ checks as (
     select photograph_id, record_id, 'proportions' as measure, proportions, stated_proportions, misfit <= 0.1 as agrees
     from photograph_fits
     union all
-    select fits.photograph_id, fits.record_id, 'dpi' as measure, p.file_dpi, fits.dpi, abs(p.file_dpi / fits.dpi - 1) <= 0.1 as agrees
+    select
+        fits.photograph_id, fits.record_id, 'dpi' as measure, p.file_dpi,
+        fits.pixels_per_cm * cm_per_inch() as implied_dpi, abs(p.file_dpi / implied_dpi - 1) <= 0.1 as agrees
     from photograph_fits as fits
     join photographs as p on fits.photograph_id = p.photograph_id
     where p.file_dpi is not null

@@ -7,10 +7,10 @@ with measured as (
             'measured written sizes', 'measured completeness'
         ]) as part,
         unnest([
-            count(*), count(height_in), count(width_in), count(n_lines),
-            count(avg_line_height_in), count(avg_line_spac_in),
-            count(left_mrgn_in) + count(right_mrgn_in) + count(top_mrgn_in) + count(bottom_mrgn_in),
-            count(height_written_in) + count(width_written_in), count(completeness)
+            count(*), count(height_cm), count(width_cm), count(n_lines),
+            count(line_height_cm), count(line_spacing_cm),
+            count(left_margin_cm) + count(right_margin_cm) + count(top_margin_cm) + count(bottom_margin_cm),
+            count(written_height_cm) + count(written_width_cm), count(completeness)
         ]) as n_rows
     from measured_images
     where derivation = 'corrected'

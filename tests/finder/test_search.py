@@ -76,7 +76,7 @@ def test_retrieval_keeps_what_exhaustive_scoring_ranks_first(synthetic_mart):
 
 def test_the_thesiss_tree_is_asked_about_the_features_that_it_learnt(synthetic_mart):
     with connect(synthetic_mart) as connection:
-        images = connection.sql("select 'gallery' as derivation, * from images").pl()
+        images = connection.sql("select 'gallery' as derivation, * from image_measurements").pl()
         pairs = connection.table("pairs").pl()
     ids = images["image_id"]
     a, b = (pairs[f"image_id_{n}"].replace_strict(ids, range(len(ids))).to_numpy() for n in "12")

@@ -67,7 +67,7 @@ def test_features_are_what_decimal_arithmetic_gives(tmp_path, monkeypatch, unit)
     with connect(MART) as connection:
         measures = Measurements.load(connection, read_gallery(connection)).measures
         images = connection.sql(
-            "select 'gallery' as derivation, * from images order by md5(image_id)"
+            "select 'gallery' as derivation, * from image_measurements order by md5(image_id)"
         ).pl()
     assert measures["written width"].spread == pytest.approx(np.log(1.1))
     every = np.arange(200, dtype=np.int32)

@@ -80,6 +80,11 @@ def test_every_row_is_there_and_the_mart_goes_on_working(old, kind):
             assert repr(connection.execute(query).fetchall()) == expected, query
     assert execute(mart, "select format_version from mart_info") == [(FORMAT_VERSION,)]
     assert standing(mart) == VERDICTS
+    in_inches = rows(mart, "select image_id, height_in * 2.54, left_mrgn_in * 2.54 from images")
+    assert (
+        rows(mart, "select image_id, height_cm, left_margin_cm from image_measurements")
+        == in_inches
+    )
     assert rows(mart, "select name, twice(1) from my_view") == [("a library", 2)]
     (first,), *_ = migrated = rows(mart, "select fragment_id from fragments order by all")
     assert (

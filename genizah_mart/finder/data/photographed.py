@@ -7,8 +7,6 @@ from genizah_mart.finder.data.newcomer import Newcomer
 from genizah_mart.photographs import examine
 from genizah_mart.support.progress import log
 
-_CM_PER_INCH = 2.54
-
 
 def with_photograph(newcomer: Newcomer | None, path: Path) -> Newcomer:
     """The newcomer with its handwriting, and with the lines and size that the user did not give."""
@@ -20,8 +18,8 @@ def with_photograph(newcomer: Newcomer | None, path: Path) -> Newcomer:
         log.warning(cause)
         return newcomer
     found = Newcomer(n_lines=measured.n_lines, photograph=path)
-    if measured.dpi and measured.height and measured.width:
-        cm, n_leaves = _CM_PER_INCH / measured.dpi, 1 + bool(measured.is_bifolio)
+    if measured.pixels_per_cm and measured.height and measured.width:
+        cm, n_leaves = 1 / measured.pixels_per_cm, 1 + bool(measured.is_bifolio)
         found = found._replace(
             height_cm=measured.height * cm, width_cm=measured.width * cm / n_leaves
         )

@@ -6,6 +6,7 @@ import duckdb
 import numpy as np
 import polars as pl
 
+from genizah_mart.mart.graph.models import macros
 from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 
@@ -19,6 +20,7 @@ def thesis_features(
     with duckdb.connect(config={"threads": 1}) as connection:
         connection.register("candidate_pairs", pairs)
         connection.register("measured_images", images.filter(used))
+        connection.execute(macros())
         connection.execute(query_text("finder/pair_rows"))
         connection.execute(f"create view pair_features as {_definition()}")
         every = connection.sql(query_text("finder/pair_features"))

@@ -17,6 +17,7 @@ from genizah_mart.sources.measured.mapped_prose import prose_rows, with_prose_re
 from genizah_mart.sources.raw import Problem, Row
 from genizah_mart.sources.tables.cells import Prose, without_placeholders
 from genizah_mart.sources.tables.reader import Table, read_table
+from genizah_mart.support.units import CM_PER_UNIT
 
 FGP_WORKBOOK = {
     "image_id": "FGP",
@@ -32,7 +33,6 @@ FGP_WORKBOOK = {
 }
 
 _NUMBERS = (*LENGTHS, "n_lines", "completeness")
-_PER_INCH = {"in": 1.0, "cm": 2.54, "mm": 25.4}
 _UNIT_IN_HEADING = re.compile(r"(?i)[\W_](cm|mm|in)(?:ch|ches)?\W*$")
 _NOT_RAW = ("join_id", "spelling", "transcription", "dimensions")
 
@@ -44,7 +44,8 @@ def read_mapped(source: Source) -> Iterator[Row]:
     units = {name: _unit(name, columns[name], source) for name in LENGTHS if name in columns}
     extras = _extra_columns(source)
     rows, unreadable = _read_rows(source, columns, units, extras)
-    units = dict.fromkeys(LENGTHS, "cm") | units
+    # The rounding makes 182 mm the same number as 18.2 cm.
+    rows = rows.with_columns((pl.col(n) * CM_PER_UNIT[unit]).round(12) for n, unit in units.items())
     stated = _UNIT_IN_HEADING.search(columns.get("dimensions", ""))
     rows, unread = with_prose_read(rows, units, stated[1].lower() if stated else source.unit)
     for line, name, cell, why in unread:
@@ -57,7 +58,6 @@ def read_mapped(source: Source) -> Iterator[Row]:
         yield {"raw_classmarks": rows.select("fragment_id", "classmark", "spelling").drop_nulls()}
     yield {
         "raw_table_rows": rows.drop(*_NOT_RAW, pl.selectors.starts_with("extra "), strict=False),
-        "raw_table_units": pl.DataFrame({name: _PER_INCH[units[name]] for name in LENGTHS}),
         "raw_extra_columns": extras,
         "raw_extra_values": _extra_values(rows, extras),
         "raw_unreadable_rows": unreadable,
@@ -97,7 +97,7 @@ def _read_rows(
 def _length(text: str, unit: str) -> float | None:
     """A length written in words, in its column's unit. `18 x 12` is two, and so is not read."""
     cm = sole_length_cm(text, unit)
-    return None if cm is None else round(cm * _PER_INCH[unit] / _PER_INCH["cm"], 9)
+    return None if cm is None else cm / CM_PER_UNIT[unit]
 
 
 def _check_mapping(columns: dict[str, str], source: Source) -> None:

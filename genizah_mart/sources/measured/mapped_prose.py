@@ -13,8 +13,8 @@ from genizah_mart.language.measures import sole_size
 from genizah_mart.sources.classmarks.citations import other_libraries
 from genizah_mart.sources.links import Passage, Speaker, stated_links
 from genizah_mart.sources.raw import Row, Transcription
+from genizah_mart.support.units import CM_PER_UNIT
 
-CM_PER_UNIT = {"in": 2.54, "cm": 1.0, "mm": 0.1}
 MAX_CELL_LENGTH = 100_000
 _MOST_WORDING = 2_000  # Of a size, a layout or a date.
 
@@ -35,16 +35,20 @@ class Unread(NamedTuple):
 def with_prose_read(
     rows: pl.DataFrame, units: Mapping[str, str], unit: str | None
 ) -> tuple[pl.DataFrame, list[Unread]]:
-    """Add the numbers that the words give. A column of numbers counts before them."""
+    """Add the numbers that the words give. A column of numbers counts before them.
+
+    Lengths are in centimetres. `units` tells what each column was written in, and `unit` is that of
+    a size that names none.
+    """
     readers: dict[str, tuple[Callable[[str], tuple[Any, ...]], tuple[str, ...]]] = {
-        "dimensions": (partial(_size, units=units, unit=unit), _SIZES),
+        "dimensions": (partial(_size, unit=unit), _SIZES),
         "layout": (_layout, ("n_lines", "n_columns")),
         "date": (_date, ("year_from", "year_to")),
     }
     unread = []
     for name, (read, fields) in readers.items():
         if name in rows:
-            rows, why = _with_fields(rows, name, read, fields)
+            rows, why = _with_fields(rows, name, read, fields, units)
             unread += _named(rows, name, why)
     if "description" in rows:
         is_long = pl.col("description").str.len_chars() > MAX_CELL_LENGTH
@@ -58,13 +62,12 @@ def with_prose_read(
     return rows.with_columns(lists), unread
 
 
-def _size(text: str, units: Mapping[str, str], unit: str | None) -> tuple[Any, ...]:
+def _size(text: str, unit: str | None) -> tuple[Any, ...]:
     size, is_sole = sole_size(text, unit)
     why = None if is_sole else "has several sizes, of which only the first is used"
     if not any(size):
         why = f"is not of the form 18 x 12 cm, or has no unit and none is set, {_MISSING}"
-    per_unit = (CM_PER_UNIT[units[side]] for side in ("height", "width", "width"))
-    return why, *(cm and round(cm / each, 9) for cm, each in zip(size, per_unit, strict=True))
+    return why, *size
 
 
 def _layout(text: str) -> tuple[Any, ...]:
@@ -80,7 +83,11 @@ def _date(text: str) -> tuple[Any, ...]:
 
 
 def _with_fields(
-    rows: pl.DataFrame, name: str, read: Callable[[str], tuple[Any, ...]], fields: tuple[str, ...]
+    rows: pl.DataFrame,
+    name: str,
+    read: Callable[[str], tuple[Any, ...]],
+    fields: tuple[str, ...],
+    units: Mapping[str, str],
 ) -> tuple[pl.DataFrame, pl.Series]:
     """Fill `fields` from column `name`. `read` gives what is wrong with a cell, and its values."""
     too_long = (f"has over {_MOST_WORDING:,} characters, {_MISSING}", *[None] * len(fields))
@@ -92,7 +99,9 @@ def _with_fields(
     why = found["why"]
     for field in fields:
         if field in rows:
-            is_overruled = ((rows[field] - found[field]).abs() > 0.051) & why.is_null()
+            # A column may have been rounded to a tenth of its unit.
+            leeway = 0.051 * CM_PER_UNIT[units.get(field, "cm")]
+            is_overruled = ((rows[field] - found[field]).abs() > leeway) & why.is_null()
             why = why.set(is_overruled.fill_null(False), f"is overruled by the column for {field}")
         rows = rows.with_columns(
             rows[field].fill_null(found[field]) if field in rows else found[field]

@@ -11,7 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.newcomer import NEWCOMER
 from genizah_mart.mart.photographs.arrangements import Face
-from genizah_mart.web import show, words
+from genizah_mart.web import show
 from genizah_mart.web.data import Row
 from genizah_mart.web.desk import loaders, pictures, sharing
 
@@ -38,7 +38,7 @@ def _examined(path: Path) -> Face:
     found = examine(path).measurements
     if not found.n_pieces:
         raise GenizahError(f"No fragment was found in {path}. Lay it on a plain backdrop.")
-    per_cm, origin = (found.dpi / words.CM_PER_INCH, "file") if found.dpi else (None, None)
+    per_cm, origin = found.pixels_per_cm, "file" if found.pixels_per_cm else None
     sha256 = hashlib.sha256(path.read_bytes()).hexdigest()
     return Face(path, sha256, None, "", per_cm, origin, found.n_pieces, is_measured=True)
 

@@ -26,7 +26,7 @@ select
     p.height / p.width as proportions,
     readings.height_cm / readings.width_cm as stated_proportions,
     greatest(proportions / stated_proportions, stated_proportions / proportions) - 1 as misfit,
-    2.54 * sqrt(p.height * p.width / (readings.height_cm * readings.width_cm)) as dpi
+    sqrt(p.height * p.width / (readings.height_cm * readings.width_cm)) as pixels_per_cm
 from stg_photographs as p
 join readings on p.fragment_id = readings.fragment_id
 where not p.is_shared and p.height > 0 and p.width > 0 and readings.width_cm > 0

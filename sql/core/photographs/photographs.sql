@@ -6,9 +6,9 @@ with offers as (
         -- A library that scales a picture down may leave the full one's resolution in it.
         if(p.is_full_size, p.set_dpi, null) as by_setting,
         -- A piece of other proportions is not what the cataloguer measured.
-        if(fits.misfit <= 0.15, fits.dpi, null) as by_catalogue,
+        if(fits.misfit <= 0.15, fits.pixels_per_cm, null) as by_catalogue,
         if(p.is_full_size, p.dpi, null) as by_file,
-        coalesce(by_setting, by_catalogue, by_file) / 2.54 as per_cm
+        coalesce(by_setting / cm_per_inch(), by_catalogue, by_file / cm_per_inch()) as per_cm
     from stg_photographs as p
     left join photograph_fits as fits on p.photograph_id = fits.photograph_id
 )

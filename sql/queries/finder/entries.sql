@@ -49,7 +49,7 @@ texts as (
 -- A photograph is the fragment's own, whatever its records. A blank side would dodge every mismatch.
 pictures as (
     select images.*, row_number() over (partition by images.fragment_id order by image_id, images.rowid) as number
-    from images
+    from image_measurements as images
     left join photographs as p on images.image_id = p.photograph_id
     where case
         when p.source is not null
@@ -73,22 +73,22 @@ select
     o.sources,
     i.image_id,
     f.library, f.collection, f.folder, f.shelf_position, f.sort_key,
-    if(i.image_id is null, o.height_cm, i.height_in * 2.54) as height_cm,
-    if(i.image_id is null, o.width_cm, i.width_in * 2.54) as width_cm,
-    if(i.image_id is null, o.leaf_width_cm, i.leaf_width_in * 2.54) as leaf_width_cm,
+    if(i.image_id is null, o.height_cm, i.height_cm) as height_cm,
+    if(i.image_id is null, o.width_cm, i.width_cm) as width_cm,
+    if(i.image_id is null, o.leaf_width_cm, i.leaf_width_cm) as leaf_width_cm,
     coalesce(i.n_lines, o.n_lines) as n_lines,
     coalesce(i.is_bifolio, o.is_bifolio) as is_bifolio,
     o.n_lines_recto, o.n_lines_verso, o.n_lines_min, o.n_lines_max, o.n_columns, o.n_leaves,
     o.material, o.is_torn, o.condition, o.layout_text, o.extent_text,
-    i.avg_line_height_in * 25.4 as line_height_mm,
-    i.avg_line_spac_in * 25.4 as line_spacing_mm,
-    i.top_mrgn_in * 2.54 as top_margin_cm,
-    i.bottom_mrgn_in * 2.54 as bottom_margin_cm,
+    i.line_height_cm * 10 as line_height_mm,
+    i.line_spacing_cm * 10 as line_spacing_mm,
+    i.top_margin_cm,
+    i.bottom_margin_cm,
     -- Left and right change places between recto and verso.
-    least(i.left_mrgn_in, i.right_mrgn_in) * 2.54 as narrower_margin_cm,
-    greatest(i.left_mrgn_in, i.right_mrgn_in) * 2.54 as wider_margin_cm,
-    i.width_written_in * 2.54 as written_width_cm,
-    i.height_written_in * 2.54 as written_height_cm,
+    least(i.left_margin_cm, i.right_margin_cm) as narrower_margin_cm,
+    greatest(i.left_margin_cm, i.right_margin_cm) as wider_margin_cm,
+    i.written_width_cm,
+    i.written_height_cm,
     i.completeness,
     i.quality
 from texts as t

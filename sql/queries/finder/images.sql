@@ -1,2 +1,2 @@
 -- The measured images, for the thesis's tree, in a fixed order. One row per image.
-select * from images order by fragment_id, image_id, rowid
+select * from image_measurements order by fragment_id, image_id, rowid

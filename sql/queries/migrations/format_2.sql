@@ -5,7 +5,7 @@ where fragments.fragment_id = mended.id;
 
 update images
 set leaf_width_in = leaf_width(
-    images.width_in, images.is_bifolio, if(fragments.file is null, null, fragments.leaf_width_cm / 2.54)
+    images.width_in, images.is_bifolio, if(fragments.file is null, null, inches(fragments.leaf_width_cm))
 )
 from fragments
 where images.fragment_id = fragments.fragment_id;

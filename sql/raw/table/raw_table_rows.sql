@@ -6,7 +6,7 @@ create table raw_table_rows (
     fragment_id varchar,       -- The fragment's id as given, or its normalised classmark.
     classmark varchar,         -- Its classmark as written.
     image_id varchar,          -- The image, if the table names images.
-    height double,             -- The height, in its column's unit.
+    height double,             -- The height, in centimetres.
     width double,              -- The width, likewise.
     avg_line_height double,    -- The mean height of a line, likewise.
     avg_line_spacing double,   -- The mean spacing of lines, likewise.
@@ -20,7 +20,7 @@ create table raw_table_rows (
     completeness double,       -- How much of the leaf is left; 1 is intact.
     bifolio varchar,           -- Whether it is a bifolio, as written.
     quality varchar,           -- A label for the quality of the measurement.
-    stated_leaf_width double,  -- One leaf's width, where stated, in the unit of width.
+    stated_leaf_width double,  -- One leaf's width, in centimetres, where stated.
     n_columns integer,         -- Columns of text.
     layout varchar,            -- The lines and columns, as written.
     title varchar,             -- Its title.

@@ -1,4 +1,4 @@
--- FGP's images, in inches. One row per image and derivation that keeps it.
+-- FGP's images, in centimetres. One row per image and derivation that keeps it.
 with rows_by_derivation as (
     select
         raw.*,
@@ -6,9 +6,8 @@ with rows_by_derivation as (
         derivations.derivation = 'sas' as is_sas,
         coalesce(raw.completeness < 1, true) as is_incomplete,
         -- The listing divides by both resolutions when both are there.
-        case when raw.dpi > 0 and (is_sas or not coalesce(raw.dpi_grid > 0, false))
-            then raw.dpi else 1 end as by_dpi,
-        case when raw.dpi_grid > 0 then raw.dpi_grid else 1 end as by_grid
+        if(raw.dpi > 0 and (is_sas or not coalesce(raw.dpi_grid > 0, false)), raw.dpi, 1)
+            * if(raw.dpi_grid > 0, raw.dpi_grid, 1) as dots
     from raw_fgp_images as raw
     left join stg_fgp_image_problems as problems on raw.line = problems.line
     cross join (values ('corrected'), ('sas')) as derivations (derivation)
@@ -22,17 +21,17 @@ select
     line as image_key,                                       -- The line of IMAGES.TXT.
     coalesce(fgpi_img_num, '') as image_id,                  -- FGPI_IMG_NUM.
     coalesce(inv_id, '') as fragment_id,                     -- INV_ID.
-    height / by_dpi / by_grid as height_in,                  -- The fragment's height.
-    width / by_dpi / by_grid as width_in,                    -- The fragment's width.
+    height / dots * cm_per_inch() as height_cm,              -- The fragment's height.
+    width / dots * cm_per_inch() as width_cm,                -- The fragment's width.
     n_lines,                                                 -- Lines of text.
-    avg_line_h / by_dpi / by_grid as avg_line_height_in,     -- The mean height of a line.
-    avg_line_spac / by_dpi / by_grid as avg_line_spac_in,    -- The mean spacing of lines.
-    left_mrgn / by_dpi / by_grid as left_mrgn_in,            -- The left margin.
-    right_mrgn / by_dpi / by_grid as right_mrgn_in,          -- The right margin.
-    top_mrgn / by_dpi / by_grid as top_mrgn_in,              -- The top margin.
-    bottom_mrgn / by_dpi / by_grid as bottom_mrgn_in,        -- The bottom margin.
-    width_in - (left_mrgn_in + right_mrgn_in) as width_written_in,    -- Width less margins.
-    height_in - (top_mrgn_in + bottom_mrgn_in) as height_written_in,  -- Height less margins.
+    avg_line_h / dots * cm_per_inch() as line_height_cm,     -- The mean height of a line.
+    avg_line_spac / dots * cm_per_inch() as line_spacing_cm, -- The mean spacing of lines.
+    left_mrgn / dots * cm_per_inch() as left_margin_cm,      -- The left margin.
+    right_mrgn / dots * cm_per_inch() as right_margin_cm,    -- The right margin.
+    top_mrgn / dots * cm_per_inch() as top_margin_cm,        -- The top margin.
+    bottom_mrgn / dots * cm_per_inch() as bottom_margin_cm,  -- The bottom margin.
+    width_cm - (left_margin_cm + right_margin_cm) as written_width_cm,    -- Width less margins.
+    height_cm - (top_margin_cm + bottom_margin_cm) as written_height_cm,  -- Height less margins.
     completeness,                                            -- How much of the leaf is left.
     coalesce(
         bif_locx1, bif_locx2, bif_locy1, case when not is_sas or bif_locy2 <> 0 then bif_locy2 end

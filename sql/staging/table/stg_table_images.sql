@@ -1,4 +1,4 @@
--- A mapped table's measurements, in inches. One row per usable line.
+-- A mapped table's measurements, in centimetres. One row per usable line.
 with possible as (
     select
         source_name,
@@ -28,22 +28,18 @@ select
     checked.row_key as image_key,
     checked.image_id,
     raw.fragment_id,
-    raw.height / per_inch.height as height_in,
-    raw.width / per_inch.width as width_in,
-    raw.stated_leaf_width / per_inch.width as stated_leaf_width_in,
+    raw.height as height_cm,
+    raw.width as width_cm,
+    raw.stated_leaf_width as stated_leaf_width_cm,
     raw.n_lines,
-    raw.avg_line_height / per_inch.avg_line_height as avg_line_height_in,
-    raw.avg_line_spacing / per_inch.avg_line_spacing as avg_line_spac_in,
-    raw.left_margin / per_inch.left_margin as left_mrgn_in,
-    raw.right_margin / per_inch.right_margin as right_mrgn_in,
-    raw.top_margin / per_inch.top_margin as top_mrgn_in,
-    raw.bottom_margin / per_inch.bottom_margin as bottom_mrgn_in,
-    coalesce(
-        raw.written_width / per_inch.written_width, width_in - (left_mrgn_in + right_mrgn_in)
-    ) as width_written_in,
-    coalesce(
-        raw.written_height / per_inch.written_height, height_in - (top_mrgn_in + bottom_mrgn_in)
-    ) as height_written_in,
+    raw.avg_line_height as line_height_cm,
+    raw.avg_line_spacing as line_spacing_cm,
+    raw.left_margin as left_margin_cm,
+    raw.right_margin as right_margin_cm,
+    raw.top_margin as top_margin_cm,
+    raw.bottom_margin as bottom_margin_cm,
+    coalesce(raw.written_width, width_cm - (left_margin_cm + right_margin_cm)) as written_width_cm,
+    coalesce(raw.written_height, height_cm - (top_margin_cm + bottom_margin_cm)) as written_height_cm,
     raw.completeness,
     checked.is_bifolio,
     replace(raw.quality, ' ', '') as quality,
@@ -55,5 +51,4 @@ select
         or (raw.source_name, raw.line) in (select (source_name, line) from raw_extra_values) as in_pairs
 from possible as raw
 join stg_table_rows as checked on raw.source_name = checked.source_name and raw.line = checked.line
-join raw_table_units as per_inch on raw.source_name = per_inch.source_name
 where checked.fault is null

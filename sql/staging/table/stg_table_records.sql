@@ -11,11 +11,9 @@ select
     raw.language,
     if(len(list_distinct(materials(raw.material))) > 1, 'mixed', null) as material,
     raw.material as support_text,
-    round(max(images.height_in) * 2.54, 2) as height_cm,
-    round(max(images.width_in) * 2.54, 2) as width_cm,
-    round(
-        max(leaf_width(images.width_in, images.is_bifolio, images.stated_leaf_width_in)) * 2.54, 2
-    ) as stated_leaf_width_cm,
+    round(max(images.height_cm), 2) as height_cm,
+    round(max(images.width_cm), 2) as width_cm,
+    round(max(leaf_width(images.width_cm, images.is_bifolio, images.stated_leaf_width_cm)), 2) as stated_leaf_width_cm,
     bool_or(images.is_bifolio) as is_bifolio,
     max(images.n_lines) as n_lines,
     max(raw.n_columns) as n_columns,

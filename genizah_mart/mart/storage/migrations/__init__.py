@@ -10,6 +10,7 @@ import duckdb
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.graph.models import macros
 from genizah_mart.mart.storage.layout import FORMAT_VERSION
 from genizah_mart.mart.storage.migrations import format_2
 from genizah_mart.mart.storage.migrations.marts import reshaping
@@ -23,10 +24,12 @@ def migrate_mart(connection: DuckDBPyConnection, stored: Path) -> None:
     version = format_of(connection)
     try:
         with listing_changes(connection, stored), reshaping(connection):
+            connection.execute(macros())
             if version < 2:
                 format_2.fill_mart(connection)
             if version < 3:
                 connection.execute(query_text("migrations/join_sets"))
+                connection.execute(query_text("migrations/image_measurements"))
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
         raise GenizahError(
             f"The mart could not be brought from format {version} to {FORMAT_VERSION}: {error}\n"

@@ -10,7 +10,6 @@ def fill_mart(connection: DuckDBPyConnection) -> None:
     import polars as pl
 
     from genizah_mart.mart.frames import append
-    from genizah_mart.mart.graph.models import macros
     from genizah_mart.sources.classmarks import library
     from genizah_mart.sources.tei.image_addresses import image_url
 
@@ -23,5 +22,4 @@ def fill_mart(connection: DuckDBPyConnection) -> None:
     connection.execute("create temp table mended (id varchar, library varchar, address varchar)")
     schema = dict.fromkeys(["id", "library", "address"], pl.String)
     append(connection, "mended", pl.DataFrame(mended, schema, orient="row"))
-    connection.execute(macros())
     connection.execute(query_text("migrations/format_2"))

@@ -6,11 +6,11 @@ with chosen as (
 
 measured as (
     select *, count(*) over (partition by fragment_id) as n_images
-    from images
+    from image_measurements
     semi join chosen using (fragment_id)
     qualify row_number() over (
         partition by fragment_id
-        order by list_contains($images::varchar[], image_id) desc, height_in * width_in desc, image_id
+        order by list_contains($images::varchar[], image_id) desc, height_cm * width_cm desc, image_id
     ) = 1
 ),
 
@@ -36,12 +36,12 @@ select
     f.date_text, m.image_id, m.is_bifolio, m.n_lines, m.completeness,
     coalesce(extras.extras, []) as extras,
     coalesce(m.n_images, 0) as n_images,
-    coalesce(m.height_in * 2.54, f.height_cm) as height_cm,
-    coalesce(m.width_in * 2.54, f.width_cm) as width_cm,
-    if(m.n_images = 1, f.leaf_width_cm, m.width_in * 2.54 / 2) as leaf_width_cm,
-    m.avg_line_height_in * 2.54 as line_height_cm,
-    m.avg_line_spac_in * 2.54 as line_spacing_cm,
-    [m.left_mrgn_in, m.right_mrgn_in, m.top_mrgn_in, m.bottom_mrgn_in].apply(lambda x: x * 2.54) as margins_cm,
+    coalesce(m.height_cm, f.height_cm) as height_cm,
+    coalesce(m.width_cm, f.width_cm) as width_cm,
+    if(m.n_images = 1, f.leaf_width_cm, m.width_cm / 2) as leaf_width_cm,
+    m.line_height_cm,
+    m.line_spacing_cm,
+    [m.left_margin_cm, m.right_margin_cm, m.top_margin_cm, m.bottom_margin_cm] as margins_cm,
     p.named.list_sort()[:20].apply(lambda x: x[2]).array_to_string(', ')
         || if(len(p.named) > 20, ' and ' || len(p.named) - 20 || ' more', '') as partners,
     f.fragment_id in (select fragment_id from manifests) as has_manifest,
