@@ -1,12 +1,13 @@
 """Spans of years CE, and the arithmetic that turns other calendars' years into them."""
 
-import math
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 LATEST_YEAR = 2100
 _GREGORIAN_REFORM = 1582
+# The years of each era that had begun by the autumn of the year 0.
+_JEWISH_ERAS = {"creation": 3761, "seleucid": 312}
 
 _AUTUMN = r"tish?re?i|(?:mar)?c?hesh?[vw]an|kisle[vw]"
 _MIDWINTER = r"te[vb]eth?|sh?e?[vb]ath?"
@@ -40,11 +41,11 @@ def spanning(dates: Iterable[Years]) -> Years:
 
 def in_ce(first: int | None, last: int | None, calendar: str | None) -> Years:
     """From the day on which year `first` begins to that on which `last` ends."""
-    if calendar not in {"ce", "hijri", "creation", "seleucid"}:
+    if calendar not in {"ce", "hijri", *_JEWISH_ERAS}:
         return Years()
     years = Years(
-        None if first is None else math.floor(_new_year(first, calendar)),
-        None if last is None else math.ceil(_new_year(last + 1, calendar)) - 1,
+        None if first is None else _overlapped(first, calendar)[0],
+        None if last is None else _overlapped(last, calendar)[1],
     )
     ends = [year for year in years if year is not None]
     return years if ends == sorted(ends) and all(0 < y <= LATEST_YEAR for y in ends) else Years()
@@ -65,11 +66,14 @@ def in_month(years: Years, words: str) -> Years:
     return Years(years.first, years.first) if is_autumn else years
 
 
-def _new_year(year: int, calendar: str | None) -> float:
-    """When `year` begins, in years CE."""
-    if calendar == "hijri":
-        # Thirty lunar years have 10,631 days, counted from 16 July 622 in the Julian calendar.
-        julian = 622.538 + (year - 1) * 10_631 / 30 / 365.25
-        return julian + 11 / 365 if julian > 1582.8 else julian
-    # Both Jewish eras begin their year in the autumn.
-    return year - {"creation": 3760.3, "seleucid": 311.3}.get(calendar or "", 0)
+def _overlapped(year: int, calendar: str | None) -> tuple[int, int]:
+    """The years CE of the first and the last day of `year`."""
+    if calendar in _JEWISH_ERAS:
+        return year - _JEWISH_ERAS[calendar], year - _JEWISH_ERAS[calendar] + 1
+    if calendar == "ce":
+        return year, year
+    from convertdate import gregorian, islamic, julian  # It takes a tenth of a second to load.
+
+    first, last = islamic.to_jd(year, 1, 1), islamic.to_jd(year + 1, 1, 1) - 1
+    civil = julian if first < gregorian.to_jd(_GREGORIAN_REFORM, 10, 15) else gregorian
+    return civil.from_jd(first)[0], civil.from_jd(last)[0]

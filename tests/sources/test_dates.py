@@ -23,6 +23,8 @@ NONE = (None, None)
         ("After 1187", (1187, None)),
         ("Before 13 September 1013", (None, 1013)),
         ("430 AH", (1038, 1039)),
+        ("555 AH", (1160, 1160)),
+        ("556 AH", (1160, 1161)),  # It began on 31 December.
         ("A.H. 1211", (1796, 1797)),
         ("8 Sha'ban 1211", (1796, 1797)),
         ("5th century AH", (1009, 1106)),
