@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+from scipy.sparse import csr_array
 
 from benchmarks.bench_signatures import simulated_signatures
 from genizah_mart.finder.dense import highest_rows, shortened
+from genizah_mart.finder.neighbours import as_pairs, nearest_sparse
+from genizah_mart.finder.vectors import Vectors
 
 
 @pytest.mark.parametrize(("n_rows", "n_queries"), [(3, 3), (700, 600), (1300, 5)])
@@ -17,6 +20,17 @@ def test_the_highest_products_in_each_scope_are_those_of_a_full_sort(n_rows, n_q
         for codes, rows in zip(scopes, by_scope, strict=True):
             allowed = (codes != codes[query]) & (scopes[0] != scopes[0, query])
             assert rows[rows >= 0].tolist() == order[allowed[order]][:10].tolist()
+
+
+def test_sparse_vectors_have_the_same_neighbours_but_for_those_with_nothing_in_common():
+    rng = np.random.default_rng(0)
+    dense = (rng.integers(1, 4, (80, 40)) * (rng.random((80, 40)) < 0.05)).astype(np.float32)
+    scopes, queries = np.array([np.arange(80) // 2, np.arange(80) % 3], np.int32), np.arange(30)
+    first, second = as_pairs(queries, highest_rows(dense, queries, scopes, 5))
+    is_alike = (dense[first] * dense[second]).any(axis=1)
+    vectors, by_term = (Vectors.of(csr_array(each)) for each in (dense, dense.T))
+    found = nearest_sparse(vectors, by_term, queries, scopes, 5)
+    assert np.array_equal(found, (first[is_alike], second[is_alike])) and not is_alike.all()
 
 
 @pytest.mark.parametrize("is_even", [False, True])
