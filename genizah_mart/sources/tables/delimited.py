@@ -35,7 +35,7 @@ def decode(path: Path, data: bytes, encoding: str | None, verbatim: bool = False
     if not matches:
         kind = f"Unicode or {encoding} text" if encoding else "text"
         raise GenizahError(f"{path} is not {kind}, xlsx or Parquet. Save it as UTF-8 text.")
-    match = max(matches, key=lambda m: m.encoding == "utf_8" and m.multi_byte_usage > 0)
+    match = max(matches, key=lambda m: m.encoding in ("ascii", "utf_8") and b"\0" not in data)
     if not match.encoding.startswith(("ascii", "utf")):
         if encoding:
             log.info("%s is not Unicode, and is read as %s.", path, encoding)

@@ -52,11 +52,8 @@ def read_transcriptions(source: Source) -> Iterator[Row]:
 
 def read_text(path: Path, data: bytes, encoding: str | None = None) -> str:
     """The lines of a text file. An empty line parts two blocks, such as a page and its margin."""
-    try:
-        text = data.decode("utf-8-sig")  # Working out the encoding takes a hundred times longer.
-    except UnicodeDecodeError:
-        text = decode(path, data, encoding)
-    text = re.sub(r"\n{3,}", "\n\n", "\n".join(map(tidy, text.splitlines()))).strip()
+    lines = map(tidy, decode(path, data, encoding).splitlines())
+    text = re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip()
     is_double_spaced = text.count("\n") == 2 * text.count("\n\n")
     return text.replace("\n\n", "\n") if is_double_spaced else text
 
