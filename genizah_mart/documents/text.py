@@ -29,7 +29,7 @@ _FEW_PATTERNS = 20
 _SELECTION_TILES = 30_000
 
 
-class _Verdict(NamedTuple):
+class _TestedPage(NamedTuple):
     """What the classifiers of one fold made of a page that they had not seen."""
 
     page: Page
@@ -50,14 +50,14 @@ def study_text(
         caveat = "Training saw other pages of the same books, so expect less on a new book."
     groups = books if split == "book" else None
     n_folds = min(_N_FOLDS, len(set(groups or range(len(pages)))))
-    verdicts, sizes = [], []
+    tested, sizes = [], []
     folds = make_folds(n_folds, np.zeros(len(pages), np.int32), groups, seed)
     # The network's matrices are small, and threads would only wait for each other.
     with threadpool_limits(1, user_api="blas"):
         for fold, (train, test) in enumerate(folds, 1):
             log.info("Fold %d of %d: training on %d pages", fold, n_folds, len(train))
             classifiers = _train_rivals([pages[i] for i in train], budget, seed)
-            verdicts += [_judge(pages[i], fold, classifiers) for i in test]
+            tested += [_judge(pages[i], fold, classifiers) for i in test]
             sizes.append(len(classifiers["selected"].patterns))
         log.info("Training on all %d pages", len(pages))
         ranks, is_text, choice = _choose(pages, budget, seed)
@@ -72,8 +72,8 @@ def study_text(
     names = PatternRanks().get_feature_names_out()
     return classifier, choice.tables(DESCRIPTOR, names, ["other", "text"]) | {
         "document_sets": as_frame([about]),
-        "document_scores": as_frame(_scores(verdicts, split, float(np.mean(sizes)))),
-        "document_pages": as_frame(_page_rows(verdicts)),
+        "document_scores": as_frame(_scores(tested, split, float(np.mean(sizes)))),
+        "document_pages": as_frame(_page_rows(tested)),
     }
 
 
@@ -106,7 +106,7 @@ def _train_rivals(pages: list[Page], budget: int, seed: int) -> dict[str, TileCl
     return {m: TileClassifier.train(ranks, is_text, kept, seed) for m, kept in columns.items()}
 
 
-def _judge(page: Page, fold: int, classifiers: dict[str, TileClassifier]) -> _Verdict:
+def _judge(page: Page, fold: int, classifiers: dict[str, TileClassifier]) -> _TestedPage:
     ranks = tile_ranks(page.grey)
     n_rows, n_columns = page.is_text.shape
     found = {}
@@ -114,14 +114,14 @@ def _judge(page: Page, fold: int, classifiers: dict[str, TileClassifier]) -> _Ve
         chances = classifier.probabilities(ranks)
         for stage in (FINAL, SMOOTHED):
             found[stage, method] = decide(chances, stage == SMOOTHED)[:n_rows, :n_columns]
-    return _Verdict(page, fold, found)
+    return _TestedPage(page, fold, found)
 
 
-def _scores(verdicts: list[_Verdict], split: str, n_selected: float) -> list[dict[str, Any]]:
-    is_text = np.hstack([verdict.page.is_text.ravel() for verdict in verdicts])
+def _scores(tested: list[_TestedPage], split: str, n_selected: float) -> list[dict[str, Any]]:
+    is_text = np.hstack([each.page.is_text.ravel() for each in tested])
     right: dict[tuple[str, str], NDArray[Any]] = {
-        key: np.hstack([verdict.found[key].ravel() for verdict in verdicts]) == is_text
-        for key in verdicts[0].found
+        key: np.hstack([each.found[key].ravel() for each in tested]) == is_text
+        for key in tested[0].found
     }
     classes = {None: np.ones_like(is_text), "text": is_text, "other": ~is_text}
     common = {"split": split, "descriptor": DESCRIPTOR, "n_all": N_PATTERNS}
@@ -135,8 +135,8 @@ def _scores(verdicts: list[_Verdict], split: str, n_selected: float) -> list[dic
     ]
 
 
-def _page_rows(verdicts: list[_Verdict]) -> list[dict[str, Any]]:
-    step = -(-len(verdicts) // _N_OVERLAYS)
+def _page_rows(tested: list[_TestedPage]) -> list[dict[str, Any]]:
+    step = -(-len(tested) // _N_OVERLAYS)
     return [
         {
             "page": page.name,
@@ -149,7 +149,7 @@ def _page_rows(verdicts: list[_Verdict]) -> list[dict[str, Any]]:
             "accuracy_smoothed": (found[SMOOTHED, "selected"] == page.is_text).mean(),
             "overlay": None if number % step else _overlay(page, found[SMOOTHED, "selected"]),
         }
-        for number, (page, fold, found) in enumerate(verdicts)
+        for number, (page, fold, found) in enumerate(tested)
     ]
 
 

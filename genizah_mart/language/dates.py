@@ -20,6 +20,7 @@ from genizah_mart.language.calendars import (
     spanning,
 )
 from genizah_mart.language.characters import plain
+from genizah_mart.language.numerals import from_roman
 
 
 class Equation(NamedTuple):
@@ -191,11 +192,7 @@ def _tidy(text: str) -> str:
 
 def _in_figures(centuries: re.Match[str]) -> str:
     numerals = re.findall(rf"\b{_ROMAN}", centuries[1] or centuries[2] or centuries[3] or "")
-    # In "ix" and "iv", the i that is added is to be taken away.
-    values = [
-        10 * n.count("x") + 5 * n.count("v") + n.count("i") - 2 * n.endswith(("ix", "iv"))
-        for n in numerals
-    ]
+    values = list(map(from_roman, numerals))
     return f"{centuries[4] or f'{min(values)}-{max(values)}'}th century"
 
 

@@ -18,7 +18,7 @@ from genizah_mart.learning.parameters import (
 )
 from genizah_mart.selectors.base import KEEP, Selector
 from genizah_mart.selectors.data import Data, Floats, encode_data
-from genizah_mart.selectors.discretise import Bins, discretise
+from genizah_mart.selectors.discretise import discretise
 from genizah_mart.selectors.folds import Rows, training_rows
 
 MEASURES = ("chi_squared", "info_gain", "gain_ratio")
@@ -140,11 +140,13 @@ class RankingSelector(Selector):
 class _TableSelector(RankingSelector):
     """Scores each feature's table against the class, with numeric features discretised by MDL."""
 
-    def _score(self, data: Data, row_sets: list[Rows]) -> Floats:
-        return self._read(discretise(data, row_sets, self.n_jobs))
+    _measure: ClassVar[str]  # One of `MEASURES`.
 
-    def _read(self, bins: Bins) -> Floats:
-        raise NotImplementedError
+    def _score(self, data: Data, row_sets: list[Rows]) -> Floats:
+        bins = discretise(data, row_sets, self.n_jobs)
+        if self._measure == "chi_squared":
+            self.pvalues_ = bins.p_values()
+        return bins.scores(self._measure)
 
 
 _PARAMETERS = f"\n\n    Parameters\n    ----------\n    {RANKING_DOCS}"
@@ -156,21 +158,14 @@ pvalues_ : ndarray of shape (n_features,)
         The chance of so high a score without association. Too low for a numeric feature, whose
         cuts were chosen by the class.
     """
-
-    def _read(self, bins: Bins) -> Floats:
-        self.pvalues_ = bins.p_values()
-        return bins.scores("chi_squared")
+    _measure = "chi_squared"
 
 
 class InfoGainSelector(_TableSelector):
     __doc__ = f"The bits that each feature tells of the class.{_PARAMETERS}"
-
-    def _read(self, bins: Bins) -> Floats:
-        return bins.scores("info_gain")
+    _measure = "info_gain"
 
 
 class GainRatioSelector(_TableSelector):
     __doc__ = f"Information gain over the feature's own entropy.{_PARAMETERS}"
-
-    def _read(self, bins: Bins) -> Floats:
-        return bins.scores("gain_ratio")
+    _measure = "gain_ratio"

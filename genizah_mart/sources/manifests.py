@@ -11,8 +11,7 @@ from genizah_mart.sources.classmarks import library, members
 from genizah_mart.sources.classmarks.addresses import classmark_in
 from genizah_mart.sources.raw import About, Manifest, Refusal, Row
 from genizah_mart.sources.tables.reader import read_table
-from genizah_mart.sources.tables.readings import readings
-from genizah_mart.sources.tables.shapes import MOST_ROWS_ABOVE_HEADER
+from genizah_mart.sources.tables.shapes import find_headings
 
 # The columns of a list, each with the headings that it may have.
 _HEADINGS = {
@@ -63,7 +62,7 @@ def read_manifests(source: Source) -> Iterator[Row]:
         "iiif",
         list(_HEADINGS),
         optional=["url"],
-        headings=_headings(source),
+        headings=find_headings(path, _HEADINGS, source.encoding),
         encoding=source.encoding,
     )
     yield {"raw_unreadable_rows": unreadable}
@@ -81,20 +80,6 @@ def read_manifests(source: Source) -> Iterator[Row]:
         else:
             reason = "The shelfmark names no fragment. Give its classmark in full."
             yield Refusal("iiif", path.name, line, reason, f"{name or ''}: {url}"[:200])
-
-
-def _headings(source: Source) -> dict[str, str]:
-    """The first of each column's headings that stands at the top of the file."""
-    cells = {
-        _letters(cell)
-        for reading in readings(source.path, source.encoding)
-        for _, row in reading.sample[: MOST_ROWS_ABOVE_HEADER + 1]
-        for cell in row
-    }
-    return {
-        column: next((name for name in names if _letters(name) in cells), column)
-        for column, names in _HEADINGS.items()
-    }
 
 
 def matched_manifests(listings: Iterable[Listing]) -> Iterator[Manifest]:
@@ -150,10 +135,6 @@ def _overlap(first: str, second: str) -> bool:
     """Whether one id is a piece of the other, as 12.13a and 12.13.1 are of 12.13."""
     whole, piece = sorted((first, second), key=len)
     return piece.startswith(whole) and not piece[len(whole) :][:1].isdigit()
-
-
-def _letters(heading: str) -> str:
-    return "".join(filter(str.isalnum, heading.casefold()))
 
 
 def _addresses(texts: list[str]) -> list[str]:

@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from genizah_mart.language.numerals import from_roman
+
 ROMAN = r"(?:c?(?:xc|xl|l?x{0,3})(?:ix|iv|v?i{0,3})|C?(?:XC|XL|L?X{0,3})(?:IX|IV|V?I{0,3}))"
 _NUMBER = r"\d{1,3}(?!\d)"
 _FOLLOWING = r"(?:[ab]|ff?)?"  # Half a verse, or "and the following".
@@ -32,7 +34,6 @@ _OTHER_NUMBER = re.compile(
 _WORDS_AT = r"[^A-Za-z()]{1,80}\(fol\. (\d{1,3})([ab]?)\b[^()]{0,40}\)"
 _BETWEEN_WORDS = re.compile(rf"(?:\. \(fol\. \w+\))?,? from{_WORDS_AT} to{_WORDS_AT}")
 _THREE_NUMBERS = re.compile(r"\d+, \d+(?:,| and) \d+(?!\d|,\d)")
-_ROMAN_VALUES = {"i": 1, "v": 5, "x": 10, "l": 50, "c": 100}
 
 
 class Place(NamedTuple):
@@ -114,7 +115,7 @@ def _place(
     elif before and (before.is_folio or (not verse and match["roman"] in ("I", "c", "l", "v"))):
         return None
     else:
-        chapter = _roman(match["roman"]) if match["roman"] else int(match["chapter"])
+        chapter = from_roman(match["roman"]) if match["roman"] else int(match["chapter"])
         place = Place(chapter, int(verse) if verse else None)
     return place, match.end()
 
@@ -136,8 +137,3 @@ def _with_comma(
 
 def _side(letter: str) -> int:
     return "abcd".index(letter) + 1
-
-
-def _roman(numeral: str) -> int:
-    values = [_ROMAN_VALUES[letter] for letter in numeral.lower()]
-    return sum(-v if v < after else v for v, after in zip(values, [*values[1:], 0], strict=True))

@@ -5,6 +5,7 @@ from functools import cache, lru_cache
 from typing import Literal, NamedTuple
 
 from genizah_mart.language.characters import plain
+from genizah_mart.language.numerals import from_roman
 from genizah_mart.sources.classmarks.addresses import classmark_in
 from genizah_mart.sources.classmarks.recognition import find_series, head_of, words_of
 from genizah_mart.sources.classmarks.series import LETTERED, Box, Series
@@ -38,7 +39,6 @@ class Parts(NamedTuple):
 
 _ANY_VOLUME: tuple[Box, ...] = ((r"(?P<n>\d+)(?: (?P<a>[a-z])(?= \d))?", "{n}{a}."),)
 _MAX_READINGS = 8
-_ROMAN_VALUES = {"i": 1, "v": 5, "x": 10}
 _NUMERAL = re.compile(r"^(Mosseri|AIU|Yevr\.(?:-Arab\.)?|JCC Richards) ((?i:[IVX]+))")
 _TOKEN = re.compile(r"\d+|[^\W\d_]+|\*")
 _LETTERS = re.compile(r"[^\d ]")
@@ -90,7 +90,7 @@ def library(fragment_id: str) -> str | None:
 
 def sort_key(text: str) -> str:
     """Text that sorts classmarks in shelf order: 28.6, 28.7, 28.50, and VIII before IX."""
-    classmark = _NUMERAL.sub(lambda m: f"{m[1]} {_arabic(m[2].lower())}", normalise(text))
+    classmark = _NUMERAL.sub(lambda m: f"{m[1]} {from_roman(m[2])}", normalise(text))
     words = _TOKEN.findall(classmark.lower())
     key = " ".join([f"{len(word):02}{word}" if word.isdigit() else word for word in words])
     return key.replace("*", "~")  # Volume 98* follows all of volume 98.
@@ -178,7 +178,7 @@ _compiled = cache(re.compile)
 def _write_box(pattern: str, form: str, groups: tuple[str, ...]) -> str:
     parts = dict(zip(_compiled(pattern).groupindex, groups, strict=True))
     if "roman" in parts:
-        parts["roman"] = str(_arabic(parts["roman"]))
+        parts["roman"] = str(from_roman(parts["roman"]))
     return form.format_map({k: v.upper() if k.isupper() else v for k, v in parts.items()})
 
 
@@ -217,8 +217,3 @@ def _item(words: str) -> str:
     words = re.sub(r"(?<=\d) p (?=\d)", "_P", words)
     words = re.sub(r"(?<=\d) (?=[a-z]\b)| (?=\*)", "", words)
     return words.replace(" ", ".").replace("_", " ")
-
-
-def _arabic(numeral: str) -> int:
-    values = [_ROMAN_VALUES[letter] for letter in numeral]
-    return sum(-a if a < b else a for a, b in zip(values, [*values[1:], 0], strict=True))

@@ -6,8 +6,9 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from genizah_mart.language.calendars import Years, spanning
 from genizah_mart.language.characters import plain
-from genizah_mart.language.dates import Years, read_years, spanning
+from genizah_mart.language.dates import read_years
 from genizah_mart.settings import PGP_FRAGMENTS, Source
 from genizah_mart.sources.classmarks import MAX_CLASSMARK_LENGTH, members
 from genizah_mart.sources.links import MAX_LINKS_OF_ONE

@@ -27,7 +27,7 @@ from genizah_mart.sources.folders.name_marks import read_side
 from genizah_mart.sources.folders.unread_files import is_known, refuse_unread
 from genizah_mart.sources.raw import Problem, Refusal, Row
 from genizah_mart.sources.tables.reader import read_table
-from genizah_mart.sources.tables.shapes import find_shape
+from genizah_mart.sources.tables.shapes import find_headings
 
 KIND = "photographs"
 # In a folder of downloads: the fragments of each manifest.
@@ -152,14 +152,6 @@ def _names_a_library(file: str) -> bool:
     return any(library(name.spelling) for name in read_file_name(file).fragments)
 
 
-def _file_heading(table: Path, encoding: str | None) -> str:
-    for heading in _FILE_COLUMNS:
-        with suppress(GenizahError):
-            find_shape(table, [heading], (), encoding)
-            return heading
-    return _FILE_COLUMNS[0]
-
-
 def _table_rows(table: Path, encoding: str | None) -> Iterator[Listed | Row]:
     optional = ("side", "rights", "attribution")
     rows, unreadable = read_table(
@@ -169,7 +161,7 @@ def _table_rows(table: Path, encoding: str | None) -> Iterator[Listed | Row]:
         ids=_FRAGMENT_COLUMNS,
         numbers=["dpi"],
         optional=[*optional, *_FRAGMENT_COLUMNS, "dpi"],
-        headings={"file": _file_heading(table, encoding)},
+        headings=find_headings(table, {"file": _FILE_COLUMNS}, encoding),
         encoding=encoding,
     )
     rows = rows.with_columns(of=pl.coalesce(_FRAGMENT_COLUMNS))

@@ -44,8 +44,8 @@ def read_photographs(source: Source) -> Iterator[Row]:
             reason = f"{item.named.refusal} Or list it in photographs.csv."
             log.warning("Skipped: %s: %s", item.file, reason)
             yield Refusal(KIND, item.file, None, reason, None)
-    with _album(source) as album:
-        entries = album.examine(listed.path for listed in files)
+    with _measurement_cache(source) as cache:
+        entries = cache.examine(listed.path for listed in files)
     if not any(entry.measurements for entry in entries):
         raise GenizahError(
             f"{source.path} holds no photograph that can be used. Give JPEG, PNG or TIFF files "
@@ -71,9 +71,9 @@ def signatures(source: Source, photographs: pl.DataFrame) -> RawTables:
     written = photographs.filter("has_handwriting")["sha256"].unique().sort()
     if written.is_empty():
         return {}
-    with _album(source) as album:
-        model = album.model(written)
-        vectors = album.sign(written.to_list(), model)
+    with _measurement_cache(source) as cache:
+        model = cache.model(written)
+        vectors = cache.sign(written.to_list(), model)
     about = {"model_key": model.key(), "n_photographs": model.n_photographs}
     return {
         "raw_signatures": pl.DataFrame({"sha256": written, "signature": vectors}),
@@ -82,7 +82,7 @@ def signatures(source: Source, photographs: pl.DataFrame) -> RawTables:
 
 
 @contextmanager
-def _album(source: Source) -> Iterator[Album]:
+def _measurement_cache(source: Source) -> Iterator[Album]:
     with scratch_folder() as scratch, workers(source.cluster):
         yield Album(photograph_cache(source.mart or scratch / "mart"))
 

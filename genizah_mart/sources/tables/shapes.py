@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,6 +26,22 @@ class Shape(NamedTuple):
 
 def _key(name: str) -> str:
     return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def find_headings(
+    path: Path, choices: Mapping[str, Sequence[str]], encoding: str | None
+) -> dict[str, str]:
+    """The first of each column's headings that stands at the top of the file, or its own name."""
+    cells = {
+        _key(cell)
+        for reading in readings(path, encoding)
+        for _, row in reading.sample[: MOST_ROWS_ABOVE_HEADER + 1]
+        for cell in row
+    }
+    return {
+        column: next((name for name in names if _key(name) in cells), column)
+        for column, names in choices.items()
+    }
 
 
 def find_shape(

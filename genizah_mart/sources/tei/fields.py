@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
-from genizah_mart.language.dates import Years, read_years, spanning, stated_years
+from genizah_mart.language.calendars import Years, spanning
+from genizah_mart.language.dates import read_years, stated_years
 from genizah_mart.language.languages import language_names
 from genizah_mart.sources.tei.image_addresses import image_url, viewer_url
 from genizah_mart.sources.tei.items import item_texts
@@ -147,15 +148,15 @@ def _make_up(paragraphs: list[Element]) -> dict[str, Any]:
 def _layout(index: Index) -> dict[str, Any]:
     layout = read_layouts(index)
     words = index["layout"] or (prose(index) if any(layout) else [])
-    fields = {
+    return {
         "n_lines": layout.lines,
         "n_lines_recto": layout.recto,
         "n_lines_verso": layout.verso,
         "n_lines_min": layout.fewest,
         "n_lines_max": layout.most,
         "layout_text": joined(words, without="dimensions"),
+        "n_columns": layout.columns,
     }
-    return fields | {"n_columns": layout.columns}
 
 
 def _origin_dates(index: Index) -> list[Element]:

@@ -11,19 +11,15 @@ _CAMBRIDGE = re.compile(
 )
 
 
-def image_service(address: str) -> str | None:
-    """The IIIF image service behind Cambridge's old route, its bare id, or an `info.json`."""
-    if found := _CAMBRIDGE.fullmatch(address):
-        return f"https://images.lib.cam.ac.uk/iiif/{found['side']}.jp2"
-    if re.fullmatch(r"https?://.+/info\.json", address):
-        return address.removesuffix("/info.json")
-    return None
-
-
 def image_url(address: str) -> str | None:
-    """An address that a browser shows as a picture. Other libraries' pictures keep their own."""
-    if service := image_service(address):
-        return service + PICTURE
+    """An address that a browser shows as a picture. Other libraries' pictures keep their own.
+
+    Cambridge's old route, its bare id and any `info.json` each stand for a IIIF image service.
+    """
+    if found := _CAMBRIDGE.fullmatch(address):
+        return f"https://images.lib.cam.ac.uk/iiif/{found['side']}.jp2{PICTURE}"
+    if re.fullmatch(r"https?://.+/info\.json", address):
+        return address.removesuffix("/info.json") + PICTURE
     return address if address.startswith(("http://", "https://")) else None
 
 
