@@ -2,11 +2,8 @@
 
 import hashlib
 import json
-import lzma
 import os
 import re
-import tarfile
-import zlib
 from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
@@ -16,6 +13,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import PGP_FRAGMENTS, Kind
+from genizah_mart.sources.folders.archives import walk
 from genizah_mart.support.files import replacing
 from genizah_mart.support.progress import log, track
 
@@ -55,16 +53,14 @@ class ReceivedFile(NamedTuple):
 
 
 def check_archive(reply: ReceivedFile) -> None:
-    """A tar archive ends in empty blocks, but tarfile does not miss them."""
+    """Refuse a tar archive that is empty or cut off."""
+    names: list[str] = []
     try:
-        with tarfile.open(reply.path) as archive:
-            if not archive.getmembers():
-                raise ValueError("the archive is empty")
-            archive.fileobj.seek(archive.offset)
-            if not archive.fileobj.read(_CHUNK_BYTES).startswith(bytes(tarfile.BLOCKSIZE)):
-                raise EOFError
-    except (tarfile.TarError, EOFError, OSError, lzma.LZMAError, zlib.error):
+        list(walk(reply.path, lambda _: False, "files", 0, unread=names))
+    except GenizahError:
         raise ValueError("the reply is not a whole tar archive") from None
+    if not names:
+        raise ValueError("the archive is empty")
 
 
 def check_table(reply: ReceivedFile, column: str) -> None:
@@ -222,7 +218,9 @@ def _download(source: PublicFile, target: Path) -> None:
         with closing(Client(interval=0)) as client:
             client.stream(Address(source.url), receive, conditions | {"Accept-Encoding": "gzip"})
     except (FetchError, ValueError) as error:
-        cause = str(error).replace(source.url, "it").removesuffix(". Try again later").rstrip(".")
+        cause = str(error).rstrip(".")
+        if isinstance(error, FetchError):
+            cause = f"{'it' if error.subject == source.url else error.subject} {error.cause}"
         kept = f" {target} is unchanged." if held else ""
         raise GenizahError(
             f"Could not download {source.url}: {cause}.{kept} Check the connection and try again."

@@ -45,7 +45,17 @@ class Reply(NamedTuple):
 
 
 class FetchError(GenizahError):
-    """One address failed. Others may not, unlike after a fault of the disk."""
+    """One address failed. Others may not, unlike after a fault of the disk.
+
+    Its text is one sentence, of which `subject` is an address or a host, and any `advice`.
+    """
+
+    def __init__(self, subject: str, cause: str, advice: str = "") -> None:
+        super().__init__(subject, cause, advice)
+        self.subject, self.cause, self.advice = subject, cause, advice
+
+    def __str__(self) -> str:
+        return f"{self.subject} {self.cause}" + (f". {self.advice}" if self.advice else "")
 
 
 class RefusedError(FetchError):
@@ -85,7 +95,7 @@ class Client:
             if not isinstance(outcome, Address):
                 return outcome
             link = outcome
-        raise RefusedError(f"{link.url} redirects in a loop")
+        raise RefusedError(link.url, "redirects in a loop")
 
     def close(self) -> None:
         """Close the connections that are kept open. The client can still be used."""
@@ -94,7 +104,7 @@ class Client:
     def _persist(self, link: Address, ask: Callable[[str], Outcome]) -> Outcome:
         host = host_of(link.url)
         if self._failures[host] >= _N_FAILURES:
-            raise FetchError(f"{host} keeps failing, so it was not asked. Try again later")
+            raise FetchError(host, "keeps failing, so it was not asked", "Try again later")
         for attempt in range(_N_TRIES):
             self._wait_for(host)
             pause = self.interval
@@ -108,7 +118,7 @@ class Client:
             self._failures[host] = 0
             return outcome
         self._failures[host] += 1
-        raise FetchError(f"{link.url} failed {_N_TRIES} times ({cause}). Try again later")
+        raise FetchError(link.url, f"failed {_N_TRIES} times ({cause})", "Try again later")
 
     def _hold(self, host: str, seconds: float) -> None:
         self._not_before[host] = max(self._not_before.get(host, 0), time.monotonic() + seconds)
@@ -116,7 +126,7 @@ class Client:
     def _wait_for(self, host: str) -> None:
         seconds = self._not_before.get(host, 0) - time.monotonic()
         if seconds > _LONGEST_WAIT_SECONDS:
-            raise FetchError(f"{host} asks to be left for {seconds / 60:.0f} minutes. Try then")
+            raise FetchError(host, f"asks to be left for {seconds / 60:.0f} minutes", "Try then")
         if seconds > 10:
             log.info("Waiting %.0f seconds for %s", seconds, host)
         time.sleep(max(0, seconds))
@@ -138,7 +148,7 @@ class Client:
                 raise _TryLaterError(status)
             is_conditional = any(name.startswith("If-") for name in headers)
             if response.status_code not in (200, 304 if is_conditional else 200):
-                raise RefusedError(f"{link.url} answers {status}")
+                raise RefusedError(link.url, f"answers {status}")
             return receive(response), origin
 
 
@@ -155,9 +165,9 @@ def host_of(url: str) -> str:
     try:
         parts = urlsplit(requests.Request("GET", url).prepare().url or "")
     except ValueError as error:
-        raise RefusedError(f"{url!r} is not a web address") from error
+        raise RefusedError(repr(url), "is not a web address") from error
     if parts.scheme not in ("http", "https") or not parts.hostname:
-        raise RefusedError(f"{url!r} is not followed: only http and https are")
+        raise RefusedError(repr(url), "is not followed: only http and https are")
     return parts.hostname.rstrip(".")
 
 
@@ -174,9 +184,9 @@ def _read(response: requests.Response, most_bytes: int) -> bytes:
     while chunk := response.raw.read1(2**16, decode_content=True):
         content += chunk
         if len(content) > most_bytes:
-            raise RefusedError(f"{response.url} sends more than {most_bytes / 1e6:.0f} MB")
+            raise RefusedError(response.url, f"sends more than {most_bytes / 1e6:.0f} MB")
         if time.monotonic() > deadline:
-            raise RefusedError(f"{response.url} sends too slowly")
+            raise RefusedError(response.url, "sends too slowly")
     return bytes(content)
 
 
@@ -205,7 +215,7 @@ class _PinnedAdapter(HTTPAdapter):
         has_proxy = bool(requests.utils.select_proxy(link.url, settings["proxies"]))
         addresses = _look_up(str(parts.hostname), has_proxy)
         if link.is_from_public and not all(map(_is_public, addresses)):
-            raise RefusedError(f"{link.url} is a private address, and a public server gave it")
+            raise RefusedError(link.url, "is a private address, and a public server gave it")
         self.is_public = not addresses or any(map(_is_public, addresses))
         if has_proxy and self.is_public:
             self._address = None
@@ -233,7 +243,7 @@ def _look_up(host: str, has_proxy: bool) -> list[str]:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except UnicodeError as error:
-        raise RefusedError(f"{host!r} is not a host's name") from error
+        raise RefusedError(repr(host), "is not a host's name") from error
     except socket.gaierror as error:
         if has_proxy:
             return []  # Behind some proxies, only the proxy can look up outside names.

@@ -160,7 +160,9 @@ def test_an_archive_with_no_checksum_must_reach_its_end(server, tmp_path, monkey
 
 def test_one_failure_holds_up_no_other_source_and_an_old_copy_may_do(server, tmp_path, caplog):
     server.replies = dict.fromkeys(server.replies, (500, b"", 0))
-    with pytest.raises(GenizahError, match="500 Internal Server Error"):
+    with pytest.raises(
+        GenizahError, match=r": it failed 4 times \(500 Internal Server Error\)\. Check"
+    ):
         fetch(tmp_path, old_will_do=True)
     server.replies["/pgp"] = (200, DOCUMENTS, 0)
     assert [path.exists() for path in fetch(tmp_path, old_will_do=True)] == [False, True]

@@ -128,7 +128,7 @@ class Library:
                 return self._keep(canvas, link, full)
             except RefusedError as error:
                 problems.append(str(error))
-        raise FetchError(f"image {canvas.position}: {'; '.join(problems)}")
+        raise FetchError(f"image {canvas.position}:", "; ".join(problems))
 
     def _choices(self, canvas: Canvas) -> tuple[list[Address], tuple[int, int] | None]:
         """The addresses to try, and the size of the full image."""
@@ -154,11 +154,11 @@ class Library:
         try:
             picture = read_picture(Path("what arrived"), content)
         except GenizahError as error:
-            raise RefusedError(f"{link.url} sends no whole image of a usable size") from error
+            raise RefusedError(link.url, "sends no whole image of a usable size") from error
         width, height = picture.width, picture.height
         if full and abs(width * full[1] / (height * full[0]) - 1) > _STRETCH + 1 / min(full):
             raise RefusedError(
-                f"{link.url} is stretched: {width} x {height}, for {full[0]} x {full[1]}"
+                link.url, f"is stretched: {width} x {height}, for {full[0]} x {full[1]}"
             )
         record = self._record(canvas)
         path = self.folder / "images" / f"{record.stem}.{picture.suffix}"
@@ -217,7 +217,7 @@ def _parse(reply: Reply) -> Any:
     try:
         return json.loads(reply.content)
     except (ValueError, RecursionError) as error:
-        raise RefusedError(f"{reply.origin.url} is not JSON. It may be a viewer's page") from error
+        raise RefusedError(reply.origin.url, "is not JSON", "It may be a viewer's page") from error
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -29,7 +29,7 @@ def read_manifest(document: Any, address: str, origin: Address) -> list[Canvas]:
     """The canvases that have an image. `origin` is where `address` led."""
     manifest = _first(document)
     if "Collection" in str(manifest.get("type") or manifest.get("@type")):
-        raise FetchError(f"{address} is a collection. Give the addresses of its manifests")
+        raise FetchError(address, "is a collection", "Give the addresses of its manifests")
     pages = manifest.get("items") or _first(manifest.get("sequences")).get("canvases")
     canvases = []
     for position, page in enumerate(map(_first, _listed(pages)), 1):
@@ -55,7 +55,7 @@ def read_manifest(document: Any, address: str, origin: Address) -> list[Canvas]:
             )
             canvases.append(canvas)
     if not canvases:
-        raise FetchError(f"{address} lists no images. Check that it is a IIIF manifest")
+        raise FetchError(address, "lists no images", "Check that it is a IIIF manifest")
     return canvases
 
 
