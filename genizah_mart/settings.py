@@ -192,7 +192,7 @@ def load_settings(**flags: object) -> Settings:
 
 def _add_to_the_files_sources(values: dict[str, Any], given: dict[str, Any]) -> None:
     """These flags displace neither the file's key of the same name, nor what it fetches."""
-    for key in "transcriptions", "manifests", "photographs":
+    for key in "pgp", "transcriptions", "manifests", "photographs":
         if key in given and (key in values or values.get("fetch")):
             kind, sources = SHORTHANDS.get(key, key), values.setdefault("sources", [])
             listed = [Path(s["path"]).resolve() for s in sources if s["kind"] == kind]

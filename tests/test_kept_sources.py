@@ -98,15 +98,16 @@ def test_the_advice_after_a_refresh_keeps_the_downloads_too(settings, caplog):
     assert contents() == before
 
 
-def test_a_flag_adds_to_the_files_texts_and_to_what_it_fetches():
+@pytest.mark.parametrize("key", ["pgp", "transcriptions", "manifests"])
+def test_a_flag_adds_to_the_files_key_and_to_what_it_fetches(key):
     def paths(settings):
         SETTINGS.write_text(settings)
-        return [s.path for s in with_downloads(load_settings(transcriptions=["b"])).all_sources()]
+        return [s.path for s in with_downloads(load_settings(**{key: ["b"]})).all_sources()]
 
     DOWNLOADED.write_text(PGP)
     assert paths("fetch = true") == [Path("b"), DOWNLOADED]
-    assert paths("transcriptions = 'a'") == [Path("a"), Path("b")]
-    assert paths("transcriptions = 'b'") == [Path("b")]
+    assert paths(f"{key} = 'a'") == [Path("a"), Path("b")]
+    assert paths(f"{key} = 'b'") == [Path("b")]
 
 
 def test_a_log_that_does_not_say_what_flags_named_is_guarded_too():
