@@ -22,6 +22,7 @@ def comparing(connection: DuckDBPyConnection, *, allow_shrink: bool) -> Iterator
         return
     connection.execute(query_text("changes/remember"))
     yield
+    _warn_of_new_problems(connection)
     shrunken = connection.execute(query_text("changes/shrunken")).fetchall()
     if shrunken and not allow_shrink:
         losses = "; ".join(f"{part} fell from {old:,} to {new:,}" for part, old, new in shrunken)
@@ -30,7 +31,6 @@ def comparing(connection: DuckDBPyConnection, *, allow_shrink: bool) -> Iterator
             "loss is meant, run `genizah-mart refresh` with --allow-shrink. Nothing was published."
         )
     connection.execute(query_text("changes/record"))
-    _warn_of_new_problems(connection)
 
 
 def _warn_of_new_problems(connection: DuckDBPyConnection) -> None:

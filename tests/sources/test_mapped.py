@@ -160,7 +160,8 @@ def test_cells_are_read_as_the_catalogues_are_and_a_bad_one_costs_only_itself(ca
     assert (line_7, line_8) == (7, 8)
     assert "H 'torn'" in both and "W '18 x 12'" in both
     assert "a date" in others and "not positive" in others
-    assert "faulty_lines found 2" in caplog.text
+    assert rows(MART, "select n_bad_rows from audit_history where audit = 'faulty_lines'") == [(2,)]
+    assert caplog.text.count("H 'torn'") == 1
 
 
 def test_a_placeholder_is_no_join():

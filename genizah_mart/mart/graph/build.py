@@ -12,6 +12,7 @@ from genizah_mart.mart.frames import append
 from genizah_mart.mart.graph.models import (
     BLOCKS,
     BLOCKS_UNLESS_SAS,
+    ONLY_RECORDED,
     SqlModel,
     load_audits,
     load_models,
@@ -141,7 +142,7 @@ def _audit(connection: DuckDBPyConnection, audit: SqlModel, derivation: str) -> 
     count, examples = connection.execute(query_text("mart/bad_rows")).fetchall()[0]
     outcome = [audit.name, audit.description, blocks, count, examples]
     connection.execute(query_text("mart/record_audit"), outcome)
-    if count:
+    if count and audit.marker != ONLY_RECORDED:
         named = "; ".join(map(_in_words, json.loads(examples)))
         found = f"{count:,}, such as {named}" if count > 3 else f"{count}: {named}"
         message = f"{audit.description} The audit {audit.name} found {found}."

@@ -24,7 +24,8 @@ JOINS_AS_WRITTEN = "Joins as written."
 BLOCKS = "Blocks."
 BLOCKS_UNLESS_SAS = "Blocks, but warns under sas."
 WARNS = "Warns."
-_MARKERS = (VIEW, JOINS_AS_WRITTEN, BLOCKS, BLOCKS_UNLESS_SAS, WARNS)
+ONLY_RECORDED = "Is only recorded."
+_MARKERS = (VIEW, JOINS_AS_WRITTEN, BLOCKS, BLOCKS_UNLESS_SAS, WARNS, ONLY_RECORDED)
 _AS_WRITTEN = (
     "set disabled_optimizers = 'join_order,build_side_probe_side'; {}\n; reset disabled_optimizers"
 )
