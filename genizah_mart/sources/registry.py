@@ -12,8 +12,7 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
-from genizah_mart.sources.classmarks import library, shelf, sort_key
-from genizah_mart.sources.classmarks.citations import RangeError, expand
+from genizah_mart.sources.classmarks import RangeError, expand, library, shelf, sort_key
 from genizah_mart.sources.raw import TABLES, About, Alias, Link, RawTables, Row, as_frame
 
 # Each reader takes a `Source` and yields `raw.Row`s. It is imported only if it is needed.

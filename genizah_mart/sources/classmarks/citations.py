@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
-from genizah_mart.sources.classmarks import RangeError, expand, library, normalise, shelf
+from genizah_mart.sources.classmarks import RangeError, library, normalise, shelf
 from genizah_mart.sources.classmarks.ranges import LAST, span
 from genizah_mart.sources.classmarks.recognition import (
     find_series,
@@ -17,8 +17,6 @@ from genizah_mart.sources.classmarks.recognition import (
 )
 from genizah_mart.sources.classmarks.series import ROMAN, Series
 from genizah_mart.sources.classmarks.spelling import parse, whole_leaf
-
-__all__ = ["Citation", "RangeError", "expand", "find_citations", "other_libraries"]
 
 
 class Citation(NamedTuple):
