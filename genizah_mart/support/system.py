@@ -4,6 +4,7 @@ import io
 import os
 import secrets
 import shlex
+import struct
 import subprocess
 import sys
 import threading
@@ -37,6 +38,36 @@ def let_go(file: BinaryIO) -> None:
     """Let a file be renamed. Windows needs it closed; elsewhere closing would drop its locks."""
     if sys.platform == "win32":
         file.close()
+
+
+def handles_on(file: Path | int) -> set[int]:
+    """This process's descriptors of a file. None on Windows, where being open is a file's lock."""
+    found = set()
+    if sys.platform != "win32":
+        status = os.stat(file)  # noqa: PTH116
+        for descriptor in map(int, os.listdir("/dev/fd")):  # noqa: PTH208
+            with suppress(OSError):
+                if os.path.samestat(os.fstat(descriptor), status):
+                    found.add(descriptor)
+    return found
+
+
+def keep_writers_out(descriptor: int, *, out: bool = True) -> None:
+    """Lock a handle against DuckDB's writers, or raise BlockingIOError; or let them in again.
+
+    DuckDB's own lock is the process's, and goes when any handle on the file closes. This one
+    takes its place, and lasts as long as its handle.
+    """
+    if sys.platform != "win32":
+        import fcntl
+
+        if sys.platform == "linux":
+            whole_file = struct.pack("h30x", fcntl.F_RDLCK if out else fcntl.F_UNLCK)
+            fcntl.fcntl(descriptor, fcntl.F_OFD_SETLK, whole_file)
+        else:
+            fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB if out else fcntl.LOCK_UN)
+        if out:
+            fcntl.lockf(descriptor, fcntl.LOCK_UN)
 
 
 def replace_under_readers(new: Path, path: Path) -> None:

@@ -1,21 +1,37 @@
 """The files that make up a mart, the version of their format, and what can be wrong with them."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.support.system import await_replacement
 
+if TYPE_CHECKING:
+    from filelock import BaseFileLock
+
 FORMAT_VERSION = 3
+_locks: dict[Path, "BaseFileLock"] = {}
 
 
 class DamagedError(GenizahError):
     """A mart's file is cut short, corrupt, or no mart at all."""
 
 
+class InUseError(GenizahError):
+    """A DuckDB client has the mart open for writing."""
+
+
 def beside(mart: Path, suffix: str) -> Path:
     """The mart's companion file, such as genizah.duckdb.sqlite, wherever a link to it points."""
     real = mart.resolve()
     return real.with_name(f"{real.name}.{suffix}")
+
+
+def lock(mart: Path, suffix: str) -> "BaseFileLock":
+    """One of the mart's locks, which a thread that holds it may take again."""
+    from filelock import FileLock
+
+    return _locks.setdefault(path := beside(mart, suffix), FileLock(path))
 
 
 def is_there(mart: Path) -> bool:
@@ -59,8 +75,8 @@ def damaged(mart: Path, cause: object) -> DamagedError:
     )
 
 
-def open_elsewhere(mart: Path) -> GenizahError:
-    return GenizahError(
+def open_elsewhere(mart: Path) -> InUseError:
+    return InUseError(
         f"Another connection has {mart} open for writing. Close it, or open it "
         "read-only, and try again. The mart was not changed."
     )

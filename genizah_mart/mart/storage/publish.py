@@ -1,19 +1,22 @@
-"""Change a mart atomically: take its lock, work on a copy, then swap that in."""
+"""Change a mart atomically: take its lock, work on a copy, then swap that in.
+
+Verdicts alone are written into the live file, so that they cost the same at any size of mart.
+"""
 
 import shutil
 import tempfile
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 from duckdb import DuckDBPyConnection
-from filelock import FileLock, Timeout
+from filelock import Timeout
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.storage import history, store, swap
-from genizah_mart.mart.storage.layout import FORMAT_VERSION, beside
+from genizah_mart.mart.storage.layout import FORMAT_VERSION, beside, lock
 from genizah_mart.mart.storage.snapshot import (
     OUR_SEARCH_PATH,
     SAFE_CONFIG,
@@ -26,9 +29,8 @@ from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
 
 
-@cache
-def _lock(path: Path) -> FileLock:
-    return FileLock(path)
+# Waiting for readers to leave is worth as long as a copy would take.
+_COPIED_BYTES_PER_SECOND = 200e6
 
 
 @contextmanager
@@ -37,25 +39,24 @@ def locked(mart: Path, *, wait: bool = True) -> Iterator[None]:
 
     It may be nested. Verdicts that were given meanwhile are published as it ends.
     """
-    path = beside(mart, "lock")
-    path.parent.mkdir(parents=True, exist_ok=True)
-    lock = _lock(path)
-    if lock.is_locked:
+    mart.resolve().parent.mkdir(parents=True, exist_ok=True)
+    writers = lock(mart, "lock")
+    if writers.is_locked:
         yield
         return
     n_verdicts = store.count_verdicts(mart)
     try:
-        lock.acquire(timeout=0)
+        writers.acquire(timeout=0)
     except Timeout:
         if not wait:
             raise
         log.info("Waiting for another process to finish writing %s", mart)
-        lock.acquire()
+        writers.acquire()
     try:
         swap.tidy(mart)
         yield
     finally:
-        lock.release()
+        writers.release()
         with suppress(GenizahError, OSError):
             if store.count_verdicts(mart) != n_verdicts:
                 publish_verdicts(mart)
@@ -66,26 +67,50 @@ def publish_verdicts(mart: Path) -> bool:
 
     If another writer is at work, return False at once: it will do so as it ends.
     """
-    writers = _lock(beside(mart, "lock"))
+    writers = lock(mart, "lock")
     if writers.is_locked:
         return False
     # Those who only publish verdicts are quick, so they wait for each other.
-    with _lock(beside(mart, "verdicts.lock")):
-        upgrade(mart)
+    with lock(mart, "verdicts.lock"), ExitStack() as stack:
         with open_snapshot(mart) as connection:
-            history.unite(connection, mart)
-            if not connection.execute(query_text("store/unpublished_verdicts")).fetchall()[0][0]:
-                return True
-        try:
-            writers.acquire(timeout=0)
-        except Timeout:
-            return False
-        try:
+            if is_current := format_of(connection) == FORMAT_VERSION:
+                history.unite(connection, mart)
+                if not connection.execute(query_text("store/unpublished_verdicts")).fetchall():
+                    return True
+            try:
+                stack.enter_context(writers.acquire(timeout=0))
+            except Timeout:
+                return False
             swap.tidy(mart)
-            with editing(mart):
+            if is_current and _publish_in_place(connection, mart):
                 return True
-        finally:
-            writers.release()
+        # A reader that stays keeps the old file, so the next verdict finds the new one free.
+        with editing(mart):
+            return True
+
+
+def _publish_in_place(connection: DuckDBPyConnection, mart: Path) -> bool:
+    """Write the store's tables into the live file, or return False if a reader stays in it.
+
+    DuckDB's own log makes that safe against a kill.
+    """
+    connection.execute("use memory; detach mart")
+    deadline = time.monotonic() + mart.stat().st_size / _COPIED_BYTES_PER_SECOND
+    while True:
+        try:
+            connection.execute("attach ? as mart (type duckdb)", [str(mart.resolve())])
+            break
+        except duckdb.Error:
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.02)
+    with _naming_the_disk(mart, "The verdicts will be copied at its next change."):
+        connection.execute(OUR_SEARCH_PATH)
+        history.unite(connection, mart)
+        connection.execute("begin")
+        _copy_loaded(connection, store.DECLARATIONS)
+        connection.execute("commit; checkpoint mart")
+    return True
 
 
 @contextmanager
@@ -97,27 +122,33 @@ def editing(
     With `keep_previous`, the file that it replaces stays beside it, for `restore`. With
     `start_from`, that file is copied instead, and the mart is set aside as damaged.
     """
+    with (
+        _naming_the_disk(mart, "The mart was not changed."),
+        locked(mart),
+        naming_damage(mart),
+        swap.drafting(mart, keep_previous=keep_previous, start_from=start_from) as draft,
+        _opened(draft, mart) as connection,
+    ):
+        if keep_previous and mart.exists():
+            verify(connection, derived_too=False)
+        history.unite(connection, mart)
+        _copy_loaded(connection, store.DECLARATIONS)
+        yield connection
+        loaded = connection.execute("select count(*) from genizah_store.main.verdict_history")
+        if loaded.fetchall()[0][0] != store.count_verdicts(mart):
+            with store.reading(beside(mart, "sqlite")) as latest:
+                store.load(connection, latest)
+        _copy_loaded(connection, ["verdict_history"])
+
+
+@contextmanager
+def _naming_the_disk(mart: Path, outcome: str) -> Iterator[None]:
     try:
-        with (
-            locked(mart),
-            naming_damage(mart),
-            swap.drafting(mart, keep_previous=keep_previous, start_from=start_from) as draft,
-            _opened(draft, mart) as connection,
-        ):
-            if keep_previous and mart.exists():
-                verify(connection, derived_too=False)
-            history.unite(connection, mart)
-            _copy_loaded(connection, store.DECLARATIONS)
-            yield connection
-            loaded = connection.execute("select count(*) from genizah_store.main.verdict_history")
-            if loaded.fetchall()[0][0] != store.count_verdicts(mart):
-                with store.reading(beside(mart, "sqlite")) as latest:
-                    store.load(connection, latest)
-            _copy_loaded(connection, ["verdict_history"])
+        yield
     except (OSError, duckdb.OperationalError, duckdb.FatalException) as error:
         raise GenizahError(
             f"{mart} could not be written: {error}. Check that its folder is writable and has "
-            "room for a second copy. The mart was not changed."
+            f"room for a second copy. {outcome}"
         ) from error
 
 

@@ -29,12 +29,18 @@ def connect(
         if format_of(connection) < FORMAT_VERSION:
             stack.close()
             connection = stack.enter_context(open_snapshot(_migrated(mart, stack)))
-        if live_logs and beside(mart, "sqlite").exists():
-            history.unite(connection, mart)
-            store.show_loaded(connection)
+        if live_logs:
+            show_live_logs(connection, mart)
         if users_macros:
             connection.execute("use mart")
         yield connection
+
+
+def show_live_logs(connection: DuckDBPyConnection, mart: Path) -> None:
+    """Let a connection see the verdicts and logs that the store has at this moment."""
+    if beside(mart, "sqlite").exists():
+        history.unite(connection, mart)
+        store.show_loaded(connection)
 
 
 @contextmanager

@@ -1,8 +1,9 @@
 """Open a mart's file as it is now. Later publications do not disturb the connection."""
 
 import re
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -13,13 +14,15 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.storage.layout import (
     DamagedError,
+    InUseError,
     check_version,
     damaged,
+    lock,
     open_elsewhere,
     require_mart,
 )
 from genizah_mart.support.resources import query_text
-from genizah_mart.support.system import is_sharing_violation
+from genizah_mart.support.system import handles_on, is_sharing_violation, keep_writers_out
 
 # Queries never download code, and never see Python's variables as tables.
 SAFE_CONFIG: dict[str, str | bool | int | float | list[str]] = {
@@ -33,7 +36,11 @@ _DAMAGE = re.compile(
     r"(?:[\w ]*Error: )?(?:Corrupt database file|Could not read (?:enough|all) bytes)"
 )
 _IN_USE = re.compile(r"(?i) lock |^Resource In Use")  # By another process, or by this one.
-_HEADER_BYTES = 3 * 4096
+HEADER_BYTES = 3 * 4096
+
+attaching = threading.RLock()
+# Those of the warm connection, which locks them itself whenever it is used.
+idle_handles: set[int] = set()
 
 
 class MartInfo(NamedTuple):
@@ -75,21 +82,32 @@ def open_snapshot(mart: Path) -> Iterator[DuckDBPyConnection]:
     with duckdb.connect(config=SAFE_CONFIG) as connection, naming_damage(mart):
         # A publication at this very moment can make a sound mart look gone or short.
         try:
-            _attach(connection, mart)
-        except (DamagedError, FileNotFoundError):
+            attach(connection, mart)
+        except (DamagedError, FileNotFoundError, InUseError) as error:
             connection.execute("use memory; detach database if exists mart")
-            _attach(connection, mart)
+            with ExitStack() as stack:
+                if isinstance(error, InUseError):  # Perhaps for the moment that a verdict takes.
+                    with suppress(OSError):
+                        stack.enter_context(lock(mart, "verdicts.lock"))
+                attach(connection, mart)
         yield connection
 
 
-def _attach(connection: DuckDBPyConnection, mart: Path) -> None:
+def attach(connection: DuckDBPyConnection, mart: Path) -> None:
+    """Attach a sound mart for reading. Nobody can write to its file until it is detached."""
     require_mart(mart)
     try:
-        connection.execute("attach ? as mart (read_only, type duckdb)", [str(mart.resolve())])
+        with attaching:
+            connection.execute("attach ? as mart (read_only, type duckdb)", [str(mart.resolve())])
+            # Other connections' handles too, since closing ours would take their locks away.
+            for handle in handles_on(mart) - idle_handles:
+                keep_writers_out(handle)
         connection.execute(f"{OUR_SEARCH_PATH}; set enable_progress_bar = false")
         version = format_of(connection)
         blocks = "select used_blocks, block_size from pragma_database_size()"
         n_blocks, block = connection.execute(f"{blocks} where database_name = 'mart'").fetchall()[0]
+    except BlockingIOError as error:
+        raise open_elsewhere(mart) from error
     except (duckdb.Error, IndexError) as error:
         if _IN_USE.search(str(error).replace(str(mart.resolve()), "")):
             raise open_elsewhere(mart) from error
@@ -99,7 +117,7 @@ def _attach(connection: DuckDBPyConnection, mart: Path) -> None:
             raise (open_elsewhere(mart) if is_sharing_violation(refusal) else refusal) from error
         raise damaged(mart, error) from error
     check_version(mart, version)
-    n_whole, rest = divmod((size := mart.stat().st_size) - _HEADER_BYTES, block)
+    n_whole, rest = divmod((size := mart.stat().st_size) - HEADER_BYTES, block)
     if rest or n_whole < n_blocks:
         raise damaged(mart, f"it is cut short, at {size:,} bytes")
 
@@ -122,7 +140,7 @@ def naming_damage(mart: Path) -> Iterator[None]:
 def _refuse_if_altered(mart: Path) -> None:
     with duckdb.connect(config=SAFE_CONFIG) as connection, suppress(duckdb.Error):
         if mart.exists():
-            _attach(connection, mart)
+            attach(connection, mart)
             if missing := connection.execute(query_text("mart/missing_columns")).fetchone():
                 table, columns = missing
                 raise GenizahError(

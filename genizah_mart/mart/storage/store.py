@@ -14,7 +14,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.storage.layout import FORMAT_VERSION, beside, check_version
-from genizah_mart.support.resources import SQL_FOLDER
+from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 DECLARATIONS = {
     path.stem: path.read_text(encoding="utf-8")
@@ -87,6 +87,7 @@ def load(connection: DuckDBPyConnection, store: sqlite3.Connection) -> None:
     (search_path,) = connection.execute("select current_setting('search_path')").fetchall()[0]
     connection.execute("detach database if exists genizah_store")
     connection.execute("attach ':memory:' as genizah_store; use genizah_store")
+    connection.execute(query_text("store/decision"))
     for name, declaration in DECLARATIONS.items():
         connection.execute(declaration)
         columns = connection.table(f"genizah_store.main.{name}").columns

@@ -19,11 +19,7 @@ _OUTGOING = "outgoing"
 
 @contextmanager
 def drafting(mart: Path, *, keep_previous: bool, start_from: Path | None) -> Iterator[Path]:
-    """The path of a copy of the mart, which replaces it if the block ends without error.
-
-    Within the block, do not open the mart itself: closing any handle on a file drops the
-    process's lock on it.
-    """
+    """The path of a copy of the mart, which replaces it if the block ends without error."""
     mart, folder = mart.resolve(), beside(mart, "build")
     draft, original = folder / DRAFT, start_from or mart
     with ExitStack() as stack:

@@ -1,6 +1,5 @@
--- Whether the store has a decision that the mart's own copy lacks, or has under another number. One row.
-select exists (
-    select verdict_id, fragment_id_1, fragment_id_2, verdict, who, decided_at, note from genizah_store.main.verdict_history
-    except
-    select verdict_id, fragment_id_1, fragment_id_2, verdict, who, decided_at, note from mart.main.verdict_history
-)
+-- A decision of the store's that the mart's own copy lacks, or has under another number. One row, or none.
+select verdict_id, genizah_store.decision(stored) from genizah_store.main.verdict_history as stored
+except
+select verdict_id, genizah_store.decision(copied) from mart.main.verdict_history as copied
+limit 1
