@@ -11,6 +11,10 @@ class GenizahError(Exception):
     """A problem that the user can fix. Its text names the place, the cause and the remedy."""
 
 
+class UnseenVerdictError(GenizahError):
+    """A verdict was refused, because the pair has gained one that its author had not seen."""
+
+
 class UnreadableError(GenizahError):
     """A source with too many bad rows. `rows` are the first of them, as in `rejected_rows`."""
 

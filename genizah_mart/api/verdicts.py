@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from genizah_mart.api.base import File, MartFile
-from genizah_mart.mart.storage.reading import connect
+from genizah_mart.mart.storage.warm import connect_warm
 from genizah_mart.support.progress import log
 
 if TYPE_CHECKING:
@@ -17,28 +18,69 @@ class VerdictMethods(MartFile):
     """The part of `Mart` that records what people decide."""
 
     def verdict(
-        self, first: str, second: str, decision: str, *, note: str = "", who: str | None = None
+        self,
+        first: str,
+        second: str,
+        decision: str,
+        *,
+        note: str = "",
+        who: str | None = None,
+        arrangement: str | None = None,
+        seen: Collection[int] | None = None,
+        wait: bool = True,
     ) -> pl.DataFrame:
-        """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored."""
-        from genizah_mart.mart.frames import frame
-        from genizah_mart.verdicts import recording
+        """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored.
 
-        name = who or self._settings().who or None
-        verdict_id = recording.record_verdict(self.path, first, second, decision, name, note)
-        recording.share(self.path)
-        with connect(self.path) as connection:
-            for sentence in recording.problems(connection, [verdict_id]).sentences:
-                log.warning("%s", sentence)
-            return frame(connection, "verdicts/recorded", [verdict_id])
+        `seen` are the `verdict_id`s of the `opinions` that you have read. If the pair has another,
+        this raises `UnseenVerdictError`. Without `arrangement`, your last from the light table
+        stays. Without `wait`, other DuckDB clients see the verdict a moment after this returns.
+        """
+        from genizah_mart.verdicts.recording import record_verdict
+
+        given = decision, self._name(who), note, arrangement, seen
+        return self._shared(record_verdict(self.path, first, second, *given), wait)
+
+    def undo(
+        self,
+        first: str,
+        second: str,
+        *,
+        who: str | None = None,
+        verdict_id: int | None = None,
+        wait: bool = True,
+    ) -> pl.DataFrame:
+        """Go back to what you held before your last decision on a pair, or before `verdict_id`.
+
+        That is a decision too, and its row is returned.
+        """
+        from genizah_mart.verdicts.recording import undo_verdict
+
+        undoing = undo_verdict(self.path, first, second, self._name(who), verdict_id)
+        return self._shared(undoing, wait)
 
     def import_verdicts(self, file: File) -> pl.DataFrame:
         """Add a colleague's verdicts. One row counts them, and the disagreements they bring."""
         import polars as pl
 
-        from genizah_mart.verdicts import pooling, recording
+        from genizah_mart.verdicts import pooling, sharing
 
         counts = pooling.import_verdicts(self._settings(), Path(file))._asdict()
-        recording.share(self.path)
+        sharing.share(self.path)
         for sentence in counts.pop("notices"):
             log.warning("%s", sentence)
         return pl.DataFrame(counts)
+
+    def _name(self, who: str | None) -> str | None:
+        return who or self._settings().who or None
+
+    def _shared(self, verdict_id: int, wait: bool) -> pl.DataFrame:
+        from genizah_mart.mart.frames import frame
+        from genizah_mart.verdicts import sharing
+
+        try:
+            with connect_warm(self.path) as connection:
+                for sentence in sharing.problems(connection, [verdict_id]).sentences:
+                    log.warning("%s", sentence)
+                return frame(connection, "verdicts/recorded", [verdict_id])
+        finally:
+            (sharing.share if wait else sharing.share_soon)(self.path)

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import genizah_mart
 from genizah_mart.cli.options import Format, Mart
@@ -14,7 +14,8 @@ def verdict(
     first: Annotated[str, Argument(help="One classmark.")],
     second: Annotated[str, Argument(help="The other.")],
     decision: Annotated[
-        Literal["join", "not-join", "unsure", "withdraw"], Argument(help="Your verdict.")
+        Literal["join", "not-join", "unsure", "withdraw", "undo"],
+        Argument(help="Your verdict. undo brings back the one that you had before."),
     ],
     note: Annotated[str, Option(help="Your reasons.")] = "",
     who: Annotated[str | None, Option(help="Your name.", show_default="your login")] = None,
@@ -22,7 +23,13 @@ def verdict(
     output: Format = "table",
 ) -> None:
     """Record or withdraw your verdict on a pair. The next refresh learns from it."""
-    recorded = genizah_mart.open(mart).verdict(first, second, decision, note=note, who=who)
+    opened = genizah_mart.open(mart)
+    if decision != "undo":
+        recorded = opened.verdict(first, second, decision, note=note, who=who)
+    elif note:
+        raise BadParameter("undo brings back your earlier note, and takes no new one.")
+    else:
+        recorded = opened.undo(first, second, who=who)
     print_frame(recorded, output)
 
 

@@ -14,7 +14,8 @@ from genizah_mart.mart.storage.reading import connect
 from genizah_mart.settings import Settings
 from genizah_mart.support.resources import query_text
 from genizah_mart.verdicts.history_files import read_history
-from genizah_mart.verdicts.recording import origin_of, problems, require_store
+from genizah_mart.verdicts.recording import origin_of, require_store
+from genizah_mart.verdicts.sharing import problems
 
 # Clocks that are set by a network differ by far less.
 _CLOCKS_DIFFER_BY = timedelta(minutes=1)
@@ -35,10 +36,13 @@ def import_verdicts(settings: Settings, path: Path) -> Imported:
     mart = settings.mart
     require_store(mart)
     login, here = None if settings.who else getpass.getuser(), origin_of(mart)
-    entries = [_credited(entry, login, here) for entry in read_history(path, settings.encoding)]
+    entries = read_history(path, settings.encoding)
     future = (datetime.now(UTC) + _CLOCKS_DIFFER_BY).isoformat()
     with connect(mart) as connection, store.writing(mart) as log:
-        store.load(connection, log)
+        store.catch_up(connection, log)
+        owners = list({entry.on_behalf_of or entry.who for entry in entries})
+        namesakes = connection.execute(query_text("verdicts/namesakes"), [owners, login]).fetchall()
+        entries = [_credited(entry, [name for (name,) in namesakes], here) for entry in entries]
         connection.execute("create temp table last_words as from resolved_history where is_latest")
         lacking = history.add_missing(log, entries)
         changes, left_out = _settle_changes(connection, log, entries, settings.who or login, future)
@@ -56,7 +60,7 @@ def import_verdicts(settings: Settings, path: Path) -> Imported:
     )
 
 
-def _credited(entry: HistoryRow, login: str | None, here: str) -> HistoryRow:
+def _credited(entry: HistoryRow, like_our_login: list[str], here: str) -> HistoryRow:
     """A login is no name: many people are `admin`. So one from elsewhere is another person.
 
     Formats 1 and 2 kept no origin, and their logins are known only by being the same as ours.
@@ -64,7 +68,7 @@ def _credited(entry: HistoryRow, login: str | None, here: str) -> HistoryRow:
     if entry.origin:
         owner = None if entry.origin == here else f"{entry.who} ({entry.origin})"
         return entry._replace(on_behalf_of=owner)
-    if (owner := entry.on_behalf_of or entry.who).lower() == (login or "").lower():
+    if (owner := entry.on_behalf_of or entry.who) in like_our_login:
         return entry._replace(on_behalf_of=f"{owner} (imported)")
     return entry
 

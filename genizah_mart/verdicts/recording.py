@@ -1,31 +1,30 @@
-"""Record and withdraw scholars' verdicts, and say where they disagree."""
+"""Record, withdraw and undo scholars' verdicts."""
 
 import getpass
 import hashlib
 import platform
 import re
-import subprocess
-import sys
+import sqlite3
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from itertools import dropwhile
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from duckdb import DuckDBPyConnection
-
-from genizah_mart.errors import GenizahError
+from genizah_mart.errors import GenizahError, UnseenVerdictError
 from genizah_mart.mart.lookup import fragment_id
 from genizah_mart.mart.storage import history, store
 from genizah_mart.mart.storage.history import HistoryRow
 from genizah_mart.mart.storage.layout import beside, require_mart
-from genizah_mart.mart.storage.publish import publish_verdicts
-from genizah_mart.mart.storage.reading import connect
-from genizah_mart.support.progress import log
+from genizah_mart.mart.storage.warm import connect_warm
 from genizah_mart.support.resources import query_text
 
 Verdict = Literal["join", "not_join", "unsure", "withdrawn"]
 
 MAX_TEXT_LENGTH = 20_000
-_MOST_SENTENCES = 20
+_NO_OPINION = "withdrawn", None, None
 _WORDS: dict[str, Verdict] = {
     "join": "join",
     "not join": "not_join",
@@ -34,13 +33,6 @@ _WORDS: dict[str, Verdict] = {
     "withdraw": "withdrawn",
     "withdrawn": "withdrawn",
 }
-
-
-class Problems(NamedTuple):
-    """How many there are, and sentences on the first."""
-
-    total: int
-    sentences: list[str]
 
 
 def verdict_named(word: str) -> Verdict:
@@ -58,40 +50,115 @@ def record_verdict(
     who: str | None,
     note: str = "",
     arrangement: str | None = None,
+    seen: Collection[int] | None = None,
 ) -> int:
     """Store a person's decision on two classmarks, however typed. Return its `verdict_id`.
 
     With no `who`, it is the login's. Our own connections see it at once, and other clients after
     `share`.
     """
-    verdict, name = verdict_named(verdict), (getpass.getuser() if who is None else who).strip()
-    if not name:
-        raise GenizahError("A verdict needs the name of the person who gives it.")
-    if max(len(name) + len(note), len(arrangement or "")) > MAX_TEXT_LENGTH:
+    verdict = verdict_named(verdict)
+    if max(len(who or "") + len(note), len(arrangement or "")) > MAX_TEXT_LENGTH:
         raise GenizahError(f"The note is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
-    require_store(mart)
-    with connect(mart) as connection:
-        one, other = sorted(fragment_id(connection, t, judged_too=True) for t in (first, second))
-        if one == other:
-            raise GenizahError(f"Both classmarks are {one}. A verdict is on two fragments.")
-        pair = {"first": one, "second": other}
-        standing = connection.execute(query_text("verdicts/standing"), pair | {"who": name})
-        holders, own, latest, origin = standing.fetchall()[0]
-        if verdict == "withdrawn" and own in (None, "withdrawn"):
+    with _deciding(mart, first, second, who) as pair:
+        standing = [each for each in pair.decisions if each.stands]
+        if seen is not None and (news := [e for e in standing if e.verdict_id not in seen]):
+            said = (f"{e.who} has just said “{e.verdict.replace('_', ' a ')}”" for e in news)
+            raise UnseenVerdictError(f"Not saved yet: {', and '.join(said)}.")
+        own = next((each for each in standing if each.is_own), None)
+        if verdict == "withdrawn" and not own:
+            holders = " and ".join(sorted(each.who for each in standing))
             others = f" Each withdraws their own, and it stands from {holders}." if holders else ""
-            raise GenizahError(f"{name} has no verdict on {one} and {other} to withdraw.{others}")
-        marks = dict(connection.execute(query_text("verdicts/classmarks"), pair).fetchall())
-    # A change of mind keeps the origin of what it changes, so that it does so in every mart.
-    if own is None and who is None:
-        origin = origin_of(mart)
-    entry = HistoryRow(one, other, verdict, name, _after(latest), note.strip() or None)._replace(
-        classmark_1=marks.get(one),
-        classmark_2=marks.get(other),
-        arrangement=arrangement,
-        origin=origin,
-    )
-    with store.writing(mart) as rows:
-        return history.append(rows, entry)
+            raise GenizahError(f"{pair.name} has no verdict on {pair} to withdraw.{others}")
+        laid = own.arrangement if own and arrangement is None else arrangement
+        return pair.append(verdict, note, laid)
+
+
+def undo_verdict(
+    mart: Path, first: str, second: str, who: str | None, verdict_id: int | None = None
+) -> int:
+    """Give again what a person held before a decision, by default their last on the pair."""
+    with _deciding(mart, first, second, who) as pair:
+        own = [each for each in pair.decisions if each.is_own]
+        until = list(dropwhile(lambda each: verdict_id not in (None, each.verdict_id), own[::-1]))
+        if not until:
+            raise GenizahError(f"{pair.name} has no such decision on {pair} to undo.")
+        undone, *earlier = until
+        if undone.opinion != own[-1].opinion:
+            raise GenizahError(f"{pair.name} has given {pair} another verdict since, which stands.")
+        return pair.append(*(earlier[0].opinion if earlier else _NO_OPINION))
+
+
+class _Decision(NamedTuple):
+    """A row of the query `verdicts/decisions`."""
+
+    verdict_id: int
+    verdict: str
+    who: str
+    note: str | None
+    arrangement: str | None
+    stands: bool
+    is_own: bool
+    decided_at: str
+    origin: str | None
+
+    @property
+    def opinion(self) -> tuple[str, str | None, str | None]:
+        if self.verdict == "withdrawn":
+            return _NO_OPINION
+        return self.verdict, self.note, self.arrangement
+
+
+@dataclass
+class _OpenPair:
+    """A pair on which one person is deciding, while nobody else can."""
+
+    log: sqlite3.Connection
+    ids: list[str]
+    classmarks: dict[str, str]
+    decisions: list[_Decision]
+    name: str
+    origin: str | None
+
+    def __str__(self) -> str:
+        return " and ".join(self.ids)
+
+    def append(self, verdict: str, note: str | None, arrangement: str | None) -> int:
+        moment, origin = datetime.now(UTC), self.origin
+        if own := [each for each in self.decisions if each.is_own]:
+            # The last may have come from a clock that runs ahead.
+            last = datetime.fromisoformat(own[-1].decided_at)
+            moment = max(moment, last + timedelta(microseconds=1))
+            # A change of mind keeps the origin of what it changes, and so holds in every mart.
+            origin = own[-1].origin
+        one, other = self.ids
+        entry = HistoryRow(one, other, verdict, self.name, store.as_time(moment))._replace(
+            note=(note or "").strip() or None,
+            classmark_1=self.classmarks.get(one),
+            classmark_2=self.classmarks.get(other),
+            arrangement=arrangement or None,
+            origin=origin,
+        )
+        return history.append(self.log, entry)
+
+
+@contextmanager
+def _deciding(mart: Path, first: str, second: str, who: str | None) -> Iterator[_OpenPair]:
+    if not (name := (getpass.getuser() if who is None else who).strip()):
+        raise GenizahError("A verdict needs the name of the person who gives it.")
+    require_store(mart)
+    with connect_warm(mart) as connection:
+        ids = sorted(fragment_id(connection, text, judged_too=True) for text in (first, second))
+        if ids[0] == ids[1]:
+            raise GenizahError(f"Both classmarks are {ids[0]}. A verdict is on two fragments.")
+        pair = {"first": ids[0], "second": ids[1]}
+        classmarks = dict(connection.execute(query_text("verdicts/classmarks"), pair).fetchall())
+        with store.writing(mart) as log:
+            store.catch_up(connection, log)
+            rows = connection.execute(query_text("verdicts/decisions"), pair | {"who": name})
+            decisions = list(map(_Decision._make, rows.fetchall()))
+            origin = origin_of(mart) if who is None else None
+            yield _OpenPair(log, ids, classmarks, decisions, name, origin)
 
 
 def origin_of(mart: Path) -> str:
@@ -106,35 +173,3 @@ def require_store(mart: Path) -> None:
     require_mart(mart)
     if not beside(mart, "sqlite").exists():
         beside(mart, "sqlite").touch()
-
-
-def _after(latest: str | None) -> str:
-    """Now, or just after the person's last decision if that came from a clock that runs ahead."""
-    moment = datetime.now(UTC)
-    if latest:
-        moment = max(moment, datetime.fromisoformat(latest) + timedelta(microseconds=1))
-    return store.as_time(moment)
-
-
-def share(mart: Path) -> None:
-    """Let other DuckDB clients see the stored verdicts. It never waits for a build."""
-    try:
-        if not publish_verdicts(mart):
-            log.info("The mart is being written. Other programs will see this when that ends.")
-    except GenizahError as error:
-        log.warning("This is stored, but other programs do not see it yet. %s", error)
-
-
-def share_soon(mart: Path) -> None:
-    """`share` in a process of its own, for a server that must go on reading the mart."""
-    code = f"import sys, pathlib, {__name__} as v; v.share(pathlib.Path(sys.argv[1]))"
-    subprocess.Popen([sys.executable, "-c", code, mart], stdin=subprocess.DEVNULL)
-
-
-def problems(connection: DuckDBPyConnection, verdict_ids: list[int]) -> Problems:
-    """The disputes, contradictions and missing fragments that some decisions touch."""
-    found = connection.execute(query_text("verdicts/disagreements"), [verdict_ids]).fetchall()
-    sentences = [sentence for (sentence,) in found[:_MOST_SENTENCES]]
-    if rest := len(found) - len(sentences):
-        sentences.append(f"The table verdict_problems has the other {rest:,}.")
-    return Problems(len(found), sentences)

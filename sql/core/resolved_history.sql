@@ -54,7 +54,7 @@ followed as (
     select
         h.verdict_id, h.verdict, h.decided_at, h.note, h.arrangement,
         coalesce(h.on_behalf_of, h.who) as who,
-        lower(nfc_normalize(trim(coalesce(h.on_behalf_of, h.who)))) as person,
+        genizah_person(coalesce(h.on_behalf_of, h.who)) as person,
         coalesce(a.fragment_id, a.classmark, a.id) as one,
         coalesce(b.fragment_id, b.classmark, b.id) as other,
         a.fragment_id is not null and b.fragment_id is not null as both_in_mart

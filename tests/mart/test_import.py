@@ -9,7 +9,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.verdicts.recording import record_verdict, share
+from genizah_mart.verdicts.recording import record_verdict
+from genizah_mart.verdicts.sharing import share
 from tests.mart.small_mart import add_verdict, execute
 from tests.support import cli, rows
 

@@ -98,7 +98,8 @@ def test_a_full_disk_is_a_message_while_copying_and_while_building(mart, spare_b
 
 def test_two_refreshes_readers_and_verdict_writers_at_once(mart):
     writer = (
-        "import sys, pathlib; from genizah_mart.verdicts.recording import record_verdict, share\n"
+        "import sys, pathlib; from genizah_mart.verdicts.recording import record_verdict\n"
+        "from genizah_mart.verdicts.sharing import share\n"
         "for n in range(4):\n"
         "    record_verdict(mart := pathlib.Path(sys.argv[1]), 'F6', 'F7', 'unsure', sys.argv[2])\n"
         "    share(mart)"

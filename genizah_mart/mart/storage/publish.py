@@ -28,7 +28,6 @@ from genizah_mart.mart.storage.snapshot import (
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
 
-
 # Waiting for readers to leave is worth as long as a copy would take.
 _COPIED_BYTES_PER_SECOND = 200e6
 
@@ -134,10 +133,8 @@ def editing(
         history.unite(connection, mart)
         _copy_loaded(connection, store.DECLARATIONS)
         yield connection
-        loaded = connection.execute("select count(*) from genizah_store.main.verdict_history")
-        if loaded.fetchall()[0][0] != store.count_verdicts(mart):
-            with store.reading(beside(mart, "sqlite")) as latest:
-                store.load(connection, latest)
+        with store.reading(beside(mart, "sqlite")) as latest:
+            store.catch_up(connection, latest)
         _copy_loaded(connection, ["verdict_history"])
 
 

@@ -101,6 +101,13 @@ def load(connection: DuckDBPyConnection, store: sqlite3.Connection) -> None:
     connection.execute("set search_path = ?", [search_path or "memory.main"])
 
 
+def catch_up(connection: DuckDBPyConnection, store: sqlite3.Connection) -> None:
+    """Load the store again if it has gained verdicts since."""
+    (loaded,) = connection.execute("select count(*) from genizah_store.verdict_history").fetchall()
+    if loaded != store.execute("select count(*) from verdict_history").fetchone():
+        load(connection, store)
+
+
 def show_loaded(connection: DuckDBPyConnection) -> None:
     """Hide the mart's own copy behind the loaded rows. As views, they refuse an `insert`."""
     for name in DECLARATIONS:

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.storage.reading import connect
-from genizah_mart.verdicts.recording import Verdict, record_verdict, share_soon
+from genizah_mart.verdicts.recording import Verdict, record_verdict
+from genizah_mart.verdicts.sharing import share_soon
 from genizah_mart.web import words
 from genizah_mart.web.desk.place import Pair
 

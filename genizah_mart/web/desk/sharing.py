@@ -14,7 +14,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.settings import load_settings
 from genizah_mart.support.files import scratch_folder
 from genizah_mart.verdicts.pooling import Imported, import_verdicts
-from genizah_mart.verdicts.recording import share_soon
+from genizah_mart.verdicts.sharing import share_soon
 from genizah_mart.web import data, show, words
 
 

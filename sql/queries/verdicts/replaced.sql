@@ -4,7 +4,7 @@ with history as materialized (from resolved_history)
 
 select
     earlier.verdict_id,
-    earlier.person = lower(nfc_normalize(trim($who))) as is_own,
+    earlier.person = genizah_person($who) as is_own,
     -- The decisions that may win only because their clock runs ahead.
     (
         select list(ahead.verdict_id)

@@ -37,6 +37,7 @@ def reshaping(connection: DuckDBPyConnection) -> Iterator[None]:
     yield
     for name in (ours.keys() & objects(connection).keys()) - published.keys():
         connection.execute(f"drop table {name}")
+    connection.execute(macros())
     rebuild_search(connection)
     shadowed = shadowed_functions(connection)
     for model in published.values():
