@@ -85,6 +85,7 @@ def count_verdicts(mart: Path) -> int:
 def load(connection: DuckDBPyConnection, store: sqlite3.Connection) -> None:
     """Copy the store's rows into the connection's database `genizah_store`, in memory."""
     (search_path,) = connection.execute("select current_setting('search_path')").fetchall()[0]
+    connection.execute("drop table if exists temp.main.resolved_history")
     connection.execute("detach database if exists genizah_store")
     connection.execute("attach ':memory:' as genizah_store; use genizah_store")
     connection.execute(query_text("store/decision"))

@@ -19,6 +19,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart.storage import snapshot, store
 from genizah_mart.mart.storage.layout import FORMAT_VERSION, beside
 from genizah_mart.mart.storage.reading import connect, show_live_logs
+from genizah_mart.support.resources import query_text
 from genizah_mart.support.system import handles_on, keep_writers_out
 
 
@@ -53,6 +54,7 @@ def connect_warm(mart: Path, *, live_logs: bool = True) -> Iterator[DuckDBPyConn
         try:
             if live_logs and (state := _store_state(mart)) != warm.store_state:
                 show_live_logs(warm.connection, mart)
+                warm.connection.execute(query_text("store/resolve_once"))
                 warm.store_state = state
             yield warm.connection
         except BaseException as error:
@@ -118,6 +120,6 @@ def _file_state(mart: Path, handle: int) -> object:
 
 def _store_state(mart: Path) -> object:
     if not (path := beside(mart, "sqlite")).exists():
-        return None
+        return ()
     status = path.stat()
     return status.st_ino, status.st_mtime_ns, status.st_size, store.count_verdicts(mart)
