@@ -5,6 +5,7 @@ import pytest
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
 from genizah_mart.sources.registry import read_source
+from genizah_mart.sources.texts.transcriptions import read_text
 from tests.support import cli, raw_tables, rows
 
 A, B = "T-S 12.1", "T-S 12.2"
@@ -129,3 +130,9 @@ def test_pgps_editions(public_data):
     tables = raw_tables("transcriptions", public_data / "pgp" / "pgp-text.tar.xz")
     assert tables["raw_transcriptions"]["document"].n_unique() > 7_700
     assert len(tables["raw_unreadable_rows"]) < 30
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_the_shortest_texts_are_not_taken_for_another_encoding(encoding, tmp_path):
+    for text in "[.", ". . . . . וע", "אב":
+        assert read_text(tmp_path, text.encode(encoding)) == text
