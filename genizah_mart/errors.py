@@ -5,6 +5,8 @@ from itertools import islice
 
 # How many of its rejected rows the log keeps of a refresh that fails.
 MOST_FAILED_ROWS = 200
+# For a BusyError. It is sysexits.h's EX_TEMPFAIL: nothing is wrong, try again later.
+BUSY_EXIT_CODE = 75
 
 
 class GenizahError(Exception):
@@ -13,6 +15,10 @@ class GenizahError(Exception):
 
 class UnseenVerdictError(GenizahError):
     """A verdict was refused, because the pair has gained one that its author had not seen."""
+
+
+class BusyError(GenizahError):
+    """Another job is running on this mart."""
 
 
 class UnreadableError(GenizahError):

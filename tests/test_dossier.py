@@ -41,15 +41,15 @@ def test_a_pairs_dossier_has_everything_and_loads_nothing(mart, tmp_path):
     assert text.count(HOSTILE) == 2
     evidence = mart.evidence("T-S 12.1", "T-S 12.2")
     assert len(evidence) > 1
-    assert [cell.text for cell in page.xpath("//table[1]//td[@class='number']")] == [
+    assert page.xpath("//*[@class='gm-weight']/text()") == [
         f"{weight:+.1f}" for weight in evidence["contribution"]
     ]
-    assert page.xpath("//script | //link | //*[@src]") == []
+    assert page.xpath("//script | //link | //*[@src] | //a[not(contains(@href, '://'))]") == []
 
 
 def test_one_fragments_dossier_lists_its_candidates(mart, tmp_path):
     page = written(mart, tmp_path / "d.html", "T-S 12.2")
-    assert page.xpath("//table[1]//td[1]/bdi/text()")[0] == "T-S 12.1"
+    assert page.xpath("//*[@class='gm-name']/bdi/text()")[0] == "T-S 12.1"
 
 
 def test_no_file_is_replaced_unasked(mart, tmp_path):

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from genizah_mart.study.names import SUBSETS
+from genizah_mart.api.shared import SUBSETS
 from genizah_mart.web import data, frame, naming, show, words
 from genizah_mart.web.analysis import feature_charts, runs
 
 
 def rankings() -> None:
     method = show.choice("Ranked by", words.RANKINGS, "method")
-    rows = data.load("rankings", run_id=run_id, method=method)
+    rows = data.load("study/rankings", run_id=run_id, method=method)
     left, right = st.columns(2, gap="large")
     with left:
         show.chart(
@@ -24,7 +24,7 @@ def rankings() -> None:
 
 
 def best_n() -> None:
-    rows = data.load("top_n", run_id=run_id)
+    rows = data.load("study/top_n", run_id=run_id)
     left, right = st.columns(2, gap="large")
     with left:
         show.chart(
@@ -50,8 +50,8 @@ def best_n() -> None:
 
 
 def selectors() -> None:
-    subsets = data.load("subsets", run_id=run_id)
-    ranked = naming.in_words(data.load("rankings", run_id=run_id, method="chi_squared"))
+    subsets = data.load("study/subsets", run_id=run_id)
+    ranked = naming.in_words(data.load("study/rankings", run_id=run_id, method="chi_squared"))
     show.chart(
         feature_charts.choices(subsets, ranked["feature"].to_list()),
         "A dot means that the selector kept the feature. Features run from best to worst by "
@@ -69,22 +69,22 @@ def selectors() -> None:
     )
     st.subheader("How steady CFS is", anchor=False)
     show.chart(
-        feature_charts.votes(data.load("votes", run_id=run_id)),
+        feature_charts.votes(data.load("study/votes", run_id=run_id)),
         "A full bar means that correlation-based selection (CFS) kept it in every fold.",
     )
 
 
 def searches() -> None:
-    names = data.load("searches", run_id=run_id)["subset"].to_list()
+    names = data.load("study/searches", run_id=run_id)["subset"].to_list()
     if not names:
         frame.stop("wrapper search in this study", "study --preset thesis")
     subset = show.select("Search", {name: SUBSETS[name] for name in names}, "search")
     show.chart(
-        feature_charts.search(data.load("search_history", run_id=run_id, subset=subset)),
+        feature_charts.search(data.load("study/search_history", run_id=run_id, subset=subset)),
         "Each dot is a set of features that the search tried, and the line is the best so far. "
         "A long search shows a sample of its dots.",
     )
-    gaps = data.load("search_gaps", run_id=run_id)
+    gaps = data.load("study/search_gaps", run_id=run_id)
     if gaps.height:
         st.subheader("Beside trying every subset", anchor=False)
         show.table(

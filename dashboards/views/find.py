@@ -3,7 +3,7 @@
 import streamlit as st
 
 from genizah_mart.web import address, data, frame, show
-from genizah_mart.web.desk import comparison, facts, lists, loaders, lookup, pictures, place
+from genizah_mart.web.desk import comparison, lists, lookup, pictures, place
 
 
 def link(pair: place.Pair) -> dict[str, str | None]:
@@ -29,7 +29,8 @@ def linked() -> place.Pair | None:
 
 
 def with_candidates() -> None:
-    rows, route = loaders.candidates(members, scope), place.Route(link)
+    rows, route = lists.with_chances(fragment.candidates(scope)), place.Route(link)
+    rows = rows.with_columns(fragment_id_1="matches_id", fragment_id_2="candidate_id")
     pairs = place.pairs_of(rows)
     pair = place.held(linked(), pairs, route)
     with above:
@@ -40,9 +41,8 @@ def with_candidates() -> None:
         comparison.compare(pair, route._replace(following=place.after(pair, pairs)), scope)
         return
     with st.container(width=760):
-        alone = data.load("desk/fragments", ids=[fragment_id], images=[]).to_dicts()
-        pictures.Surface.of(alone).draw({})
-        facts.describe(alone)
+        pictures.Surface.of([fragment]).draw({})
+        show.part("fragment.side_by_side", [fragment])
 
 
 info = frame.start("Find joins", "Name a fragment, and see which others may belong with it.")
@@ -59,7 +59,8 @@ here = address.current()
 fragment_id = lookup.fragment_id("classmark")
 other_id = lookup.fragment_id("with") if typed_other else fragment_id
 typed_pair = (fragment_id, other_id) if other_id != fragment_id else None
-members = data.load_live("desk/partners", fragment_id=fragment_id)["fragment_id"].to_list()
+fragment = data.mart().fragment(fragment_id)
+members = fragment.member_ids
 above = st.container()
 if typed_pair:
     place.held(None, [typed_pair], place.Route(link))
@@ -67,7 +68,6 @@ if typed_pair:
 else:
     with_candidates()
 
-verdicts = data.load_live("desk/verdicts", ids=[fragment_id])
-if verdicts.height:
+if fragment.opinions.height:
     st.subheader("Verdicts on this fragment", anchor=False)
-    show.table(lists.verdicts_in_words(verdicts), lists.VERDICTS)
+    show.table(lists.verdicts_in_words(fragment.opinions), lists.VERDICTS)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from genizah_mart.web import data, frame, show
-from genizah_mart.web.desk import lists, loaders, lookup, pictures, sharing
+from genizah_mart.web.desk import lists, lookup, pictures, sharing
 
 info = frame.start("Fragment", "All that the sources say of one fragment.")
 frame.need_fragments(info)
@@ -13,20 +13,19 @@ with st.container(width=460):
 if not typed:
     lookup.suggest_one()
 
-fragment_id = lookup.fragment_id("classmark")
-sections = {name: rows.to_dicts() for name, rows in loaders.live("show", fragment_id).items()}
+fragment = data.mart().fragment(lookup.fragment_id("classmark"))
 with st.container(horizontal=True, vertical_alignment="center"):
-    st.html(show.render("title.html", text=sections["fragment"][0]["classmark"]))
-    sharing.dossier([fragment_id])
+    st.html(show.render("title.html", text=fragment.classmark))
+    sharing.dossier([fragment.fragment_id])
 
 left, right = st.columns([5, 3], gap="large")
 above = left.container()
-left.html(show.render("fragment.html", part="records", **sections))
-right.html(show.render("fragment.html", part="summary", **sections))
+with left:
+    show.part("fragment.records", fragment)
+with right:
+    show.part("fragment.summary", fragment)
 with above:
-    alone = data.load("desk/fragments", ids=[fragment_id], images=[]).to_dicts()
-    pictures.Surface.of(alone).draw({}, with_outlines=False)
+    pictures.Surface.of([fragment]).draw({}, with_outlines=False)
 
 st.subheader("Candidates", anchor=False)
-members = sorted([fragment_id, *(row["fragment_id"] for row in sections["partners"])])
-lists.candidates(members, lookup.scope(), fragment_id)
+lists.candidates(fragment.candidates(lookup.scope()), fragment.fragment_id)

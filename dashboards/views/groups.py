@@ -17,7 +17,7 @@ COLUMNS: show.Columns = {
 def listed() -> None:
     with filters:
         library, which = lookup.library(), show.choice("List", WHICH, "which")
-    groups = data.load_live("desk/groups", library=library, which=which)
+    groups = data.load_live("fragments/groups", library=library, which=which)
     if groups.is_empty():
         st.info("No known group passes these filters.")
         return
@@ -29,29 +29,27 @@ def listed() -> None:
         "join_id",
         "groups",
         None,
-        lambda row: show.ask({"classmark": row["fragment_id"]}),
+        lambda row: show.ask({"classmark": row["first_id"]}),
         n_visible=14,
     )
 
 
 def opened() -> None:
     filters.button("All groups", on_click=show.ask, args=({"classmark": None},))
-    members = data.load_live("desk/members", fragment_id=lookup.fragment_id("classmark"))
+    members = data.load_live("fragments/group", fragment_id=lookup.fragment_id("classmark"))
     ids = members["fragment_id"].to_list()
     if len(ids) == 1:
         st.info("This fragment has no known partner.")
     with filters:
         sharing.dossier(ids)
-    said = {
-        "members": members.to_dicts(),
-        "problems": data.load_live("desk/problems", ids=ids).to_dicts(),
-        "opinions": data.load_live("desk/verdicts", ids=ids).to_dicts(),
-        "statements": data.load("desk/statements", ids=ids, among=False).to_dicts(),
-    }
-    for column, part in zip(st.columns(2, gap="large"), ("members", "statements"), strict=True):
-        column.html(show.render("group.html", part=part, **said))
+    left, right = st.columns(2, gap="large")
+    problems = data.load_live("verdicts/problems", ids=ids).to_dicts()
+    left.html(show.render("group.html", members=members.to_dicts(), problems=problems))
+    with right:
+        opinions = data.load_live("verdicts/opinions", ids=ids)
+        show.part("parts.what_is_said", data.load("fragments/statements", ids=ids), opinions)
     st.subheader("Candidates for the whole group", anchor=False)
-    lists.candidates(sorted(ids), lookup.scope())
+    lists.candidates(data.mart().stored_candidates(sorted(ids), lookup.scope()))
 
 
 info = frame.start("Groups", "Fragments that are known to belong together, and on whose word.")

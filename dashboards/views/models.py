@@ -3,7 +3,7 @@
 import polars as pl
 import streamlit as st
 
-from genizah_mart.study.names import CLASSIFIERS
+from genizah_mart.api.shared import CLASSIFIERS
 from genizah_mart.web import data, frame, naming, show, words
 from genizah_mart.web.analysis import model_charts, rules, runs
 
@@ -16,7 +16,7 @@ def comparison() -> None:
     with st.container(horizontal=True):
         name = show.choice("Measure", _MEASURES, "measure")
         baseline = show.select("Tested against", _BASELINES, "against")
-    rows = data.load("comparison", run_id=run_id, measure=name, baseline=baseline)
+    rows = data.load("study/comparison", run_id=run_id, measure=name, baseline=baseline)
     cells = model_charts.comparison_table(rows, words.MEASURES[name])
     show.table(cells, {column: column for column in cells.columns} | {"subset": "Features"})
     st.caption("▲ significantly higher, ▼ significantly lower: corrected resampled t-test at 0.05.")
@@ -26,10 +26,10 @@ def comparison() -> None:
         + (" The dashed line is “never a join”." if name == "accuracy" else ""),
     )
     st.subheader("On all features", anchor=False)
-    trials = data.load("trials", run_id=run_id, experiment="comparison").filter(subset="all")
+    trials = data.load("study/trials", run_id=run_id, experiment="comparison").filter(subset="all")
     real = {"real_precision": ("Precision among all possible pairs", "rare")}
     show.table(naming.in_order(trials), {"classifier": "Classifier", **words.SCORES, **real})
-    weighted = data.load("trials", run_id=run_id, experiment="weighting")
+    weighted = data.load("study/trials", run_id=run_id, experiment="weighting")
     if weighted.height:
         st.subheader("With the classes weighted", anchor=False)
         show.table(
@@ -46,7 +46,7 @@ def thresholds() -> None:
     cost = next((each for each in _COSTS if each == show.number("cost")), 1)
     label = "A false join costs this many missed ones"
     third.select_slider(label, _COSTS, **show.bound("cost", cost))
-    curves = data.load("thresholds", run_id=run_id, cost=float(cost))
+    curves = data.load("study/thresholds", run_id=run_id, cost=float(cost))
     with first:
         present = {
             name: label for name, label in CLASSIFIERS.items() if name in curves["classifier"]
@@ -81,7 +81,7 @@ def thresholds() -> None:
 
 
 def leakage() -> None:
-    rows = data.load("leakage", run_id=run_id)
+    rows = data.load("study/leakage", run_id=run_id)
     show.table(
         naming.in_order(rows),
         {
@@ -113,7 +113,7 @@ def two_runs() -> None:
         other = show.select("Beside", names, "beside", 520)
     if studies[other]["is_synthetic"] != studies[run_id]["is_synthetic"]:
         st.warning("**Synthetic data.** One of these two studies is of made-up fragments.")
-    rows = data.load("two_runs", first=run_id, second=other, measure=measure)
+    rows = data.load("study/two_runs", first=run_id, second=other, measure=measure)
     kind = "share" if words.MEASURES[measure].format.endswith("%") else "2"
     st.text(f"{name}\n{names[other]}")
     headings = {

@@ -9,11 +9,11 @@ from genizah_mart.web.contents import mart_charts
 
 
 def totals() -> None:
-    held, standing = data.load_row("contents"), data.load_live("standing").row(0, named=True)
+    held, standing = data.load_row("runs/totals"), data.mart().row("verdicts/counts")
     counts = {
-        "Fragments": held["n_fragments"],
-        "Known joins": held["n_joins"],
-        "Labelled pairs": held["n_pairs"],
+        "Fragments": held["fragments"],
+        "Known joins": held["joins"],
+        "Labelled pairs": held["labelled_pairs"],
         "Pairs with a verdict": standing["n_verdicts"],
         "Disputed pairs": standing["n_disputed"],
     }
@@ -27,7 +27,7 @@ def totals() -> None:
 
 def libraries() -> None:
     st.subheader("What the sources cover", anchor=False)
-    rows = data.load("coverage")
+    rows = data.load("fragments/coverage")
     unnamed = "All fragments" if rows.height == 1 else "Library unknown"
     counted = {
         "n_fragments": "Fragments",
@@ -45,17 +45,17 @@ def libraries() -> None:
 
 def sources() -> None:
     st.subheader("Sources and credits", anchor=False)
-    st.html(show.render("sources.html", sources=data.load("sources").to_dicts()))
+    st.html(show.render("sources.html", sources=data.load("runs/sources").to_dicts()))
     st.caption("The pair features and the study are after Rima Laidani's 2011 thesis.")
 
 
 def finder() -> None:
     st.subheader("Finding a fragment's partners", anchor=False)
-    evaluation = data.load_row("runs", kind="find_evaluation")
+    evaluation = data.load_row("runs/runs", kind="find_evaluation")
     if not evaluation:
         frame.missing("evaluation of the finder", "find --evaluate")
         return
-    hits = data.load("finder_headline", run_id=evaluation["run_id"])
+    hits = data.load("pairs/hit_rates", run_id=evaluation["run_id"])
     hard = " Hard cases lie in other folders and are described in other words."
     show.chart(
         mart_charts.finder_headline(hits),
@@ -68,11 +68,11 @@ def finder() -> None:
 
 def study() -> None:
     st.subheader("Telling joins from random pairs", anchor=False)
-    latest = data.load_row("runs", kind="study")
+    latest = data.load_row("runs/runs", kind="study")
     if not latest:
         frame.missing("study", "study")
         return
-    trials = data.load("trials", run_id=latest["run_id"], experiment="comparison")
+    trials = data.load("study/trials", run_id=latest["run_id"], experiment="comparison")
     show.table(
         naming.in_order(trials.filter(subset="all")), {"classifier": "Classifier", **words.SCORES}
     )
@@ -88,7 +88,7 @@ def study() -> None:
 def heights() -> None:
     st.subheader("The fragments", anchor=False)
     show.chart(
-        mart_charts.heights(data.load("heights")),
+        mart_charts.heights(data.load("fragments/heights")),
         "Each bar counts the measured fragments of one height. The last also has any above 45 cm.",
     )
 
@@ -96,7 +96,7 @@ def heights() -> None:
 def join_sizes() -> None:
     st.subheader("The known joins", anchor=False)
     show.chart(
-        mart_charts.join_sizes(data.load("join_sizes")),
+        mart_charts.join_sizes(data.load("fragments/join_sizes")),
         "Each bar counts the joins that have that many of their fragments in this mart.",
     )
 

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from genizah_mart.web import address, data, frame, show
-from genizah_mart.web.desk import facts, lists, loaders, newcomer
+from genizah_mart.web.desk import lists, newcomer
 
 MEASURES = {
     "height": ("Height (cm)", "height_cm"),
@@ -40,23 +40,25 @@ typed = {"describe": address.get("describe").strip(), "transcription": text.stri
 given = {name: value for name, value in (typed | measured).items() if value}
 if not (given or photograph):
     frame.end()
-if not loaders.has_model():
+if not data.mart().has_model():
     frame.stop("model of today's mart", "find")
 
 with st.spinner("Comparing it with every fragment"):
-    rows = newcomer.candidates(given, photograph)
+    pictured = {"photograph": str(photograph.path)} if photograph else {}
+    rows = lists.with_chances(data.mart().find(**given, **pictured))
 if rows.is_empty():
     st.info("There is nothing to suggest. Give more of it.")
     frame.end()
 
 columns = lists.candidate_columns(rows, rows["matches_id"][0])
 found = show.pick_row(rows, columns, "candidate_id", "candidate", n_visible=5)
-(candidate,) = data.load("desk/fragments", ids=[found["candidate_id"]], images=[]).to_dicts()
+candidate = data.mart().fragment(found["candidate_id"])
 left, right = st.columns([5, 3], gap="medium")
 with right:
-    newcomer.explain(found)
+    show.part("pair.chance", found)
+    show.part("pair.evidence", [], found)
 with left:
     above = st.container()
-    facts.describe([candidate])
+    show.part("fragment.side_by_side", [candidate])
 with above:
     newcomer.lay_beside(candidate, given, photograph)

@@ -40,7 +40,7 @@ def both(n_joins: int, n_non_joins: int) -> str:
 
 def count_pairs(name: str, chosen: dict[str, object]) -> data.Row:
     """Say how many pass the filters, and how many a limit could not be tried on."""
-    counts = data.load_row("pairs/counts", feature=name, **chosen)
+    counts = data.load_row("labelled_pairs/counts", feature=name, **chosen)
     text = f"{both(counts['n_joins'], counts['n_non_joins'])} pass the filters."
     if n_beyond := counts["n_beyond_limit"]:
         text += f" The limit leaves out {words.counted(n_beyond, 'pair')} for want of a value."
@@ -67,15 +67,20 @@ def distributions() -> None:
 def distribution(name: str, chosen: dict[str, object]) -> None:
     how = "Each colour sums to 100%. The more they differ, the more the feature tells."
     if is_numeric(name):
-        bins = data.load("pairs/histogram", feature=name, scale=words.feature(name).scale, **chosen)
+        bins = data.load(
+            "labelled_pairs/histogram", feature=name, scale=words.feature(name).scale, **chosen
+        )
         tail = "The last bar also holds the largest 2% of values."
         show.chart(mart_charts.histogram(bins, name), f"{how} {tail}")
     else:
-        show.chart(mart_charts.levels(data.load("pairs/levels", feature=name, **chosen), name), how)
+        show.chart(
+            mart_charts.levels(data.load("labelled_pairs/levels", feature=name, **chosen), name),
+            how,
+        )
 
 
 def medians(names: list[str], chosen: dict[str, object]) -> None:
-    rows = data.load("pairs/medians", features=names, **chosen)
+    rows = data.load("labelled_pairs/medians", features=names, **chosen)
     about = [words.feature(each) for each in rows["feature"]]
     scales = pl.Series([each.scale for each in about], dtype=pl.Float64)
     titles = pl.Series([each.title for each in about])
@@ -96,7 +101,7 @@ def listing() -> None:
     kind = show.choice("Show", {"all": "All", "joins": "Joins", "others": "Non-joins"}, "kind")
     is_join = None if kind == "all" else kind == "joins"
     count_pairs(name, chosen)
-    pairs = data.load("pairs/list", feature=name, is_join=is_join, **chosen)
+    pairs = data.load("labelled_pairs/list", feature=name, is_join=is_join, **chosen)
     if pairs.height:
         show.table(*naming.pair_table(pairs, list(dict.fromkeys([name, *features]))), height=460)
         listed = words.part(pairs.height, pairs["n_pairs"][0], "pair")
@@ -104,7 +109,7 @@ def listing() -> None:
 
 
 def known_joins() -> None:
-    groups = data.load("pairs/groups", **narrowed)
+    groups = data.load_live("fragments/groups", **narrowed)
     if groups.is_empty():
         st.info("No known join passes these filters.")
         return
@@ -122,10 +127,11 @@ def known_joins() -> None:
     )
     listed = words.part(groups.height, group["n_groups"], "known join")
     st.caption(f"{listed}, largest first. Select one to see it.")
-    members = data.load("pairs/members", join_id=group["join_id"])
-    drawn = members["fragment_id"].head(_DRAWN_MEMBERS).to_list()
+    members = data.load("fragments/join_members", join_id=group["join_id"])
+    ids = members["fragment_id"].to_list()
+    drawn = [data.mart().fragment(id_).facts for id_ in ids[:_DRAWN_MEMBERS]]
     with st.container(width=(width := 260 + 105 * len(drawn))):
-        outlines.draw(data.load("desk/fragments", ids=drawn, images=[]).to_dicts(), width=width)
+        outlines.draw(drawn, width=width)
     show.table(
         members,
         {
@@ -136,27 +142,22 @@ def known_joins() -> None:
             "title": ("Title", "wide"),
         },
     )
-    statements(group["join_id"])
-
-
-def statements(join_id: str) -> None:
-    rows = data.load("pairs/statements", join_id=join_id)
-    if rows.height:
-        st.subheader(words.part(rows.height, rows["n_statements"][0], "statement"), anchor=False)
-        names = {"kinds": words.LINKS, "places": words.STATED_IN}
-        st.html(show.render("statements.html", statements=rows.to_dicts(), **names))
+    said = data.load("fragments/statements", ids=ids)
+    show.part("parts.what_is_said", said, data.load_live("verdicts/opinions", ids=ids))
 
 
 info = frame.start("Pairs", "Known joins beside random pairs: what the classifiers learn from.")
 frame.need_fragments(info)
 with st.container(horizontal=True):
-    collection = show.narrow("Collection", data.load_row("facets")["collections"], "collection")
+    collection = show.narrow(
+        "Collection", data.load_row("fragments/choices")["collections"], "collection"
+    )
     typed = lookup.box("With the fragment", "classmark", "Any")
 narrowed = {
     "collection": collection,
     "fragment_id": lookup.fragment_id("classmark") if typed else None,
 }
-features = words.in_usual_order(data.load("pairs/features")["feature"])
+features = words.in_usual_order(data.load("labelled_pairs/features")["feature"])
 views = {"Distributions": distributions, "List": listing, "Known joins": known_joins}
 tab = show.tabs(*views)
 views[tab]()

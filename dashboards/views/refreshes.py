@@ -78,7 +78,7 @@ def rejected() -> None:
 
 
 def analyses() -> None:
-    if info and (runs := data.load("refreshes/all_runs")).height:
+    if info and (runs := data.load("runs/runs")).height:
         show.table(
             runs,
             {
@@ -92,7 +92,7 @@ def analyses() -> None:
         )
     else:
         st.info("No analysis has been published yet.")
-    jobs = data.load_live("refreshes/jobs")
+    jobs = data.load_live("runs/jobs")
     if jobs.height:
         st.subheader("The latest unattended runs", anchor=False)
         show.table(

@@ -6,7 +6,7 @@ import polars as pl
 import streamlit as st
 
 from genizah_mart.web import address, data, downloads, frame, show, words
-from genizah_mart.web.desk import comparison, lists, loaders, lookup, place, sharing
+from genizah_mart.web.desk import comparison, lists, lookup, place, sharing
 
 
 def link(pair: place.Pair) -> dict[str, str]:
@@ -25,7 +25,7 @@ def linked() -> place.Pair | None:
 
 
 def queue() -> None:
-    facets = data.load_row("facets")
+    facets = data.load_row("fragments/choices")
     with st.container(horizontal=True, vertical_alignment="bottom", key="gm-filters"):
         filters = {
             "library": lookup.library(),
@@ -35,8 +35,8 @@ def queue() -> None:
             "hide_copied": bool(facets["subjects"])
             and show.toggle("Hide copied descriptions", "hide_copied"),
         }
-    n_pairs, ranks = data.load_live("desk/queue_ranks", **filters).row(0)
-    rows = loaders.with_chances(data.load_live("desk/queue", scope=scope, ranks=ranks))
+    n_pairs, ranks = data.load_live("pairs/queue_ranks", **filters).row(0)
+    rows = lists.with_chances(data.load_live("pairs/queue", scope=scope, ranks=ranks))
     pairs = place.pairs_of(rows)
     pair = place.held(linked(), pairs, route)
     with st.container():
@@ -62,7 +62,7 @@ def look_back(rows: pl.DataFrame, columns: show.Columns, if_none: str) -> None:
 
 
 def decided() -> None:
-    verdicts = data.load_live("desk/verdicts", ids=None)
+    verdicts = data.load_live("verdicts/opinions").drop("arrangement")
     if_none = "There is no verdict yet. Give one in the queue, or on the Find joins page."
     look_back(lists.verdicts_in_words(verdicts), lists.VERDICTS, if_none)
     if verdicts.height:
@@ -72,12 +72,12 @@ def decided() -> None:
 
 def disputed() -> None:
     if_none = "No verdict is disputed, contradicted by other joins, or on a missing fragment."
-    look_back(data.load_live("desk/problems", ids=None), lists.PROBLEMS, if_none)
+    look_back(data.load_live("verdicts/problems"), lists.PROBLEMS, if_none)
 
 
 def exchange() -> None:
     sharing.importer()
-    history = data.load_live("desk/history")
+    history = data.load_live("verdicts/history")
     if history.height:
         st.caption("Every decision made here, for a colleague to import:")
         downloads.offer(history, "verdict_history")

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from genizah_mart.web import address, data, frame, show, words
-from genizah_mart.web.desk import lists, loaders, lookup
+from genizah_mart.web.desk import lists, lookup
 
 STEP, MOST = 25, 1_000_000
 TYPED = {
@@ -20,7 +20,7 @@ frame.need_fragments(info)
 query = show.text(
     "Words", "q", placeholder='Words that must all occur, or a "phrase"', icon=":material/search:"
 )
-choices = data.load_row("desk/choices")
+choices = data.load_row("fragments/choices")
 is_filtered = any(address.get(name) for name in ("library", "language", "material", *TYPED))
 is_open = st.session_state.setdefault("filters-open", is_filtered)
 with st.expander("Filters", is_open), st.container(horizontal=True, key="gm-filters"):
@@ -38,7 +38,7 @@ if not (query or filters):
     frame.end()
 
 top = int(show.number("top", STEP, MOST) or STEP)
-found = loaders.published("search", query, **filters, top=top)
+found = data.mart().search(query, **filters, top=top)
 if found.is_empty():
     st.info("Nothing was found. Every word must match: try fewer words or filters.")
     frame.end()

@@ -2,9 +2,8 @@
 
 import streamlit as st
 
+from genizah_mart.api.shared import LIMITS, examples
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.console.sandbox import LIMITS
-from genizah_mart.mart.graph.examples import examples
 from genizah_mart.web import address, data, downloads, frame, show, words
 from genizah_mart.web.contents import schema
 
@@ -48,7 +47,7 @@ def answer(query: str) -> None:
     if st.session_state.get("answer", [None])[0] != asked:
         try:
             with st.spinner("Running the query"):
-                st.session_state["answer"] = asked, *data.ask(query)
+                st.session_state["answer"] = asked, *data.mart().console(query)
         except GenizahError as error:
             show.problem(str(error), is_code="^" in str(error))
             return

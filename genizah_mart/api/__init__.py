@@ -4,24 +4,15 @@ Each module here holds one part of it. A method imports its work, polars include
 that quick commands start quickly.
 """
 
+from genizah_mart.api.documents import DocumentMethods
 from genizah_mart.api.dossiers import DossierMethods
-from genizah_mart.api.fragments import FragmentMethods
-from genizah_mart.api.pairs import PairMethods
-from genizah_mart.api.photographs import PhotographMethods
 from genizah_mart.api.runs import RunMethods
 from genizah_mart.api.tables import TableMethods
 from genizah_mart.api.verdicts import VerdictMethods
+from genizah_mart.api.views import ViewMethods
 
 
-class Mart(
-    FragmentMethods,
-    PairMethods,
-    VerdictMethods,
-    RunMethods,
-    TableMethods,
-    PhotographMethods,
-    DossierMethods,
-):
+class Mart(DossierMethods, ViewMethods, VerdictMethods, RunMethods, TableMethods, DocumentMethods):
     """A mart's file. It holds no connection, so each call sees the mart as it is then.
 
     Keyword settings are those of genizah.toml, and overrule it as flags do.

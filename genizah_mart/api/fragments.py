@@ -1,4 +1,4 @@
-"""Search for fragments, and read all that is known of one."""
+"""Search for fragments, and find the one that a classmark means."""
 
 from __future__ import annotations
 
@@ -25,10 +25,18 @@ class FragmentMethods(MartFile):
         with connect(self.path, live_logs=False) as connection:
             return search(connection, words, **filters)
 
-    def show(self, classmark: str) -> dict[str, pl.DataFrame]:
-        """All that is known of a fragment, as a frame for each section, by name."""
-        from genizah_mart.mart.fragment_sections import sections
+    def fragment_id(self, classmark: str) -> str:
+        """The id of the fragment that a loosely typed classmark means."""
         from genizah_mart.mart.lookup import fragment_id
 
-        with connect(self.path) as connection:
-            return sections(connection, fragment_id(connection, classmark))
+        with self._connect() as connection:
+            return fragment_id(connection, classmark)
+
+    def nearest_classmarks(self, text: str) -> list[str]:
+        """The few classmarks in the mart that are most like some text."""
+        from genizah_mart.mart.frames import frame
+        from genizah_mart.sources.classmarks import nearest
+
+        with self._connect() as connection:
+            every = frame(connection, "mart/classmarks", {"judged_too": False})
+        return nearest(text, every.to_series(1))

@@ -5,13 +5,21 @@ from __future__ import annotations
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from genizah_mart.api.base import File, MartFile
 from genizah_mart.mart.storage.reading import connect
 
 if TYPE_CHECKING:
     import polars as pl
+
+
+class AlignedLines(NamedTuple):
+    """Two fragments' lines, side by side across a tear. `right` and `left` name the two sides."""
+
+    right: str
+    left: str
+    lines: pl.DataFrame
 
 
 class PairMethods(MartFile):
@@ -69,9 +77,51 @@ class PairMethods(MartFile):
         from genizah_mart.finder.serving.live import pair_evidence
         from genizah_mart.mart.lookup import fragment_id
 
-        with connect(self.path) as connection:
+        with self._connect() as connection:
             ids = fragment_id(connection, first), fragment_id(connection, second)
             return pair_evidence(connection, *ids, self._settings().seed)
+
+    def aligned_lines(self, first_id: str, second_id: str) -> AlignedLines | None:
+        """How two transcriptions run on across a tear, if they fit better than by chance."""
+        from genizah_mart.finder.evidence.torn_lines import TornLines
+        from genizah_mart.finder.evidence.transcribed.alignment import RUNS_ON
+        from genizah_mart.finder.serving.live import current_finder
+
+        with self._connect() as connection:
+            corpus = current_finder(connection, self._settings().seed).corpus
+        family = next((each for each in corpus.families if isinstance(each, TornLines)), None)
+        a, b = corpus.gallery.numbers([first_id, second_id]).tolist()
+        if not (family and family.detail(a, b) and (fit := family.side_by_side(a, b))):
+            return None
+        names = {
+            number: self.row("fragments/fragment", fragment_id=id_)["classmark"]
+            for number, id_ in ((a, first_id), (b, second_id))
+        }
+        right, left = (
+            ", ".join(filter(None, [names[each.item], each.side])) for each in (fit.right, fit.left)
+        )
+        runs_on = fit.lines["across"].fill_null(0) > RUNS_ON
+        return AlignedLines(right, left, fit.lines.with_columns(runs_on=runs_on))
+
+    def stored_candidates(self, fragment_ids: Sequence[str], scope: str = "all") -> pl.DataFrame:
+        """The best candidates of any of some fragments, as the last `find` left them."""
+        from genizah_mart.mart.frames import frame
+
+        asked = {"members": list(fragment_ids), "scope": scope, "new": False}
+        with self._connect() as connection:
+            return frame(connection, "finder/candidates_of", asked | {"top": self._settings().top})
+
+    def scopes(self) -> list[str]:
+        """Where the finder can look in this mart: `all`, and perhaps `distant` and `elsewhere`."""
+        from genizah_mart.mart.frames import frame
+
+        with self._connect() as connection:
+            narrower = frame(connection, "finder/possible_scopes")
+        return ["all", *(scope.name for scope in narrower if scope.item())]
+
+    def has_model(self) -> bool:
+        """Whether `find` has stored a model that can weigh any pair."""
+        return self.row("pairs/has_model")["has_model"]
 
     def evaluate(self, sources: Sequence[str] = (), **settings: object) -> pl.DataFrame:
         """Measure the finder on hidden joins, in per cent, with the named sources' data or all."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +12,8 @@ from genizah_mart.api.base import File, MartFile
 if TYPE_CHECKING:
     import polars as pl
 
+    from genizah_mart.mart.photographs.arrangements import Face
+    from genizah_mart.photographs import LetterPair
     from genizah_mart.photographs.iiif import Plan
 
 
@@ -33,3 +36,21 @@ class PhotographMethods(MartFile):
 
         manifests = manifests_of(self.path, classmarks, folder, query)
         return download(self.path, manifests, None if into is None else Path(into), agree)
+
+    def faces(self, fragment_id: str) -> list[Face]:
+        """A fragment's usable photographs, each with its file, side and scale."""
+        from genizah_mart.mart.photographs.arrangements import faces_of
+
+        return faces_of(self.path, fragment_id)
+
+    def like_letters(self, first_id: str, second_id: str) -> list[LetterPair]:
+        """Crops of the letter shapes that two hands share. They need the extra `photographs`."""
+        from genizah_mart.mart.photographs import like_letters_of
+
+        return like_letters_of(self.path, first_id, second_id) if find_spec("cv2") else []
+
+    def draw_arrangement(self, arrangement: str) -> bytes:
+        """A PNG of an opinion's `arrangement`: the pieces as they lay on the light table."""
+        from genizah_mart.mart.photographs.arrangements import picture_of
+
+        return picture_of(self.path, arrangement)

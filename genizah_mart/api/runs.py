@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from genizah_mart.api.base import MartFile
-from genizah_mart.mart.storage.reading import connect
+from genizah_mart.api.base import MartFile, RowStream
+from genizah_mart.api.named_queries import named_query
+from genizah_mart.mart.storage.layout import beside
+from genizah_mart.operations.status import connect_to_logs
+from genizah_mart.support.progress import log
 
 if TYPE_CHECKING:
     import polars as pl
+
+Stamp = tuple[object, ...]
+
+_STATUS = ("refreshes_in_brief", "results", "verdict_problems", "confirmed", "jobs")
 
 
 class RunMethods(MartFile):
@@ -41,31 +49,66 @@ class RunMethods(MartFile):
 
     def contents(self) -> pl.DataFrame:
         """One row that counts what the mart holds."""
-        from genizah_mart.mart.frames import frame
-
-        with connect(self.path) as connection:
-            return frame(connection, "mart/contents")
+        return self._read_afresh("runs/contents")
 
     def status(self, last: int = 10) -> pl.DataFrame:
         """The latest refreshes, with what they changed and the results that read them."""
         from genizah_mart.mart.frames import frame
-        from genizah_mart.operations.status import connect_to_logs
 
         with connect_to_logs(self.path) as connection:
             name = "refreshes" if self.path.exists() else "unpublished"
-            return frame(connection, f"status/{name}", [last])
+            return frame(connection, f"api/status/{name}", {"last": last})
+
+    def status_tables(self, last: int = 10) -> Iterator[tuple[str, RowStream]]:
+        """All that the command `status` prints, by name. Read each table before the next."""
+        with connect_to_logs(self.path) as connection:
+            if is_published := self.path.exists():
+                yield "totals", RowStream.of(connection.execute(named_query("runs/totals").sql))
+            for name in _STATUS if is_published else ("unpublished", "jobs"):
+                result = connection.execute(named_query(f"status/{name}").sql, {"last": last})
+                yield name, RowStream.of(result)
+
+    def has_logs(self) -> bool:
+        """Whether any refresh was tried. Until one is published, queries can read only the logs."""
+        return beside(self.path, "sqlite").exists()
+
+    def stamps(self) -> tuple[Stamp, Stamp]:
+        """One value that changes with the mart's file, and one with each verdict or log entry."""
+        return _stamp(self.path.resolve()), _stamp(beside(self.path, "sqlite"))
 
     def study(self, **settings: object) -> pl.DataFrame:
         """Run the study, and return how each classifier did with all features, in per cent."""
-        from genizah_mart.mart.frames import frame
         from genizah_mart.study.run import run_study
 
-        run_id = run_study(self._settings(**settings))
-        with connect(self.path) as connection:
-            return frame(connection, "study/headline", {"run_id": run_id})
+        run_id = run_study(chosen := self._settings(**settings))
+        log.info("Run %d, split by %s. All features, in per cent:", run_id, chosen.split)
+        return self._read_afresh("study/headline", run_id=run_id)
 
-    def run(self, **settings: object) -> list[str]:
+    def run(self, *, with_study: bool = True, **settings: object) -> list[str]:
         """Fetch, refresh, study and find, each if it is due, and return the steps taken."""
         from genizah_mart.operations.jobs import run_job
 
-        return run_job(self._settings(**settings))
+        return run_job(self._settings(**settings), with_study=with_study)
+
+    def schedule(self, cron: str, command: Sequence[str]) -> None:
+        """Repeat a command that calls `run`, on a cron expression, until interrupted."""
+        from genizah_mart.operations.schedule import repeat
+
+        repeat(cron, list(command), self.path)
+
+    def scheduler_entry(self, scheduler: str, cron: str, command: Sequence[str]) -> str:
+        """What `crontab`, `systemd`, `launchd` or `windows` needs to repeat that command."""
+        from genizah_mart.operations.cron import parse_cron
+        from genizah_mart.operations.schedulers import WRITERS, warn_of_guarded_folders
+
+        entry = WRITERS[scheduler](parse_cron(cron), list(command), Path.cwd())
+        if scheduler == "launchd":
+            warn_of_guarded_folders(self._settings())
+        return entry
+
+
+def _stamp(path: Path) -> Stamp:
+    if not path.exists():
+        return (str(path),)
+    status = path.stat()
+    return str(path), status.st_ino, status.st_mtime_ns, status.st_size

@@ -4,18 +4,14 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-import msgspec
 from typer import Argument, Option, Typer
 
+import genizah_mart
 from genizah_mart.cli.options import Format, Mart, OutputFormat, Seed
-from genizah_mart.cli.output import print_rows
-from genizah_mart.settings import Settings, load_settings
-from genizah_mart.support.progress import log
-from genizah_mart.support.resources import query_text
+from genizah_mart.cli.output import print_frame
 
 if TYPE_CHECKING:
-    from genizah_mart.documents.choice import Tables
-    from genizah_mart.mart.results import Run
+    from genizah_mart.api.documents import DocumentScores
 
 app = Typer(
     help="Select features of digits, drop caps and pages, and find the text in scans.",
@@ -56,15 +52,8 @@ def digits(
     output: Format = "table",
 ) -> None:
     """Compare five descriptors of small images, before and after selection."""
-    from genizah_mart.documents.digits import study_digits
-    from genizah_mart.documents.labelled import load_labelled
-
-    settings = load_settings(seed=seed, mart=mart)
     names = [name.value for name in DescriptorName if not descriptor or name in descriptor]
-    data = load_labelled(images, label, encoding=settings.encoding)
-    run = _start("digits", settings, descriptors=names, budget=budget, label=label)
-    tables = study_digits(data, names, budget, settings.seed)
-    _report(settings, run, images, tables, output)
+    _print(genizah_mart.open(mart).study_digits(images, names, budget, label, seed=seed), output)
 
 
 @app.command()
@@ -80,13 +69,7 @@ def dropcaps(
     output: Format = "table",
 ) -> None:
     """Tell styles apart by selected patterns, and by the Zipf graph."""
-    from genizah_mart.documents.dropcaps import study_dropcaps
-    from genizah_mart.documents.labelled import load_labelled
-
-    settings = load_settings(seed=seed, mart=mart)
-    data = load_labelled(images, label, book, encoding=settings.encoding)
-    run = _start("dropcaps", settings, budget=budget, label=label, book=book)
-    _report(settings, run, images, study_dropcaps(data, budget, settings.seed), output)
+    _print(genizah_mart.open(mart).study_dropcaps(images, budget, label, book, seed=seed), output)
 
 
 @app.command()
@@ -100,19 +83,7 @@ def text(
     output: Format = "table",
 ) -> None:
     """Train, score and save a classifier of tiles as text or not."""
-    from genizah_mart.documents.pages import load_pages
-    from genizah_mart.documents.text import study_text
-    from genizah_mart.documents.tile_classifier import check_replaceable
-
-    settings = load_settings(seed=seed, mart=mart)
-    model = _model_path(model, settings)
-    check_replaceable(model)
-    loaded, n_skipped = load_pages(pages)
-    run = _start("text", settings, budget=budget, hold_out=hold_out)
-    classifier, tables = study_text(loaded, n_skipped, hold_out, budget, settings.seed)
-    classifier.save(model)
-    log.info("Saved the classifier as %s. Apply it with: genizah-mart documents detect", model)
-    _report(settings, run, pages, tables, output)
+    _print(genizah_mart.open(mart).study_text(pages, budget, hold_out, model, seed=seed), output)
 
 
 @app.command()
@@ -126,47 +97,14 @@ def detect(
     output: Format = "table",
 ) -> None:
     """Write a mask and an overlay of the text in each scan, with the saved classifier."""
-    from genizah_mart.documents import detection
-    from genizah_mart.documents.tile_classifier import TileClassifier
-
-    classifier = TileClassifier.load(_model_path(model, load_settings(mart=mart)))
-    rows = detection.detect(scans, classifier, out, smooth, height)
-    print_rows(detection.Detection._fields, rows, output)
+    print_frame(genizah_mart.open(mart).detect_text(scans, out, model, smooth, height), output)
 
 
-def _model_path(given: Path | None, settings: Settings) -> Path:
-    return given or settings.mart.with_suffix(".tiles.npz")
-
-
-def _start(kind: str, settings: Settings, **options: object) -> "Run":
-    """Begin a run. A mart that cannot take its results is refused before the long work."""
-    from genizah_mart.mart.refresh import ensure_mart
-    from genizah_mart.mart.results import Run
-
-    ensure_mart(settings.mart)
-    return Run(kind, None, msgspec.json.encode(options).decode(), settings.seed)
-
-
-def _report(
-    settings: Settings, run: "Run", source: Path, tables: "Tables", output: OutputFormat
-) -> None:
-    """Publish the results and print the scores: as the paper's tables, or all as one."""
-    import polars as pl
-
-    from genizah_mart.documents.tables import paper_tables
-    from genizah_mart.mart.results import publish_run
-    from genizah_mart.mart.storage.reading import connect
-
-    about = tables["document_sets"].with_columns(source=pl.lit(source.resolve().name))
-    run_id = publish_run(settings.mart, run, tables | {"document_sets": about})
-    log.info("Run %d, in per cent. %s", run_id, about["protocol"].item())
-    if "caveat" in about:
-        log.warning(about["caveat"].item())
-    with connect(settings.mart) as connection:
-        scores = connection.sql(query_text("documents/scores"), params={"run_id": run_id}).pl()
+def _print(scores: "DocumentScores", output: OutputFormat) -> None:
+    """As the paper's tables, or all as one."""
     if output != "table":
-        print_rows(scores.columns, scores.iter_rows(), output)
+        print_frame(scores.rows, output)
         return
-    for title, rows in paper_tables(run.kind, scores).items():
-        print_rows(rows.columns, rows.iter_rows(), output, title)
+    for title, rows in scores.tables.items():
+        print_frame(rows, output, title)
         print()

@@ -8,7 +8,6 @@ from typer import Argument, Option
 from genizah_mart.cli.options import Cluster, Format, Mart, OutputFormat, Seed
 from genizah_mart.cli.output import print_rows
 from genizah_mart.errors import GenizahError
-from genizah_mart.settings import Settings
 
 if TYPE_CHECKING:
     import polars as pl
@@ -90,20 +89,10 @@ def find(
         describe=describe, height=height, width=width, lines=lines, transcription=transcription,
         photograph=photograph, top=top, cluster=cluster, seed=seed,
     )  # fmt: skip
-    _print(found, output)
+    print_candidates(found, output)
 
 
-def find_and_print(settings: Settings, output: OutputFormat) -> None:
-    from genizah_mart.finder.serving.questions import best_pairs
-    from genizah_mart.finder.serving.run import find_all
-    from genizah_mart.mart.storage.reading import connect
-
-    find_all(settings)
-    with connect(settings.mart) as connection:
-        _print(best_pairs(connection, "all", new=False), output)
-
-
-def _print(found: "pl.DataFrame", output: OutputFormat) -> None:
+def print_candidates(found: "pl.DataFrame", output: OutputFormat) -> None:
     if output == "table":
         shown = [name for name in _ON_SCREEN if name in found]
         if (

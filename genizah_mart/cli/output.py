@@ -3,7 +3,7 @@
 import csv
 import re
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -15,7 +15,6 @@ from genizah_mart.mart.exports.spreadsheet import as_text_cell
 
 if TYPE_CHECKING:
     import polars as pl
-    from duckdb import DuckDBPyConnection
 
 TABLE_ROWS = 500
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -26,11 +25,6 @@ Rows = Iterable[Sequence[Any]]
 def printable(text: str) -> str:
     """`text` with the characters that would steer a terminal spelt out."""
     return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)
-
-
-def print_result(result: "DuckDBPyConnection", output: OutputFormat, title: str = "") -> None:
-    """Print the rows of the query that a connection has just executed."""
-    print_rows([column[0] for column in result.description], _stream(result), output, title)
 
 
 def print_frame(frame: "pl.DataFrame", output: OutputFormat, title: str = "") -> None:
@@ -47,11 +41,6 @@ def print_rows(columns: Sequence[str], rows: Rows, output: OutputFormat, title: 
         writer.writerows(map(as_text_cell, row) for row in rows)
     else:
         _print_json(columns, rows)
-
-
-def _stream(result: "DuckDBPyConnection") -> Iterator[Sequence[Any]]:
-    while batch := result.fetchmany(10_000):
-        yield from batch
 
 
 def _print_json(columns: Sequence[str], rows: Rows) -> None:

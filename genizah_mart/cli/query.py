@@ -7,8 +7,7 @@ from typer import Argument, Option
 
 import genizah_mart
 from genizah_mart.cli.options import Format, Mart
-from genizah_mart.cli.output import print_result
-from genizah_mart.settings import load_settings
+from genizah_mart.cli.output import print_rows
 from genizah_mart.support.progress import log
 
 
@@ -18,11 +17,8 @@ def sql(
     output: Format = "table",
 ) -> None:
     """Run a read-only query on the mart."""
-    from genizah_mart.mart.storage.reading import connect_for
-
-    # Row by row, so that a result of any size can go down a pipe.
-    with connect_for(query, load_settings(mart=mart).mart) as connection:
-        print_result(connection.execute(query), output)
+    with genizah_mart.open(mart).stream(query) as result:
+        print_rows(result.columns, result.rows, output)
 
 
 def export(

@@ -7,7 +7,7 @@ from typer import Option
 
 import genizah_mart
 from genizah_mart.cli.options import Cluster, Format, Mart, Seed
-from genizah_mart.cli.output import print_frame, print_rows
+from genizah_mart.cli.output import print_frame
 from genizah_mart.settings import Derivation
 
 Paths = list[Path] | None
@@ -85,15 +85,5 @@ def refresh(
         seed=seed,
     )
     print_frame(contents, output, f"Published {opened.path}")
-    if output == "table":
-        _print_agreement(opened.path)
-
-
-def _print_agreement(mart: Path) -> None:
-    from genizah_mart.mart.storage.reading import connect
-
-    with connect(mart, live_logs=False) as connection:
-        agreement = connection.table("photograph_agreement")
-        if rows := agreement.fetchall():
-            title = "How the photographs agree with the catalogues"
-            print_rows(agreement.columns, rows, "table", title)
+    if output == "table" and (agreement := opened.query("photographs/agreement")).height:
+        print_frame(agreement, output, "How the photographs agree with the catalogues")

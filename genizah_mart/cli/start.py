@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+import msgspec
 from typer import Option
 
 import genizah_mart
@@ -49,20 +50,16 @@ def start(
     mart: Mart = None,
 ) -> None:
     """Fetch the public sources, build the mart, find candidates and open the dashboard."""
-    import msgspec
-
-    from genizah_mart.operations.jobs import run_job
-
     if not SETTINGS_FILE.exists():
         named = msgspec.json.encode(str(mart or "data/genizah.duckdb")).decode()
         text = _SETTINGS.format(mart=f"{'' if mart else '# '}mart = {named}")
         SETTINGS_FILE.write_text(text, encoding="utf-8")
         log.info("Wrote %s, which you can edit.", SETTINGS_FILE)
     settings = load_settings(mart=mart)
-    if not (settings.sources or any(getattr(settings, key) for key in SHORTHANDS)):
-        settings = msgspec.structs.replace(settings, fetch=True)
-    run_job(settings, with_study=False)
-    print_frame(genizah_mart.open(settings.mart).contents(), "table", str(settings.mart))
+    has_sources = settings.sources or any(getattr(settings, key) for key in SHORTHANDS)
+    opened = genizah_mart.open(mart)
+    opened.run(with_study=False, fetch=settings.fetch or not has_sources)
+    print_frame(opened.contents(), "table", str(settings.mart))
     if dashboard:
         from genizah_mart.web.server import serve
 

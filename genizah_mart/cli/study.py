@@ -5,11 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-from genizah_mart.cli.options import Cluster, Format, Mart, OutputFormat, Seed
-from genizah_mart.cli.output import print_result
-from genizah_mart.settings import Preset, Settings, Split, load_settings
-from genizah_mart.support.progress import log
-from genizah_mart.support.resources import query_text
+import genizah_mart
+from genizah_mart.cli.options import Cluster, Format, Mart, Seed
+from genizah_mart.cli.output import print_frame
+from genizah_mart.settings import Preset, Split
 
 
 def study(
@@ -38,7 +37,8 @@ def study(
     output: Format = "table",
 ) -> None:
     """Rank and select features, evaluate classifiers, and write a report."""
-    settings = load_settings(
+    opened = genizah_mart.open(mart)
+    headline = opened.study(
         preset=preset,
         split=split,
         exhaustive=exhaustive,
@@ -46,19 +46,7 @@ def study(
         report=report,
         cluster=cluster,
         seed=seed,
-        mart=mart,
     )
-    study_and_print(settings, output)
-
-
-def study_and_print(settings: Settings, output: OutputFormat) -> None:
-    from genizah_mart.mart.storage.reading import connect
-    from genizah_mart.mart.storage.snapshot import read_info
-    from genizah_mart.study.run import run_study
-
-    run_id = run_study(settings)
-    log.info("Run %d, split by %s. All features, in per cent:", run_id, settings.split)
-    with connect(settings.mart) as connection:
-        title = "Synthetic data" if read_info(connection).is_synthetic else ""
-        headline = connection.execute(query_text("study/headline"), {"run_id": run_id})
-        print_result(headline, output, title)
+    print_frame(
+        headline, output, "Synthetic data" if opened.row("runs/info")["is_synthetic"] else ""
+    )

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from genizah_mart.errors import GenizahError, as_reason
+from genizah_mart.errors import BusyError, GenizahError, as_reason
 from genizah_mart.mart.kept_sources import with_downloads
 from genizah_mart.mart.provenance import input_checksums
 from genizah_mart.mart.storage import store
@@ -21,13 +21,6 @@ from genizah_mart.sources import downloads
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
 from genizah_mart.support.versions import versions
-
-# sysexits.h's EX_TEMPFAIL: nothing is wrong, try again later.
-BUSY_EXIT_CODE = 75
-
-
-class BusyError(GenizahError):
-    """Another job is running on this mart."""
 
 
 def run_job(settings: Settings, *, with_study: bool = True) -> list[str]:

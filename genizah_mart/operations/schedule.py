@@ -9,10 +9,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import NoReturn
 
-from genizah_mart.errors import GenizahError
+from genizah_mart.errors import BUSY_EXIT_CODE, GenizahError
 from genizah_mart.mart.storage import store
 from genizah_mart.operations.cron import parse_cron
-from genizah_mart.operations.jobs import BUSY_EXIT_CODE
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
 

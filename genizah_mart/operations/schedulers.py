@@ -9,9 +9,8 @@ from itertools import pairwise, product
 from pathlib import Path
 from xml.etree import ElementTree
 
-from genizah_mart.errors import GenizahError
+from genizah_mart.errors import BUSY_EXIT_CODE, GenizahError
 from genizah_mart.operations.cron import WEEKDAYS, Cron
-from genizah_mart.operations.jobs import BUSY_EXIT_CODE
 from genizah_mart.settings import SETTINGS_FILE, Settings
 from genizah_mart.support.progress import log
 

@@ -1,29 +1,25 @@
-"""Cached queries on the mart. The cache is keyed on its contents, so it outlives no change."""
+"""The pages' cached `Mart`. The cache is keyed on the mart's contents, so it outlives no change."""
 
 import os
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cached_property
+from functools import cached_property, partial, wraps
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
-import duckdb
 import polars as pl
 import streamlit as st
-from duckdb import DuckDBPyConnection
 
+from genizah_mart.api import Mart
+from genizah_mart.api.base import READING_ERRORS
+from genizah_mart.api.base import Row as Row
+from genizah_mart.api.runs import Stamp
+from genizah_mart.api.shared import Face
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart import lookup
-from genizah_mart.mart.console.sandbox import lock_down, run_query
-from genizah_mart.mart.storage.layout import beside
-from genizah_mart.mart.storage.reading import connect
-from genizah_mart.operations.status import connect_to_logs
-from genizah_mart.sources.classmarks import nearest
-from genizah_mart.support.resources import query_text
+from genizah_mart.settings import photograph_downloads
 
-Row = dict[str, Any]
-Stamp = tuple[object, ...]
+Method = TypeVar("Method", bound=Callable[..., Any])
 
 
 class Version(NamedTuple):
@@ -33,103 +29,101 @@ class Version(NamedTuple):
     stored: Stamp
 
 
+@st.cache_data(max_entries=1000, show_spinner=False)
+def _kept(question: tuple[object, ...], key: Stamp, _answer: Callable[[], Any]) -> Any:
+    return _answer()
+
+
+def _cached(method: Method, *, is_live: bool = False) -> Method:
+    """Keep a method's answers until the next refresh or run. Live ones end with any verdict too."""
+
+    @wraps(method)
+    def cached(mart: "_CachedMart", /, *arguments: object, **options: object) -> Any:
+        key = tuple(mart.version) if is_live else mart.version.published
+        answer = partial(method, mart, *arguments, **options)
+        return _kept((method.__name__, arguments, options), key, answer)
+
+    return cast(Method, cached)
+
+
+class _CachedMart(Mart):
+    """The mart during one run of a page. Its snapshot is opened only on a cache miss."""
+
+    query = _cached(Mart.query, is_live=True)
+    published_query = _cached(Mart.query)
+    find = _cached(Mart.find, is_live=True)
+    stored_candidates = _cached(Mart.stored_candidates, is_live=True)
+    search = _cached(Mart.search)
+    fragment_id = _cached(Mart.fragment_id)
+    scopes = _cached(Mart.scopes)
+    evidence = _cached(Mart.evidence)
+    aligned_lines = _cached(Mart.aligned_lines)
+    like_letters = _cached(Mart.like_letters)
+
+    def faces(self, fragment_id: str) -> list[Face]:
+        """A download changes these too."""
+        records = photograph_downloads(self.path) / "records"
+        key = *self.version.published, records.exists() and records.stat().st_mtime_ns
+        return _kept(("faces", fragment_id), key, partial(Mart.faces, self, fragment_id))
+
+    @cached_property
+    def version(self) -> Version:
+        # Both stamps are taken before the snapshot, so that no old rows get a new key.
+        file, stored = self.stamps()
+        if not self.path.exists():
+            return Version(file, stored)
+        try:
+            held = _kept(("version",), file, lambda: Mart.query(self, "runs/version").rows())
+        except READING_ERRORS:  # The page's first query will say why.
+            return Version(file, stored)
+        return Version((file[0], *held), stored)
+
+
+_MART: ContextVar[_CachedMart] = ContextVar("mart")
+
+
 def mart_path() -> Path:
     """The mart that this server shows."""
     return Path(os.environ["GENIZAH_MART"])
 
 
-def has_logs() -> bool:
-    """Whether any refresh was tried. Without a mart, queries can read the logs and nothing else."""
-    return beside(mart_path(), "sqlite").exists()
-
-
-def _stamp(path: Path) -> Stamp:
-    """Something that changes whenever a file is replaced or written to."""
-    if not path.exists():
-        return (str(path),)
-    status = path.stat()
-    return str(path), status.st_ino, status.st_mtime_ns, status.st_size
-
-
-class _Visit(ExitStack):
-    """One run of a page. It opens the mart only on a cache miss, and closes it at the end.
-
-    A connection that stayed open would keep users from opening the mart for writing.
-    """
-
-    @cached_property
-    def connection(self) -> DuckDBPyConnection:
-        if not mart_path().exists():
-            return self.enter_context(connect_to_logs(mart_path()))
-        connection = self.enter_context(connect(mart_path()))
-        connection.execute(query_text("dashboard/chosen_pairs"))
-        lock_down(connection)
-        return connection
-
-    @cached_property
-    def version(self) -> Version:
-        # Both stamps are taken before the snapshot, so that no old rows get a new key.
-        file, stored = _stamp(mart_path().resolve()), _stamp(beside(mart_path(), "sqlite"))
-        try:
-            return Version(_published(file) if mart_path().exists() else file, stored)
-        except (GenizahError, OSError, duckdb.Error):  # The page's first query will say why.
-            return Version(file, stored)
-
-
-_VISIT: ContextVar[_Visit] = ContextVar("visit")
-
-
-@st.cache_resource(max_entries=20, show_spinner=False)
-def _published(file: Stamp) -> Stamp:
-    return file[0], *_VISIT.get().connection.execute(query_text("dashboard/version")).fetchall()
-
-
 @contextmanager
 def visit() -> Iterator[None]:
-    """Let `load` be called, on one snapshot of the mart. Callbacks and fragments need their own."""
-    with _Visit() as opened:
-        outer = _VISIT.set(opened)
+    """Let `mart` and `load` be called, on one snapshot. Callbacks and fragments need their own.
+
+    A connection that stayed open between visits would keep users from opening the mart for writing.
+    """
+    with _CachedMart(mart_path()).snapshot() as opened:
+        outer = _MART.set(opened)
         try:
             yield
         finally:
-            _VISIT.reset(outer)
+            _MART.reset(outer)
+
+
+def mart() -> Mart:
+    """This visit's `Mart`, whose answers and views are cached."""
+    return _MART.get()
 
 
 def version() -> Version:
     """The state of the mart that this visit shows, as a key for a cache."""
-    return _VISIT.get().version
+    return _MART.get().version
 
 
-def connection() -> DuckDBPyConnection:
-    """This visit's snapshot, for a function that is cached on `version`."""
-    _ = version()
-    return _VISIT.get().connection
+def load(name: str, /, **parameters: object) -> pl.DataFrame:
+    """The rows of `Mart.query`, for a query that reads no verdicts or refreshes."""
+    return _MART.get().published_query(name, **parameters)
 
 
-def load(name: str, **parameters: object) -> pl.DataFrame:
-    """The rows of sql/queries/dashboard/<name>.sql, which must read no verdicts or refreshes."""
-    return _query(name, parameters, version().published)
-
-
-def load_live(name: str, **parameters: object) -> pl.DataFrame:
+def load_live(name: str, /, **parameters: object) -> pl.DataFrame:
     """The same for a query that reads verdicts or refreshes, which change between publications."""
-    return _query(name, parameters, tuple(version()))
+    return mart().query(name, **parameters)
 
 
-def load_row(name: str, **parameters: object) -> Row:
+def load_row(name: str, /, **parameters: object) -> Row:
     """The first row of `load`, or an empty dict."""
     return next(load(name, **parameters).iter_rows(named=True), {})
-
-
-@st.cache_data(max_entries=500, show_spinner=False)
-def _query(name: str, parameters: dict[str, object], key: Stamp) -> pl.DataFrame:
-    return connection().sql(query_text(f"dashboard/{name}"), params=parameters).pl()
-
-
-def ask(query: str) -> tuple[pl.DataFrame, bool]:
-    """The first rows of a user's own query, from the sandbox, and whether there were more."""
-    answer = run_query(mart_path(), query)
-    return pl.DataFrame(answer.columns), answer.is_cut
 
 
 class Match(NamedTuple):
@@ -141,14 +135,10 @@ class Match(NamedTuple):
 
 
 def match(text: str) -> Match:
-    return _match(text, version().published)
+    def look_up() -> Match:
+        try:
+            return Match(mart().fragment_id(text))
+        except GenizahError as error:
+            return Match(None, str(error), mart().nearest_classmarks(text))
 
-
-@st.cache_data(max_entries=500, show_spinner=False)
-def _match(text: str, key: Stamp) -> Match:
-    mart = connection()
-    try:
-        return Match(lookup.fragment_id(mart, text))
-    except GenizahError as error:
-        every = mart.execute(query_text("mart/classmarks"), {"judged_too": False}).fetchall()
-        return Match(None, str(error), nearest(text, (classmark for _, classmark in every)))
+    return _kept(("match", text), version().published, look_up)

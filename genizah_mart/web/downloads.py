@@ -5,7 +5,7 @@ from functools import partial
 import polars as pl
 import streamlit as st
 
-from genizah_mart.mart.exports.tables import write_table
+from genizah_mart.api.shared import write_table
 from genizah_mart.support.files import scratch_folder
 
 _EXCEL_CELL_CHARACTERS = 32_767

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NoReturn
 
-import duckdb
 import streamlit as st
 
+from genizah_mart.api.base import SCHEMA_ERRORS
 from genizah_mart.errors import GenizahError
+from genizah_mart.rendering import TEMPLATE_FOLDER
 from genizah_mart.support.progress import log
 from genizah_mart.support.system import shell_word
 from genizah_mart.web import address, data, show, words
@@ -26,7 +27,7 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
         page_icon=str(_ASSETS / "icon.svg"), layout="wide", initial_sidebar_state=235
     )
     st.logo(str(_ASSETS / "logo.svg"), icon_image=str(_ASSETS / "icon.svg"), size="large")
-    sheets = sorted(_ASSETS.parent.glob("*/style.css"))
+    sheets = [TEMPLATE_FOLDER / "views.css", *sorted(_ASSETS.parent.glob("*/style.css"))]
     st.html(f"<style>{''.join(sheet.read_text('utf-8') for sheet in sheets)}</style>")
     page = st.navigation(pages, expanded=True)
     st.set_page_config(page_title=f"{page.title} · Genizah Mart")
@@ -40,7 +41,7 @@ def run(pages: Mapping[str, Sequence[st.Page]]) -> None:
             pass
         except (GenizahError, PermissionError) as error:
             show.problem(str(error))
-        except (duckdb.CatalogException, duckdb.BinderException) as error:
+        except SCHEMA_ERRORS as error:
             log.warning("The page %s could not read the mart: %s", page.title, error)
             show.problem(
                 "This mart lacks a table or column that the page needs. A refresh adds it:"
@@ -72,7 +73,7 @@ def start(title: str, purpose: str, *, logs_will_do: bool = False) -> data.Row:
     st.title(title, anchor=False)
     st.caption(purpose)
     if not data.mart_path().exists():
-        if data.has_logs():
+        if data.mart().has_logs():
             if logs_will_do:
                 return {}
             st.error("No refresh has finished yet. The Refreshes page says why.")
@@ -81,7 +82,7 @@ def start(title: str, purpose: str, *, logs_will_do: bool = False) -> data.Row:
         st.markdown("Or try it on synthetic data:")
         st.code("genizah-mart demo\ngenizah-mart dashboard --mart data/demo.duckdb", language=None)
         end()
-    info = data.load_row("info")
+    info = data.load_row("runs/info")
     if info["is_synthetic"]:
         st.warning(
             "**Synthetic data.** These fragments are made up, and their figures say nothing about "
@@ -117,17 +118,8 @@ def need_fragments(info: data.Row) -> None:
         stop("fragment in this mart", "refresh --tei FOLDER_OR_ARCHIVE")
 
 
-def need_run(kind: str, what: str, arguments: str) -> data.Row:
-    """The newest run of a kind, with a note if it is stale. Without one, the page ends."""
-    latest = data.load_row("runs", kind=kind)
-    if not latest:
-        stop(what, arguments)
-    note_stale(latest, arguments)
-    return latest
-
-
 def note_stale(run: data.Row, arguments: str) -> None:
-    if run["is_synthetic"] and not data.load_row("info")["is_synthetic"]:
+    if run["is_synthetic"] and not data.load_row("runs/info")["is_synthetic"]:
         st.warning("**Synthetic data.** These results are from before the mart held real data.")
     if run["is_stale"]:
         st.info(

@@ -37,7 +37,7 @@ def tree(nodes: pl.DataFrame) -> str:
 
 
 def lineage(upstream: Mapping[tuple[str, str], Set[tuple[str, str]] | None]) -> str:
-    """Columns, each with its direct sources, as `mart.lineage.upstream` gives them."""
+    """Columns, each with its direct sources, as `Mart.lineage` gives them."""
     numbers = {column: number for number, column in enumerate(upstream)}
     statements = []
     for column, sources in upstream.items():

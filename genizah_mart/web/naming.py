@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import polars as pl
 
-from genizah_mart.study.names import CLASSIFIERS, SUBSETS
+from genizah_mart.api.shared import CLASSIFIERS, SUBSETS
 from genizah_mart.web import show, words
 
 _BY_COLUMN: dict[str, Mapping[str, str]] = {

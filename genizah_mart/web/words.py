@@ -5,24 +5,12 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from genizah_mart.rendering.text import STATED_IN as STATED_IN
+from genizah_mart.rendering.text import VERDICTS as VERDICTS
+from genizah_mart.rendering.text import chance as chance
+from genizah_mart.rendering.text import counted as counted
 from genizah_mart.support.units import CM_PER_UNIT
 
-STATED_IN = {
-    "msFrag": "The catalogue, as fragments of one manuscript",
-    "joins": "The joins file",
-    "note": "A cataloguer's note",
-    "summary": "The catalogue's description",
-    "pgp": "Princeton Geniza Project",
-    "verdict": "A verdict given here",
-}
-LINKS = {
-    "join": "A join",
-    "uncertain": "Uncertain",
-    "scribe": "Same scribe",
-    "denial": "Not a join",
-}
-VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
-VERDICTS |= {"disputed": "Disputed"}
 RANKINGS = {
     "info_gain": "Information gain",
     "chi_squared": "Chi-squared",
@@ -127,15 +115,6 @@ def level(name: str, value: str) -> str:
     return " and ".join(part or "unrated" for part in value.split("-"))
 
 
-def chance(probability: float) -> str:
-    """A probability in per cent, never rounded to certainty."""
-    if probability < 0.001:
-        return "under 0.1%"
-    if probability > 0.99:
-        return "over 99%"
-    return f"{probability:.1%}" if probability < 0.1 else f"{probability:.0%}"
-
-
 def ago(moment: datetime) -> str:
     seconds = (datetime.now(UTC) - moment).total_seconds()
     for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
@@ -147,10 +126,6 @@ def ago(moment: datetime) -> str:
 def moment(when: datetime) -> str:
     when = when.astimezone(UTC)
     return f"{when.day} {when:%B %Y, %H:%M} UTC"
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or f'{noun}s'}"
 
 
 def part(shown: int, total: int, noun: str) -> str:

@@ -1,5 +1,7 @@
 """The pages on the mart itself say what they leave out, and where things come from."""
 
+import re
+
 import pytest
 
 from genizah_mart.errors import GenizahError
@@ -63,8 +65,11 @@ def test_a_limit_of_one_value_passes_it_and_missing_values_are_stated(edited):
 def test_a_known_join_has_every_statement_with_whose_it_is(edited):
     shown = " ".join(texts(open_page(edited, "pairs", tab="Known joins")).split())
     for speaker, other in (1, 2), (1, 3), (2, 1), (3, 4):
-        assert f"in the record of T-S 12.{speaker}, about T-S 12.{other}." in shown
-    assert "Uncertain." in shown and "&lt;img" in shown and "<img" not in shown
+        named = r"T-S 12.{} \+ T-S 12.{}".format(*sorted([speaker, other]))
+        assert re.search(
+            rf"{named}</bdi>((?!gm-entry).)* in the record of T-S 12.{speaker} ·", shown
+        )
+    assert "Uncertain:" in shown and "&lt;img" in shown and "<img" not in shown
 
 
 def test_changed_values_are_recorded_and_a_cut_is_stated(edited, tmp_path):

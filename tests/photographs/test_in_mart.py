@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import genizah_mart
-from genizah_mart.cli import demo
+from genizah_mart.api.demo import DemoMart
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.photographs import like_letters_of, photographs_of
 from genizah_mart.mart.provenance import input_checksums
@@ -202,16 +202,14 @@ def test_without_the_extra_a_mart_opens_and_photographs_give_the_remedy(copy):
 
 
 def test_the_demo_has_synthetic_photographs_if_it_can(tmp_path, monkeypatch):
-    for analysis in "study_and_print", "find_and_print":
-        monkeypatch.setattr(demo, analysis, lambda *arguments: None)
-    arguments = "demo", "--images", 500, "--mart", (mart := tmp_path / "demo.duckdb")
-    cli(*arguments)
+    mart = tmp_path / "demo.duckdb"
+    DemoMart(mart, seed=1).build(500)
     shown = "select count(*), bool_and(attribution like 'Synthetic%') from photographs"
     assert rows(mart, f"{shown} where has_handwriting") == [(12, True)]
     for name in [name for name in sys.modules if name.startswith("genizah_mart.photographs")]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "cv2", None)
-    cli(*arguments)
+    DemoMart(mart, seed=1).build(500)
     assert rows(mart, shown) == [(0, None)]
 
 

@@ -47,7 +47,7 @@ LIMITS = Limits()
 
 def lock_down(connection: DuckDBPyConnection) -> None:
     """Cut an open connection off from files, the network, extensions and its own settings."""
-    connection.execute(query_text("dashboard/lock_down"))
+    connection.execute(query_text("console/lock_down"))
 
 
 def run_query(mart: Path, query: str, limits: Limits = LIMITS) -> Answer:

@@ -5,7 +5,7 @@ from itertools import cycle
 import altair as alt
 import polars as pl
 
-from genizah_mart.study.names import CLASSIFIERS
+from genizah_mart.api.shared import CLASSIFIERS
 from genizah_mart.web.naming import in_order, in_words
 from genizah_mart.web.palette import INK, JOIN, MUTED, OTHER, SERIES
 from genizah_mart.web.show import as_listed

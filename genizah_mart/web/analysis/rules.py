@@ -2,30 +2,29 @@
 
 from collections import defaultdict
 
-import duckdb
 import polars as pl
 import streamlit as st
 
-from genizah_mart.study.learners import LEARNERS, RULES_WITH_SQL
-from genizah_mart.study.names import CLASSIFIERS, SUBSETS
+from genizah_mart.api.base import SCHEMA_ERRORS
+from genizah_mart.api.shared import CLASSIFIERS, LEARNERS, RULES_WITH_SQL, SUBSETS
 from genizah_mart.web import data, frame, graphs, naming, show, words
 
 _OPERATORS = {"<=": "≤", ">=": "≥", "=": "is", "!=": "is not"}
 
 
 def explore(run_id: int) -> None:
-    models = data.load("models", run_id=run_id).to_dicts()
+    models = data.load("study/models", run_id=run_id).to_dicts()
     if not models:
         frame.stop("stored model in this study", "study")
     by_id = {f"{m['classifier']}.{m['subset']}": m for m in models}
     names = {i: f"{CLASSIFIERS[m['classifier']]}: {SUBSETS[m['subset']]}" for i, m in by_id.items()}
     model = by_id[show.select("Model", names, "model")]
     key = {"run_id": run_id, "classifier": model["classifier"], "subset": model["subset"]}
-    rules, tests = data.load("rules", **key), defaultdict(list)
-    for test in data.load("rule_conditions", **key).iter_rows(named=True):
+    rules, tests = data.load("study/rules", **key), defaultdict(list)
+    for test in data.load("study/rule_conditions", **key).iter_rows(named=True):
         tests[test["rule_number"]].append(test)
     if LEARNERS[model["classifier"]].form == "tree":
-        _draw(data.load("tree_nodes", **key))
+        _draw(data.load("study/tree_nodes", **key))
         order = "Each leaf is a rule. Those that say “join” come first, largest first."
         listed = rules.sort("predicts_join", "covered", descending=True, maintain_order=True)
     else:
@@ -87,8 +86,8 @@ def _covered(rule: data.Row, tested: list[str]) -> None:
     st.subheader(f"The pairs that rule {rule['rule_number']} covers", anchor=False)
     st.text(f"{rule['words']}  ⇒  {rule['predicts_join']}")
     try:
-        pairs = data.load("covered_pairs", condition=rule["condition_sql"])
-    except duckdb.BinderException:
+        pairs = data.load("study/covered_pairs", condition=rule["condition_sql"])
+    except SCHEMA_ERRORS:
         frame.stop("study of the features that the mart now has", "study")
     features = [name for name in dict.fromkeys(tested) if name in pairs]
     if pairs.is_empty():
@@ -101,7 +100,9 @@ def _covered(rule: data.Row, tested: list[str]) -> None:
             f"The table shows {pairs.height:,}."
         )
     if features:
-        gap = data.load_row("undecided_pairs", condition=rule["condition_sql"], features=features)
+        gap = data.load_row(
+            "study/undecided_pairs", condition=rule["condition_sql"], features=features
+        )
         if gap["n_pairs"]:
             st.caption(
                 f"That leaves out {words.counted(gap['n_pairs'], 'pair')} for which a feature that "

@@ -33,9 +33,9 @@ def _setting(key: str, value: object) -> str:
 def choose(label: str, names: Mapping[int, str], key: str) -> int:
     """The run that the user chose, on this page or another. Until then, whichever is newest."""
     newest = max(names)
-    remembered = st.session_state.get(f"chosen-{key}")
-    if remembered and not (address.get(key) or address.is_revisited()):
-        address.change({key: remembered})
+    chosen_before = st.session_state.get(f"chosen-{key}")
+    if chosen_before and not (address.get(key) or address.is_revisited()):
+        address.change({key: chosen_before})
     options = {_NEWEST: f"Newest · {names[newest]}"}
     chosen = show.select(label, options | {str(i): name for i, name in names.items()}, key, 680)
     st.session_state[f"chosen-{key}"] = None if chosen == _NEWEST else chosen
@@ -43,7 +43,7 @@ def choose(label: str, names: Mapping[int, str], key: str) -> int:
 
 
 def studies() -> dict[int, data.Row]:
-    return {run["run_id"]: run for run in data.load("runs", kind="study").to_dicts()}
+    return {run["run_id"]: run for run in data.load("runs/runs", kind="study").to_dicts()}
 
 
 def choose_study() -> int:

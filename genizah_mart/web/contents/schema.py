@@ -6,7 +6,7 @@ from genizah_mart.web import data, graphs, show
 
 
 def browse() -> None:
-    columns = data.load("schema")
+    columns = data.load("tables/schema")
     tables = sorted(set(columns["table_name"]), key=lambda name: (name != "pairs", name))
     columns = columns.filter(table_name=show.select("Table", {t: t for t in tables}, "table"))
     st.text(columns["purpose"][0] or "A table or view of your own.")
@@ -30,29 +30,23 @@ def browse() -> None:
 
 
 def _lineage(table: str, column: str) -> None:
-    from genizah_mart.mart.graph import lineage
-    from genizah_mart.mart.graph.models import load_models
-
-    upstream = lineage.upstream(table, column)
+    upstream, origins, is_written_by_a_command, rows = data.mart().lineage(table, column)
     if sources := upstream[table, column]:
-        ends = (
-            f"{name} {each}" if each == lineage.ROWS else f"{name}.{each}"
-            for name, each in sorted(lineage.origins(table, column))
-        )
+        ends = (f"{name}{' ' if each == rows else '.'}{each}" for name, each in sorted(origins))
         st.text(f"It is traced back to {', '.join(ends)}.")
         st.graphviz_chart(graphs.lineage(upstream), alt="The lineage of the selected column")
         st.caption(
             "Values flow downwards. Each box is a table and one of its columns, and the "
             "table is made by the SQL file of its name. Blue boxes are where the values begin."
         )
-        if any(name == lineage.ROWS for _, name in upstream):
+        if any(name == rows for _, name in upstream):
             st.caption(
                 "*Its rows* means that the value is a count of a table's rows, or a label that "
                 "they are given. Rows are followed through each query's first table only."
             )
     elif sources is None:
         st.text("Its origin is unknown: it cannot be traced through the SQL.")
-    elif load_models()[table].is_declaration:
+    elif is_written_by_a_command:
         st.text("The command that fills this table writes it. No SQL file computes it.")
     else:
         st.text("Its SQL file makes it from no other column.")

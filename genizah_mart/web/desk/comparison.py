@@ -3,38 +3,41 @@
 import streamlit as st
 
 from genizah_mart.web import data, show
-from genizah_mart.web.desk import decisions, evidence, facts, letters, pictures, sharing, texts
+from genizah_mart.web.desk import decisions, evidence, pictures, sharing
 from genizah_mart.web.desk.ledger import own
 from genizah_mart.web.desk.place import Pair, Route
 
 
 def compare(pair: Pair, route: Route, scope: str = "all") -> None:
     """The quick parts are drawn first. Each has a container, so that the form keeps its place."""
-    found = evidence.suggestion(pair, scope)
-    images = [found.get("image_id"), found.get("candidate_image_id")]
-    fragments = data.load("desk/fragments", ids=list(pair), images=images).to_dicts()
-    if len(fragments) < 2:
-        gone = sorted({*pair} - {fragment["fragment_id"] for fragment in fragments})
+    gone = sorted({id_ for id_ in pair if data.match(id_).fragment_id is None})
+    if gone or len(set((view := data.mart().pair(*pair, scope)).ids)) < 2:
         show.problem(f"This mart has no {' or '.join(gone) or 'pair of a fragment with itself'}.")
         return
-    laid = [opinion for opinion in decisions.opinions(pair) if opinion.arrangement]
+    first, second = (fragment.facts for fragment in view.fragments)
+    laid = [opinion for opinion in decisions.opinions(view.ids) if opinion.arrangement]
     saved = own(laid, decisions.name()) or (laid[-1] if laid else None)
-    surface = pictures.Surface.of(fragments)
+    surface = pictures.Surface.of(view.fragments)
 
     left, right = st.columns([5, 3], gap="medium")
     above, between = left.container(), left.container()
     with left:
-        facts.describe(fragments)
+        show.part("fragment.side_by_side", view.fragments)
     with right.container():
-        evidence.headline(pair, found)
+        show.part("pair.chance", view.suggestion, view.is_known)
     with right:
-        decisions.form(fragments[0], fragments[1], route, surface.arrangement)
+        decisions.form(first, second, route, surface.arrangement)
         reasons = st.container()
-        sharing.dossier(pair)
+        sharing.dossier(view.ids)
     with above:
         surface.draw(saved._asdict() if saved else {})
     with reasons:
-        evidence.in_full(pair, found)
+        evidence.in_full(view)
     with between:
-        letters.compare(fragments[0], fragments[1])
-        texts.compare(fragments[0], fragments[1])
+        show.part("pair.letters", view)
+        aligned = st.container()
+        if any(view.texts):
+            show.part("pair.texts", view)
+    if view.can_be_aligned:
+        with aligned:
+            show.part("pair.aligned", view.aligned_lines)

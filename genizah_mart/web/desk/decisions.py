@@ -29,8 +29,8 @@ _habits = st.components.v2.component(
 
 def name() -> str:
     """Whoever is at this browser, as far as we have been told."""
-    remembered = unquote(dict(st.context.cookies).get(_COOKIE, ""))
-    return st.session_state.get("name") or remembered or load_settings().who or ""
+    in_cookie = unquote(dict(st.context.cookies).get(_COOKIE, ""))
+    return st.session_state.get("name") or in_cookie or load_settings().who or ""
 
 
 def opinions(pair: Pair) -> list[Opinion]:

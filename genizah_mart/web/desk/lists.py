@@ -1,7 +1,6 @@
 """The columns of the desk's tables, and its lists of search results and candidates."""
 
 import re
-from collections.abc import Sequence
 
 import polars as pl
 import streamlit as st
@@ -9,7 +8,6 @@ from markupsafe import Markup
 
 from genizah_mart.web import data, frame, show, words
 from genizah_mart.web.data import Row
-from genizah_mart.web.desk import loaders
 
 _PAIR: show.Columns = {"classmark_1": "Fragment", "classmark_2": "Other fragment"}
 _REASONS: show.Columns = {"flags": ("Take care", "narrow"), "evidence": ("Evidence", "wide")}
@@ -30,6 +28,12 @@ def candidate_columns(rows: pl.DataFrame, fragment_id: str | None) -> show.Colum
     matches = {"matches": "Matches"} if (rows["matches_id"] != fragment_id).any() else {}
     named = {"rank": "Rank", "classmark": "Candidate", "chance": "Chance of a join"}
     return {**named, **matches, "library": "Library", **_REASONS}
+
+
+def with_chances(rows: pl.DataFrame) -> pl.DataFrame:
+    """Add `score` in words, so that no chance is rounded to nothing or to certainty."""
+    chances = [None if score is None else words.chance(score) for score in rows["score"]]
+    return rows.with_columns(chance=pl.Series(chances, dtype=pl.String))
 
 
 def verdicts_in_words(rows: pl.DataFrame) -> pl.DataFrame:
@@ -53,7 +57,7 @@ def _marked(snippet: str) -> Markup:
 
 def explain_candidates(rows: pl.DataFrame) -> None:
     """Say if candidates are out of date, or why there are none."""
-    finder: Row = data.load_row("runs", kind="find")
+    finder: Row = data.load_row("runs/runs", kind="find")
     if not finder:
         frame.missing("list of candidates", "find")
         return
@@ -62,9 +66,7 @@ def explain_candidates(rows: pl.DataFrame) -> None:
     frame.note_stale(finder, "find")
 
 
-def candidates(members: Sequence[str], scope: str, fragment_id: str | None = None) -> None:
-    """Candidates as links to their comparisons."""
-    rows = loaders.candidates(members, scope)
+def candidates(rows: pl.DataFrame, fragment_id: str | None = None) -> None:
+    """Stored candidates, as links to their comparisons."""
     explain_candidates(rows)
-    if rows.height:
-        st.html(show.render("candidates.html", rows=rows.to_dicts(), fragment_id=fragment_id))
+    show.part("parts.candidates", rows, fragment_id)

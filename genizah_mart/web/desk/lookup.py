@@ -20,7 +20,7 @@ def box(label: str, name: str, placeholder: str, clears: Sequence[str] = ()) -> 
 
 def suggest_one() -> NoReturn:
     """The end of a page whose box `classmark` is empty."""
-    example = data.load_row("desk/example")["classmark"]
+    example = data.load_row("fragments/example")["classmark"]
     st.text(f"Case, spaces and punctuation do not matter. One classmark here is {example}.")
     st.button("Try that one", on_click=show.ask, args=({"classmark": example},))
     frame.end()
@@ -39,11 +39,10 @@ def fragment_id(name: str) -> str:
 
 def scope() -> str:
     """A choice among the finder's scopes that this mart has."""
-    possible = data.load_row("../finder/possible_scopes") | {"all": True}
-    scopes = {name: label for name, label in _SCOPES.items() if possible[name]}
+    scopes = {name: _SCOPES[name] for name in data.mart().scopes()}
     return show.choice("Search", scopes, "scope") if len(scopes) > 1 else "all"
 
 
 def library() -> str | None:
-    libraries = data.load_row("desk/choices")["libraries"]
+    libraries = data.load_row("fragments/choices")["libraries"]
     return show.narrow("Library", libraries if len(libraries) > 1 else [], "library")

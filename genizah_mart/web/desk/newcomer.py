@@ -1,19 +1,19 @@
-"""A user's own fragment: its photograph, its candidates, and its place on the light table."""
+"""A user's own fragment: its photograph, and its place on the light table."""
 
 import hashlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import polars as pl
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
+from genizah_mart.api.shared import Face
+from genizah_mart.api.views import FragmentView
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder.data.newcomer import NEWCOMER
-from genizah_mart.mart.photographs.arrangements import Face
-from genizah_mart.web import show
 from genizah_mart.web.data import Row
-from genizah_mart.web.desk import loaders, pictures, sharing
+from genizah_mart.web.desk import pictures, sharing
+
+_ID = "(your fragment)"
 
 
 def keep(upload: UploadedFile | None) -> Face | None:
@@ -43,21 +43,10 @@ def _examined(path: Path) -> Face:
     return Face(path, sha256, None, "", per_cm, origin, found.n_pieces, is_measured=True)
 
 
-def candidates(given: Row, photograph: Face | None) -> pl.DataFrame:
-    pictured = {"photograph": str(photograph.path)} if photograph else {}
-    return loaders.with_chances(loaders.live("find", **given, **pictured))
-
-
-def explain(found: Row) -> None:
-    flags = [found["flags"]] if found["flags"] else []
-    st.html(show.render("chance.html", found=found, flags=flags))
-    st.html(show.render("evidence.html", points=[], found=found | {"basis": None}, statements=[]))
-
-
-def lay_beside(candidate: Row, given: Row, photograph: Face | None) -> None:
+def lay_beside(candidate: FragmentView, given: Row, photograph: Face | None) -> None:
     surface = pictures.Surface.of([candidate])
     if photograph:
-        own: Row = {"fragment_id": NEWCOMER, "classmark": "Yours"}
+        own: Row = {"fragment_id": _ID, "classmark": "Yours"}
         own |= {f"{side}_cm": given.get(side) for side in ("height", "width")}
-        surface = pictures.Surface([own, candidate], {NEWCOMER: [photograph]} | surface.faces)
+        surface = pictures.Surface([own, candidate.facts], {_ID: [photograph]} | surface.faces)
     surface.draw({})

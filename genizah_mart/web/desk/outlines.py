@@ -28,7 +28,7 @@ class _Outline(NamedTuple):
 
 
 def draw(fragments: Sequence[Row], width: int = 680) -> None:
-    """Outlines for rows of the query `fragments`, with a sentence on how to read them."""
+    """Outlines for the `facts` of fragments, with a sentence on how to read them."""
     sized = [f for f in fragments if _has_size(f)]
     if not sized:
         return

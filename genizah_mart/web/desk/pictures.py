@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from genizah_mart.api import Mart
+from genizah_mart.api.shared import Face
+from genizah_mart.api.views import FragmentView
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.photographs.arrangements import Face
 from genizah_mart.web import data, show
 from genizah_mart.web.data import Row
-from genizah_mart.web.desk import loaders, outlines
+from genizah_mart.web.desk import outlines
 from genizah_mart.web.light_table import table
 
 # A manifest may be of a whole volume, which is for the command to fetch.
@@ -18,14 +18,14 @@ _MOST_IMAGES = 24
 
 
 class Surface(NamedTuple):
-    """Rows of the query `desk/fragments`, and the photographs of each."""
+    """The `facts` of some fragments, and the photographs of each."""
 
     fragments: Sequence[Row]
     faces: dict[str, list[Face]]
 
     @classmethod
-    def of(cls, fragments: Sequence[Row]) -> "Surface":
-        return cls(fragments, {row["fragment_id"]: loaders.faces(row) for row in fragments})
+    def of(cls, views: Sequence[FragmentView]) -> "Surface":
+        return cls([view.facts for view in views], {view.fragment_id: view.faces for view in views})
 
     def arrangement(self) -> str | None:
         return table.arrangement(self.faces)
@@ -78,7 +78,7 @@ def _fetch(ids: Sequence[str]) -> list[str]:
     problems = []
     for id_ in ids:
         try:
-            images = Mart(data.mart_path()).photographs(
+            images = data.mart().photographs(
                 id_, agree=lambda plan: len(plan.wanted) <= _MOST_IMAGES
             )
         except GenizahError as error:

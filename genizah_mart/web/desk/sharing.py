@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from genizah_mart.api import Mart
-from genizah_mart.dossier import MAX_FRAGMENTS
+from genizah_mart.api.dossiers import MAX_FRAGMENTS
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import load_settings
 from genizah_mart.support.files import scratch_folder
@@ -23,7 +23,7 @@ def dossier(ids: Sequence[str]) -> None:
     stem = re.sub(r"[^\w.+-]+", "_", " + ".join(ids[:2]))[:120]
     st.download_button(
         "Download a dossier",
-        partial(_dossier, data.mart_path(), ids),
+        partial(Mart(data.mart_path()).dossier_html, ids),
         f"{stem}.html",
         "text/html",
         icon=":material/description:",
@@ -31,12 +31,6 @@ def dossier(ids: Sequence[str]) -> None:
         disabled=len(ids) > MAX_FRAGMENTS,
         help=f"A dossier takes {MAX_FRAGMENTS} fragments." if len(ids) > MAX_FRAGMENTS else None,
     )
-
-
-def _dossier(mart: Path, ids: Sequence[str]) -> bytes:
-    with scratch_folder() as folder:
-        Mart(mart).dossier(folder / "dossier.html", *ids)
-        return (folder / "dossier.html").read_bytes()
 
 
 def importer() -> None:
@@ -50,7 +44,7 @@ def importer() -> None:
         if isinstance(outcome, GenizahError):
             show.problem(str(outcome))
         else:
-            _report(outcome)
+            _say_what_was_read(outcome)
 
 
 def _import(upload: UploadedFile) -> Imported | GenizahError:
@@ -64,7 +58,7 @@ def _import(upload: UploadedFile) -> Imported | GenizahError:
     return imported
 
 
-def _report(imported: Imported) -> None:
+def _say_what_was_read(imported: Imported) -> None:
     read = words.counted(imported.read, "decision")
     st.success(f"Read {read}: {imported.new:,} new, and {imported.already_here:,} already here.")
     if imported.notices:

@@ -6,8 +6,8 @@ from pathlib import Path
 import msgspec
 import streamlit as st
 
+from genizah_mart.api.shared import Face
 from genizah_mart.errors import GenizahError
-from genizah_mart.mart.photographs.arrangements import Face
 from genizah_mart.web import show
 from genizah_mart.web.data import Row
 from genizah_mart.web.light_table.views import View, picture, views_of

@@ -1,20 +1,17 @@
 """What the light table is sent: each fragment's views, and their pictures without the backdrop."""
 
-import base64
-import io
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import streamlit as st
 
-from genizah_mart.mart.photographs.arrangements import Face
+from genizah_mart.api.shared import Face
+from genizah_mart.rendering.images import data_address
 from genizah_mart.web.data import Row
 
 _MOST_PIECES = 8
-_LONGEST = 2400  # Pixels.
 _USUAL_CM = 15
 _ORIGINS = {
     "setting": "To scale, by the stated resolution.",
@@ -77,14 +74,4 @@ def _cut_out(path: Path, sha256: str, piece: int) -> tuple[str, float, float]:
     from genizah_mart.photographs import cut_out
 
     rgba, to_file = cut_out(path, piece)
-    return address(rgba), rgba.shape[1] * to_file, rgba.shape[0] * to_file
-
-
-def address(pixels: np.ndarray) -> str:
-    """A picture as a data address, which needs no request."""
-    from PIL import Image
-
-    image, buffer = Image.fromarray(pixels), io.BytesIO()
-    image.thumbnail((_LONGEST, _LONGEST))
-    image.save(buffer, "WEBP", quality=88, method=0)
-    return f"data:image/webp;base64,{base64.b64encode(buffer.getvalue()).decode()}"
+    return data_address(rgba), rgba.shape[1] * to_file, rgba.shape[0] * to_file

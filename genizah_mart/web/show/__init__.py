@@ -1,5 +1,6 @@
 """What a page is drawn with: output that keeps text as text, and controls that keep the address."""
 
+from genizah_mart.rendering.text import directed
 from genizah_mart.web.show.controls import (
     ask,
     bound,
@@ -17,7 +18,7 @@ from genizah_mart.web.show.controls import (
     text,
     toggle,
 )
-from genizah_mart.web.show.output import Columns, as_listed, chart, directed, problem, render, table
+from genizah_mart.web.show.output import Columns, as_listed, chart, part, problem, render, table
 
 __all__ = [
     "Columns",
@@ -32,6 +33,7 @@ __all__ = [
     "narrow",
     "number",
     "offer",
+    "part",
     "pick",
     "pick_row",
     "problem",

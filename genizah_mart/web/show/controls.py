@@ -208,7 +208,7 @@ def pick(
         # Both name one row, so a late report of the cell does no harm, and the scrolling is kept.
         st.session_state[key] = {"selection": {"rows": marked, "cells": []}}
 
-    def report() -> None:
+    def pass_on_click() -> None:
         if (clicked := _clicked(st.session_state[key])) and clicked != marked:
             on_pick(rows.row(clicked[0], named=True))
 
@@ -216,7 +216,7 @@ def pick(
         **arranged(rows, columns),
         height=38 + 35 * min(len(ids), n_visible),
         key=key,
-        on_select=widget.on_change(report),
+        on_select=widget.on_change(pass_on_click),
         selection_mode=["single-row", "single-cell"],
         selection_default={"selection": {"rows": marked}},
     )

@@ -3,18 +3,15 @@
 Streamlit reads labels, captions and alerts as Markdown, so only our own words go there.
 """
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 import altair as alt
-import jinja2
 import polars as pl
 import streamlit as st
-from markupsafe import Markup
 
-from genizah_mart.web import words
+from genizah_mart import rendering
 
 # A heading, or a heading and a kind: bar, time, or one of the _FORMATS or _WIDEST.
 Columns = Mapping[str, str | tuple[str, str]]
@@ -33,33 +30,20 @@ _WIDEST = {
     "medium": 380,
     "wide": 900,
 }  # Pixels, of which a letter takes about seven.
-_RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
-_LATIN = "A-Za-z\u00c0-\u024f\u1e00-\u1eff"
-_RIGHT_TO_LEFT_RUN = re.compile(f"([{_RIGHT_TO_LEFT}](?:[^{_LATIN}\n]*[{_RIGHT_TO_LEFT}])?)")
-
-
-def directed(text: str) -> Markup:
-    """Escaped text in the direction of most of its letters, with quotations in their own."""
-    pieces = _RIGHT_TO_LEFT_RUN.split(text)
-    if sum(map(len, pieces[1::2])) > sum(map(str.isalpha, "".join(pieces[::2]))):
-        return Markup('<div class="gm-text" dir="rtl">{}</div>').format(text)
-    isolated = (Markup("<bdi>{}</bdi>").format(p) if i % 2 else p for i, p in enumerate(pieces))
-    return Markup('<div class="gm-text" dir="ltr">{}</div>').format(Markup().join(isolated))
-
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.FileSystemLoader(sorted(Path(__file__).parents[1].glob("*/templates"))),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
-)
-_TEMPLATES.filters.update(directed=directed, chance=words.chance, counted=words.counted)
+_TEMPLATES = rendering.environment(Path(__file__).parents[1].glob("*/templates"), has_pages=True)
 
 
 def render(template: str, **values: object) -> str:
     """A file of any subject's templates/, with every value escaped."""
     return _TEMPLATES.get_template(template).render(values)
+
+
+def part(name: str, *arguments: object) -> None:
+    """Draw a macro of the shared templates, such as `fragment.summary`, unless it is empty."""
+    template, macro = name.split(".")
+    html = getattr(_TEMPLATES.get_template(f"{template}.html").module, macro)(*arguments)
+    if html.strip():
+        st.html(f'<div class="gm-sections">{html}</div>')
 
 
 def problem(text: str, *, is_code: bool = False) -> None:

@@ -1,0 +1,19 @@
+"""The names, limits and helpers that callers share with the layers below `Mart`."""
+
+from genizah_mart.mart.console.sandbox import LIMITS
+from genizah_mart.mart.exports.tables import write_table
+from genizah_mart.mart.graph.examples import examples
+from genizah_mart.mart.photographs.arrangements import Face
+from genizah_mart.study.learners import LEARNERS, RULES_WITH_SQL
+from genizah_mart.study.names import CLASSIFIERS, SUBSETS
+
+__all__ = [
+    "CLASSIFIERS",
+    "LEARNERS",
+    "LIMITS",
+    "RULES_WITH_SQL",
+    "SUBSETS",
+    "Face",
+    "examples",
+    "write_table",
+]

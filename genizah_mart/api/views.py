@@ -1,0 +1,214 @@
+"""The one view of a fragment and of a pair, which `show`, the desk and the dossier all read.
+
+Each part of a view is read when it is first used. `rendering/templates/` turns the parts into HTML.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from genizah_mart.api.base import Row
+from genizah_mart.api.fragments import FragmentMethods
+from genizah_mart.api.pairs import AlignedLines, PairMethods
+from genizah_mart.api.photographs import PhotographMethods
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from genizah_mart.mart.photographs.arrangements import Face
+    from genizah_mart.photographs import LetterPair
+
+_SUMMARY = (
+    *("fragment_id", "classmark", "library", "collection", "folder", "height_cm", "width_cm"),
+    *("n_lines", "n_columns", "material", "language", "date_text", "other_names"),
+)
+
+
+class ViewMethods(FragmentMethods, PairMethods, PhotographMethods):
+    """The part of `Mart` that gathers all that is known of a fragment or a pair."""
+
+    def fragment(self, classmark: str) -> FragmentView:
+        """One fragment, with its `records`, `partners`, `transcriptions` and so on."""
+        return FragmentView(self, self.fragment_id(classmark))
+
+    def pair(self, first: str, second: str, scope: str = "all") -> PairView:
+        """Two fragments, with the evidence and opinions on a join. `scope` is the finder's."""
+        return PairView(self, (self.fragment_id(first), self.fragment_id(second)), scope)
+
+    def show(self, classmark: str) -> dict[str, pl.DataFrame]:
+        """All that is known of a fragment, as a frame for each section, by name."""
+        with self.snapshot() as mart:
+            return mart.fragment(classmark).sections()
+
+
+@dataclass(frozen=True)
+class FragmentView:
+    """All that is known of a fragment. `facts` measures `image_id`, or else its largest image."""
+
+    mart: ViewMethods
+    fragment_id: str
+    image_id: str | None = None
+
+    def sections(self) -> dict[str, pl.DataFrame]:
+        """The parts that `show` prints."""
+        import polars as pl
+
+        other = pl.when(fragment_id_1=self.fragment_id).then("fragment_id_2")
+        moment = pl.col("decided_at").dt.convert_time_zone("UTC")
+        opinions = self.opinions.select(
+            other.otherwise("fragment_id_1").alias("other_fragment_id"),
+            *("verdict", "who", moment.dt.strftime("%Y-%m-%d %H:%M:%S+00")),
+            *("note", "is_disputed"),
+        )
+        return {
+            "fragment": self.description.select(_SUMMARY),
+            "records": self.records,
+            "conflicts": self.conflicts,
+            "partners": self.partners,
+            "statements": self.statements.drop("stated_in", "in_record_of"),
+            "opinions": opinions.sort("other_fragment_id", "decided_at", "who"),
+            "transcriptions": self.transcriptions,
+            "photographs": self.photographs,
+            "links": self.links,
+        }
+
+    @property
+    def classmark(self) -> str:
+        return self.description["classmark"].item()
+
+    @cached_property
+    def description(self) -> pl.DataFrame:
+        """Its row of `fragments`, with its other names."""
+        return self._read("fragment")
+
+    @cached_property
+    def facts(self) -> Row:
+        """Its description, with the measurements of one image."""
+        image = self._read("image", image_id=self.image_id)
+        return self.description.row(0, named=True) | image.row(0, named=True)
+
+    @cached_property
+    def records(self) -> pl.DataFrame:
+        return self._read("records")
+
+    @cached_property
+    def conflicts(self) -> pl.DataFrame:
+        return self._read("conflicts")
+
+    @cached_property
+    def partners(self) -> pl.DataFrame:
+        return self._read("partners")
+
+    @cached_property
+    def transcriptions(self) -> pl.DataFrame:
+        return self._read("transcriptions")
+
+    @cached_property
+    def photographs(self) -> pl.DataFrame:
+        return self._read("photographs")
+
+    @cached_property
+    def links(self) -> pl.DataFrame:
+        return self._read("links")
+
+    @cached_property
+    def statements(self) -> pl.DataFrame:
+        return self.mart.query("fragments/statements", ids=[self.fragment_id])
+
+    @cached_property
+    def opinions(self) -> pl.DataFrame:
+        """On every pair that it is in, newest first."""
+        return self.mart.query("verdicts/opinions", ids=[self.fragment_id])
+
+    @cached_property
+    def faces(self) -> list[Face]:
+        return self.mart.faces(self.fragment_id)
+
+    @property
+    def member_ids(self) -> list[str]:
+        """Itself and its known partners, whose candidates are its own too."""
+        return sorted([self.fragment_id, *self.partners["fragment_id"]])
+
+    def candidates(self, scope: str = "all") -> pl.DataFrame:
+        return self.mart.stored_candidates(self.member_ids, scope)
+
+    def _read(self, name: str, **more: object) -> pl.DataFrame:
+        return self.mart.query(f"fragments/{name}", fragment_id=self.fragment_id, **more)
+
+
+@dataclass(frozen=True)
+class PairView:
+    """All that bears on whether two fragments join."""
+
+    mart: ViewMethods
+    ids: tuple[str, str]
+    scope: str = "all"
+
+    @cached_property
+    def fragments(self) -> list[FragmentView]:
+        """The two, each measured in the image that the finder matched."""
+        images = self.suggestion.get("image_id"), self.suggestion.get("candidate_image_id")
+        by_id = dict(zip(self._suggested_ids, images, strict=True))
+        return [FragmentView(self.mart, id_, by_id[id_]) for id_ in self.ids]
+
+    @cached_property
+    def is_known(self) -> bool:
+        return self.ids[1] in FragmentView(self.mart, self.ids[0]).partners["fragment_id"]
+
+    @cached_property
+    def suggestion(self) -> Row:
+        """The finder's open suggestion of the pair, with its `score` and `flags`, or else empty."""
+        asked = {"first": self.ids[0], "second": self.ids[1], "scope": self.scope}
+        return {} if self.is_known else self.mart.row("pairs/suggestion", **asked)
+
+    @cached_property
+    def evidence(self) -> pl.DataFrame | None:
+        """Stored for a suggestion, and weighed for any other pair. None if there is no model."""
+        if self.suggestion:
+            key = {name: self.suggestion[name] for name in ("fragment_id", "candidate_id", "scope")}
+            return self.mart.query("pairs/evidence", **key)
+        return self.mart.evidence(*self.ids) if self.mart.has_model() else None
+
+    @cached_property
+    def evidence_in_full(self) -> pl.DataFrame:
+        """Always weighed, which adds each family's `detail`."""
+        return self.mart.evidence(*self.ids)
+
+    @cached_property
+    def statements(self) -> pl.DataFrame:
+        return self.mart.query("fragments/statements", ids=list(self.ids), among=True)
+
+    @cached_property
+    def opinions(self) -> pl.DataFrame:
+        """Oldest first."""
+        lower, higher = sorted(self.ids)
+        rows = self.fragments[0].opinions
+        return rows.filter(fragment_id_1=lower, fragment_id_2=higher).reverse()
+
+    @cached_property
+    def texts(self) -> tuple[list[Row], list[Row], list[Row]]:
+        """The transcribed sides of the first alone, of the second alone, and across both."""
+        ours, theirs = (fragment.transcriptions.to_dicts() for fragment in self.fragments)
+        both = [side for side in ours if side["runs_across"] and side in theirs]
+        return [s for s in ours if s not in both], [s for s in theirs if s not in both], both
+
+    @cached_property
+    def can_be_aligned(self) -> bool:
+        return all(self.texts[:2]) and self.mart.has_model()
+
+    @cached_property
+    def aligned_lines(self) -> AlignedLines | None:
+        return self.mart.aligned_lines(*self.ids) if self.can_be_aligned else None
+
+    @cached_property
+    def like_letters(self) -> list[LetterPair]:
+        are_pictured = all(each.description["has_photographs"].item() for each in self.fragments)
+        return self.mart.like_letters(*self.ids) if are_pictured else []
+
+    @property
+    def _suggested_ids(self) -> tuple[str, str]:
+        """The finder may have suggested them the other way round."""
+        first, second = self.ids
+        return (second, first) if self.suggestion.get("fragment_id") == second else self.ids

@@ -1,0 +1,37 @@
+"""HTML for the API's views of a fragment and of a pair, which the desk and the dossier share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import jinja2
+
+from genizah_mart.rendering import facts, text
+from genizah_mart.rendering.images import data_address
+
+TEMPLATE_FOLDER = Path(__file__).with_name("templates")
+
+
+def environment(folders: Iterable[Path], *, has_pages: bool) -> jinja2.Environment:
+    """The shared templates and those in `folders`. They escape every value.
+
+    With `has_pages`, classmarks link to the dashboard's pages. Without, addresses are spelt out.
+    """
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader([TEMPLATE_FOLDER, *folders]),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        directed=text.directed,
+        chance=text.chance,
+        counted=text.counted,
+        size=facts.size,
+        compared=facts.compared,
+        data_address=data_address,
+    )
+    templates.globals.update(
+        has_pages=has_pages, LINKS=text.LINKS, STATED_IN=text.STATED_IN, VERDICTS=text.VERDICTS
+    )
+    return templates

@@ -1,0 +1,2 @@
+-- How the photographs agree with the catalogues. One row per measure.
+select * from photograph_agreement

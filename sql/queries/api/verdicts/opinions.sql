@@ -1,0 +1,12 @@
+-- The opinions that stand, on some fragments or on all, newest first. One row per pair and person.
+-- Optional: ids.
+select
+    coalesce(a.classmark, o.fragment_id_1) as classmark_1,
+    coalesce(b.classmark, o.fragment_id_2) as classmark_2,
+    o.verdict, o.who, o.decided_at, o.note, v.is_disputed, o.fragment_id_1, o.fragment_id_2, o.arrangement
+from opinions as o
+join verdicts as v on o.fragment_id_1 = v.fragment_id_1 and o.fragment_id_2 = v.fragment_id_2
+left join fragments as a on o.fragment_id_1 = a.fragment_id
+left join fragments as b on o.fragment_id_2 = b.fragment_id
+where $ids::varchar[] is null or list_has_any($ids::varchar[], [o.fragment_id_1, o.fragment_id_2])
+order by o.decided_at desc, o.verdict_id desc

@@ -1,6 +1,0 @@
--- How the mart was made. One row.
-select
-    refresh_id, refreshed_at, source_kind, is_synthetic, derivation,
-    exists (from fragments) as has_fragments,
-    (select count(distinct folder) > 1 from fragments) as has_folders
-from mart_info
