@@ -17,7 +17,7 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.api.named_queries import named_query, names
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.storage.reading import connect
-from genizah_mart.mart.storage.snapshot import OUR_SEARCH_PATH
+from genizah_mart.mart.storage.warm import connect_warm
 from genizah_mart.operations.status import connect_to_logs
 from genizah_mart.settings import Settings, load_settings
 from genizah_mart.support.resources import query_text
@@ -94,14 +94,14 @@ class MartFile:
         return load_settings(**settings | {"mart": self.path})
 
     def _connect(self) -> AbstractContextManager[DuckDBPyConnection]:
-        """A connection for reading: the snapshot's, or else one that sees the mart as it is."""
-        return nullcontext(self._snapshot()) if self._snapshot else connect(self.path)
+        """The snapshot's connection, or the warm one: leave nothing on it to change answers."""
+        return nullcontext(self._snapshot()) if self._snapshot else connect_warm(self.path)
 
     def _read_afresh(self, name: str, **parameters: object) -> pl.DataFrame:
         """`query` outside any snapshot, so that it sees what was just written."""
         from genizah_mart.mart.frames import frame
 
-        with connect(self.path) as connection:
+        with connect_warm(self.path) as connection:
             return frame(connection, f"api/{name}", parameters)
 
     def _connect_for_query(self, sql: str) -> AbstractContextManager[DuckDBPyConnection]:
@@ -113,10 +113,9 @@ class MartFile:
 
 @contextmanager
 def _locked_down(mart: Path) -> Iterator[DuckDBPyConnection]:
-    """Locking cannot be undone, so this takes the kind of connection that is never reused."""
+    """Locking cannot be undone, so this never takes the warm connection."""
     from genizah_mart.mart.console.sandbox import lock_down
 
-    with connect(mart, users_macros=True) as connection:
-        connection.execute(OUR_SEARCH_PATH)
+    with connect(mart) as connection:
         lock_down(connection)
         yield connection

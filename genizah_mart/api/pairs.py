@@ -77,7 +77,7 @@ class PairMethods(MartFile):
         from genizah_mart.finder.serving.live import pair_evidence
         from genizah_mart.mart.lookup import fragment_id
 
-        with self._connect() as connection:
+        with connect(self.path) as connection:
             ids = fragment_id(connection, first), fragment_id(connection, second)
             return pair_evidence(connection, *ids, self._settings().seed)
 
@@ -87,7 +87,7 @@ class PairMethods(MartFile):
         from genizah_mart.finder.evidence.transcribed.alignment import RUNS_ON
         from genizah_mart.finder.serving.live import current_finder
 
-        with self._connect() as connection:
+        with connect(self.path) as connection:
             corpus = current_finder(connection, self._settings().seed).corpus
         family = next((each for each in corpus.families if isinstance(each, TornLines)), None)
         a, b = corpus.gallery.numbers([first_id, second_id]).tolist()
