@@ -41,15 +41,15 @@ def test_the_overview_has_sources_cover_and_disputes(own_catalogue):
     assert "163 rows used" in texts(app) and " UTC" in texts(app)
 
 
-def test_a_verdict_keeps_the_cached_results_though_it_replaces_the_file(own_catalogue, monkeypatch):
+def test_a_verdict_keeps_the_cached_results_though_it_changes_the_file(own_catalogue, monkeypatch):
     def version():
         with data.visit():
             return data.version()
 
     monkeypatch.setenv("GENIZAH_MART", str(own_catalogue))
-    before, file = version(), own_catalogue.stat().st_ino
+    before, file = version(), own_catalogue.stat().st_mtime_ns
     cli("verdict", "T-S Misc.1.1", "T-S Misc.2.1", "join", "--who", "Ada", "--mart", own_catalogue)
-    assert own_catalogue.stat().st_ino != file
+    assert own_catalogue.stat().st_mtime_ns != file
     assert version().published == before.published and version().stored != before.stored
 
 
