@@ -59,7 +59,7 @@ def connect_warm(mart: Path, *, live_logs: bool = True) -> Iterator[DuckDBPyConn
             yield warm.connection
         except BaseException as error:
             if not isinstance(error, GenizahError):
-                warm.file_state = None
+                warm.file_state = object()  # Unlike any, even the None of another file.
             raise
 
 
