@@ -82,9 +82,13 @@ def test_a_bad_setting_is_named(tmp_path, monkeypatch, text, message):
         cli("sql", "select 1")
 
 
-def test_help_loads_no_heavy_library():
-    command = [sys.executable, "-X", "importtime", "-m", "genizah_mart", "--help"]
+def imported_by(*arguments):
+    command = [sys.executable, "-X", "importtime", "-m", "genizah_mart", *arguments]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    loaded = {line.split("|")[-1].strip() for line in imports.splitlines()}
-    assert "typer" in loaded
-    assert not loaded & {"numba", "sklearn", "polars", "sqlglot", "duckdb"}
+    return {line.split("|")[-1].strip() for line in imports.splitlines()}
+
+
+def test_quick_commands_load_no_heavy_library(synthetic_mart):
+    heavy = {"numba", "sklearn", "polars", "sqlglot", "duckdb"}
+    assert imported_by("--help") & {*heavy, "typer"} == {"typer"}
+    assert imported_by("status", "--mart", synthetic_mart) & heavy == {"duckdb"}

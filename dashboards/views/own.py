@@ -37,15 +37,15 @@ with st.form("own", enter_to_submit=False):
 photograph = newcomer.keep(upload)
 measured = {name: show.number(parameter) for name, (_, parameter) in MEASURES.items()}
 typed = {"describe": address.get("describe").strip(), "transcription": text.strip()}
-given = {name: value for name, value in (typed | measured).items() if value}
+given: data.Row = {name: value for name, value in (typed | measured).items() if value}
 if not (given or photograph):
     frame.end()
 if not data.mart().has_model():
     frame.stop("model of today's mart", "find")
 
 with st.spinner("Comparing it with every fragment"):
-    pictured = {"photograph": str(photograph.path)} if photograph else {}
-    rows = lists.with_chances(data.mart().find(**given, **pictured))
+    pictured = str(photograph.path) if photograph else None
+    rows = lists.with_chances(data.mart().find(**given, photograph=pictured))
 if rows.is_empty():
     st.info("There is nothing to suggest. Give more of it.")
     frame.end()

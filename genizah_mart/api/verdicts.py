@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -58,16 +58,21 @@ class VerdictMethods(MartFile):
         undoing = undo_verdict(self.path, first, second, self._name(who), verdict_id)
         return self._shared(undoing, wait)
 
-    def import_verdicts(self, file: File) -> pl.DataFrame:
-        """Add a colleague's verdicts. One row counts them, and the disagreements they bring."""
+    def import_verdicts(
+        self, file: File, *, wait: bool = True, warn: Callable[[str], object] = log.warning
+    ) -> pl.DataFrame:
+        """Add a colleague's verdicts. One row counts them, and the disagreements they bring.
+
+        `warn` is given a sentence on each thing that you should know. `wait` is as for `verdict`.
+        """
         import polars as pl
 
         from genizah_mart.verdicts import pooling, sharing
 
         counts = pooling.import_verdicts(self._settings(), Path(file))._asdict()
-        sharing.share(self.path)
+        (sharing.share if wait else sharing.share_soon)(self.path)
         for sentence in counts.pop("notices"):
-            log.warning("%s", sentence)
+            warn(sentence)
         return pl.DataFrame(counts)
 
     def _name(self, who: str | None) -> str | None:

@@ -165,16 +165,16 @@ class PairView:
 
     @cached_property
     def evidence(self) -> pl.DataFrame | None:
-        """Stored for a suggestion, and weighed for any other pair. None if there is no model."""
+        """What each family adds: as stored for a suggestion, or else `evidence_in_full`."""
         if self.suggestion:
             key = {name: self.suggestion[name] for name in ("fragment_id", "candidate_id", "scope")}
             return self.mart.query("pairs/evidence", **key)
-        return self.mart.evidence(*self.ids) if self.mart.has_model() else None
+        return self.evidence_in_full
 
     @cached_property
-    def evidence_in_full(self) -> pl.DataFrame:
-        """Always weighed, which adds each family's `detail`."""
-        return self.mart.evidence(*self.ids)
+    def evidence_in_full(self) -> pl.DataFrame | None:
+        """Weighed by the model, which adds each family's `detail`. None if there is no model."""
+        return self.mart.evidence(*self.ids) if self.mart.has_model() else None
 
     @cached_property
     def statements(self) -> pl.DataFrame:

@@ -6,6 +6,8 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from genizah_mart.errors import GenizahError
 from genizah_mart.rendering.images import data_address
 
@@ -37,4 +39,4 @@ def arrangement(draw: Callable[[str], bytes], laid: str) -> Illustration:
         return Illustration(None, f"The arrangement on the light table is not shown. {error}")
     from PIL import Image
 
-    return Illustration(data_address(Image.open(drawn)), "As laid on the light table")
+    return Illustration(data_address(np.asarray(Image.open(drawn))), "As laid on the light table")

@@ -4,14 +4,13 @@ import base64
 import io
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 
-def data_address(pixels: ArrayLike, longest: int = 2400) -> str:
+def data_address(pixels: np.ndarray, longest: int = 2400) -> str:
     """A picture as a data address, with no side over `longest` pixels."""
     from PIL import Image
 
-    image, buffer = Image.fromarray(np.asarray(pixels)), io.BytesIO()
+    image, buffer = Image.fromarray(pixels), io.BytesIO()
     image.thumbnail((longest, longest))
     image.save(buffer, "WEBP", quality=88, method=0)
     return f"data:image/webp;base64,{base64.b64encode(buffer.getvalue()).decode()}"

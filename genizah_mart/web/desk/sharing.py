@@ -11,10 +11,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from genizah_mart.api import Mart
 from genizah_mart.api.dossiers import MAX_FRAGMENTS
 from genizah_mart.errors import GenizahError
-from genizah_mart.settings import load_settings
 from genizah_mart.support.files import scratch_folder
-from genizah_mart.verdicts.pooling import Imported, import_verdicts
-from genizah_mart.verdicts.sharing import share_soon
 from genizah_mart.web import data, show, words
 
 
@@ -38,31 +35,27 @@ def importer() -> None:
         "A colleague's verdicts: their export of `verdict_history`, or their `.sqlite` file"
     )
     if upload and st.button("Import", type="primary"):
-        st.session_state["imported"] = upload.file_id, _import(upload)
-    file_id, outcome = st.session_state.get("imported", (None, ""))
+        st.session_state["imported"] = upload.file_id, *_import(upload)
+    file_id, summary, problems = st.session_state.get("imported", (None, "", []))
     if upload and upload.file_id == file_id:
-        if isinstance(outcome, GenizahError):
-            show.problem(str(outcome))
-        else:
-            _say_what_was_read(outcome)
+        if summary:
+            st.success(summary)
+        if problems:
+            show.problem("\n".join(problems))
 
 
-def _import(upload: UploadedFile) -> Imported | GenizahError:
+def _import(upload: UploadedFile) -> tuple[str, list[str]]:
+    """A sentence on what was read, if anything was, and others on any problems."""
+    problems: list[str] = []
     with scratch_folder() as folder:
         path = saved(upload, folder)
         try:
-            imported = import_verdicts(load_settings(mart=data.mart_path()), path)
+            counts = data.mart().import_verdicts(path, wait=False, warn=problems.append)
         except GenizahError as error:
-            return GenizahError(str(error).replace(str(path), upload.name))
-    share_soon(data.mart_path())
-    return imported
-
-
-def _say_what_was_read(imported: Imported) -> None:
-    read = words.counted(imported.read, "decision")
-    st.success(f"Read {read}: {imported.new:,} new, and {imported.already_here:,} already here.")
-    if imported.notices:
-        show.problem("\n".join(imported.notices))
+            return "", [str(error).replace(str(path), upload.name)]
+    n_read, n_new, n_old = counts.select("read", "new", "already_here").row(0)
+    read = words.counted(n_read, "decision")
+    return f"Read {read}: {n_new:,} new, and {n_old:,} already here.", problems
 
 
 def saved(upload: UploadedFile, folder: Path) -> Path:
