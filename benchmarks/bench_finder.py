@@ -52,7 +52,7 @@ def with_recall(work: str, mart: Path) -> Row:
     before = mart.stat().st_size
     row = command(work, "find", "--mart", mart)
     with connect(mart) as connection:
-        corpus, knowledge, model, _ = current_finder(connection, seed=1)
+        corpus, knowledge, model, _ = current_finder(connection, mart)
     # The gallery is in a random order already.
     fragments = np.flatnonzero(corpus.is_known)[:N_RECALL_QUERIES]
     recall = retrieval_recall(Ranker.of(model, corpus, knowledge, for_few=True), fragments)

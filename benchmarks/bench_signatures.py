@@ -87,7 +87,7 @@ def recall(mart: Path, ids: pl.Series, vectors: np.ndarray) -> float:
 
 def handwriting_alone(mart: Path) -> float:
     with connect(mart) as connection:
-        corpus, knowledge, *_ = current_finder(connection, seed=1)
+        corpus, knowledge, *_ = current_finder(connection, mart)
     corpus = corpus.only(["handwriting"])
     ranker = Ranker.of(train(corpus, knowledge, seed=1), corpus, knowledge)
     return best_of(lambda: ranker.rank_all(corpus.fragments(corpus.is_asked), TOP), repeats=1)

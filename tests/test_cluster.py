@@ -47,6 +47,8 @@ def test_ranking_on_the_cluster_equals_a_local_ranking(client, synthetic_mart, t
     query = "select fragment_id, candidate_id, scope, rank, score from candidates order by all"
     cli("find", "--mart", mart)
     local = rows(mart, query)
+    (tmp_path / "again").mkdir()
+    mart = copy_mart(synthetic_mart, tmp_path / "again")
     client.wait_for_workers(2)
     before = jobs_done(client)
 

@@ -41,7 +41,7 @@ given: data.Row = {name: value for name, value in (typed | measured).items() if 
 if not (given or photograph):
     frame.end()
 if not data.mart().has_model():
-    frame.stop("model of today's mart", "find")
+    frame.stop("model", "find")
 
 with st.spinner("Comparing it with every fragment"):
     pictured = str(photograph.path) if photograph else None

@@ -43,9 +43,12 @@ class PairMethods(MartFile):
     ) -> pl.DataFrame:
         """Known partners and then candidates, for fragments or for one that is in no catalogue.
 
-        `transcription` is the text itself, or a `Path` to it. With no fragment at all, every one is
-        ranked into `candidates`, and the best pairs are returned. `top` says how many. What the
-        answer rests on is logged, and is in the table `finder_scopes`.
+        `transcription` is the text itself, or a `Path` to it. `top` says how many. What the answer
+        rests on is logged, and is in the table `finder_scopes`.
+
+        With no fragment, the best pairs of all are returned. Every fragment is first ranked into
+        `candidates`, unless that would change nothing. With `distant`, `elsewhere` or `new`, this
+        is done only if it never was.
         """
         from genizah_mart.finder.data.newcomer import Newcomer, transcribed_text
         from genizah_mart.finder.serving import questions
@@ -60,26 +63,29 @@ class PairMethods(MartFile):
             from genizah_mart.finder.data.photographed import with_photograph
 
             newcomer = with_photograph(newcomer, Path(photograph).expanduser())
-        with connect(self.path) as connection:
-            scope = questions.scope_of(connection, distant=distant, elsewhere=elsewhere)
+        with self._connect() as connection:
+            scope = questions.scope_of(connection, self.path, distant=distant, elsewhere=elsewhere)
             if classmarks or newcomer:
                 return questions.candidates(
                     connection, classmarks, newcomer, scope, chosen, new=new
                 )
-        from genizah_mart.finder.serving.run import find_all
+            only_lists = (new or scope != "all") and questions.has_ranked(connection, scope)
+        if not only_lists:
+            from genizah_mart.finder.serving.run import find_if_due
 
-        find_all(chosen)
+            find_if_due(chosen)
+        top = chosen.top if settings.get("top") else questions.N_BEST_SHOWN
         with connect(self.path) as connection:
-            return questions.best_pairs(connection, scope, new=new)
+            return questions.best_pairs(connection, scope, new=new, top=top)
 
     def evidence(self, first: str, second: str) -> pl.DataFrame:
         """What each family makes of any two fragments: `contribution`, `words` and any `detail`."""
         from genizah_mart.finder.serving.live import pair_evidence
         from genizah_mart.mart.lookup import fragment_id
 
-        with connect(self.path) as connection:
+        with self._connect() as connection:
             ids = fragment_id(connection, first), fragment_id(connection, second)
-            return pair_evidence(connection, *ids, self._settings().seed)
+            return pair_evidence(connection, *ids, self.path)
 
     def aligned_lines(self, first_id: str, second_id: str) -> AlignedLines | None:
         """How two transcriptions run on across a tear, if they fit better than by chance."""
@@ -87,8 +93,8 @@ class PairMethods(MartFile):
         from genizah_mart.finder.evidence.transcribed.alignment import RUNS_ON
         from genizah_mart.finder.serving.live import current_finder
 
-        with connect(self.path) as connection:
-            corpus = current_finder(connection, self._settings().seed).corpus
+        with self._connect() as connection:
+            corpus = current_finder(connection, self.path).corpus
         family = next((each for each in corpus.families if isinstance(each, TornLines)), None)
         a, b = corpus.gallery.numbers([first_id, second_id]).tolist()
         if not (family and family.detail(a, b) and (fit := family.side_by_side(a, b))):
@@ -105,11 +111,10 @@ class PairMethods(MartFile):
 
     def stored_candidates(self, fragment_ids: Sequence[str], scope: str = "all") -> pl.DataFrame:
         """The best candidates of any of some fragments, as the last `find` left them."""
-        from genizah_mart.mart.frames import frame
+        from genizah_mart.finder.serving.questions import stored_candidates
 
-        asked = {"members": list(fragment_ids), "scope": scope, "new": False}
         with self._connect() as connection:
-            return frame(connection, "finder/candidates_of", asked | {"top": self._settings().top})
+            return stored_candidates(connection, list(fragment_ids), scope, self._settings())
 
     def scopes(self) -> list[str]:
         """Where the finder can look in this mart: `all`, and perhaps `distant` and `elsewhere`."""

@@ -27,7 +27,7 @@ _NEW = "A fragment that is in no catalogue"
 
 Classmark = Annotated[
     list[str] | None,
-    Argument(help="A classmark, typed loosely. With none, every fragment is ranked."),
+    Argument(help="A classmark, typed loosely. With none, the best pairs of all."),
 ]
 With = Annotated[
     list[str] | None, Option("--with", help="Another fragment of the same query. May be repeated.")
@@ -93,6 +93,10 @@ def find(
 
 
 def print_candidates(found: "pl.DataFrame", output: OutputFormat) -> None:
+    import polars as pl
+
+    # As a float, a small score would be printed as 7.4e-05.
+    found = found.cast({"score": pl.Decimal(7, 6)})
     if output == "table":
         shown = [name for name in _ON_SCREEN if name in found]
         if (

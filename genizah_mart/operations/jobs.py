@@ -16,7 +16,8 @@ from genizah_mart.mart.storage.layout import DamagedError, beside
 from genizah_mart.mart.storage.logs import settle_jobs
 from genizah_mart.mart.storage.publish import upgrade
 from genizah_mart.mart.storage.reading import connect
-from genizah_mart.settings import SOURCE_SETTINGS, Settings, load_settings
+from genizah_mart.mart.up_to_date import is_current, same_settings
+from genizah_mart.settings import Settings, load_settings
 from genizah_mart.sources import downloads
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
@@ -101,9 +102,7 @@ def _refresh_is_due(settings: Settings) -> bool:
     present = input_checksums(settings)
 
     def is_repeat(refresh: _Refresh) -> bool:
-        return refresh.inputs == present and _same_settings(
-            settings, refresh.settings, refresh.seed
-        )
+        return refresh.inputs == present and same_settings(settings, refresh.settings, refresh.seed)
 
     if is_repeat(in_force) and in_force.versions == versions():
         log.info("Skipping refresh: nothing has changed since refresh %d", in_force.refresh_id)
@@ -137,20 +136,10 @@ def _still_present(undone: _Refresh, in_force: _Refresh, settings: Settings, pre
 
 def _analysis_is_due(settings: Settings, kind: str) -> bool:
     with connect(settings.mart) as connection:
-        fresh = connection.execute(query_text("jobs/fresh_run"), [kind]).fetchall()
-    for recorded, seed, made_with in fresh:
-        if _same_settings(settings, recorded, seed) and made_with == versions():
+        if is_current(connection, kind, settings):
             log.info("Skipping %s: nothing has changed since its last run", kind)
             return False
     return True
-
-
-def _same_settings(settings: Settings, recorded: str, seed: int) -> bool:
-    """Paths do not count, so that a moved folder repeats nothing: checksums stand for them."""
-    then = json.loads(recorded)
-    names = then.keys() & set(Settings.__struct_fields__) - set(SOURCE_SETTINGS)
-    now = json.loads(settings.as_json(*names))
-    return seed == settings.seed and all(then[name] == now[name] for name in names)
 
 
 def _log(

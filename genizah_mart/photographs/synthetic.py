@@ -14,6 +14,7 @@ from genizah_mart.photographs.handwriting import SPACING, Handwriting, take_samp
 from genizah_mart.photographs.script import write_lines
 from genizah_mart.support.units import CM_PER_UNIT
 
+_MARK = b"Synthetic: no manuscript"
 DPI = 150
 BACKDROPS = {
     "framed": (60, 125, 200),  # A blue mat inside a pale frame.
@@ -93,8 +94,14 @@ def write_photographs(folder: Path, hands: Mapping[str, int], seed: int = 0) -> 
         )
         paths.append(folder / f"{name}.jpg")
         photograph = draw_photograph(leaf, str(rng.choice(list(BACKDROPS))))
-        photograph.save(paths[-1], quality=88, dpi=(DPI, DPI), comment="Synthetic: no manuscript")
+        photograph.save(paths[-1], quality=88, dpi=(DPI, DPI), comment=_MARK)
     return paths
+
+
+def is_synthetic(path: Path) -> bool:
+    """Whether `write_photographs` wrote the file, by the comment at its head."""
+    with path.open("rb") as file:
+        return _MARK in file.read(200)
 
 
 @cache

@@ -1,9 +1,7 @@
 """The finder on an invented catalogue: 100 books of two leaves, 60 of them known."""
 
 import re
-from unittest.mock import Mock
 
-import duckdb
 import numpy as np
 import polars as pl
 import pytest
@@ -12,9 +10,7 @@ import genizah_mart
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.evaluation.folds import Folds, queries, summarise
 from genizah_mart.finder.evaluation.run import group_queries
-from genizah_mart.finder.serving import run, storage
 from genizah_mart.finder.training.steps import train
-from genizah_mart.mart.frames import frame
 from genizah_mart.mart.storage.reading import connect
 from genizah_mart.verdicts.recording import record_verdict
 from tests.finder import invented
@@ -182,9 +178,9 @@ def test_a_pair_from_two_known_groups_says_that_it_would_merge_them(mart):
     assert all(merges == ({a, b} <= known) for a, b, merges in pairs)
 
 
-def test_one_fragment_ranked_afresh_gets_the_stored_answer(refreshed, mart):
-    arguments = leaf(70, 0), "--distant", "--top", 5
-    assert find(refreshed, *arguments) == find(mart, *arguments)
+def test_a_deeper_list_begins_with_the_stored_one(mart):
+    arguments = leaf(70, 0), "--distant", "--top"
+    assert find(mart, *arguments, 21)[:20] == find(mart, *arguments, 20)
     assert len(find(mart, leaf(70, 0), "--top", 150)) == 150
 
 
@@ -274,28 +270,3 @@ def test_the_evaluation_has_the_folders_of_the_mart(tmp_path):
         asked = queries(folds, folds.giveaways(connection)).filter(subset="all")
     distant = folds.corpus.gallery.fragment_ids[asked.filter(scope="distant")["fragment"]]
     assert (len(asked.filter(scope="all")), sorted(distant)) == (4, [marks[2], marks[4]])
-
-
-def test_a_process_learns_once_however_many_pairs_it_weighs(refreshed, tmp_path, monkeypatch):
-    learn = Mock(wraps=run.learn)
-    monkeypatch.setattr(run, "learn", learn)
-    mart = genizah_mart.open(copy_mart(refreshed, tmp_path))
-    for book in (70, 71, 72):
-        assert mart.evidence(leaf(book, 0), leaf(book, 1)).height
-    assert learn.call_count == 1
-
-
-@pytest.mark.parametrize(
-    "change",
-    [
-        "update finder_arrays set kind = 'array' where kind like 'array %'",
-        "update finder_arrays set kind = 'array [7, 7, 7]' where kind like 'array %'",
-        "update finder_arrays set kind = 'frame' where kind = 'json'",
-        "delete from finder_arrays where kind = 'series'",
-    ],
-)
-def test_a_stored_model_of_another_shape_is_outdated(mart, tmp_path, change):
-    with duckdb.connect(copy_mart(mart, tmp_path)) as connection:
-        connection.execute(change)
-        with pytest.raises(storage.OutdatedError):
-            storage.from_rows(frame(connection, "finder/stored_model"))

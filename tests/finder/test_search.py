@@ -61,7 +61,7 @@ def test_cosines_equal_scikit_learns():
     bag = Bag.of(pl.DataFrame({"row": rows, "term": terms.astype(str)}), np.ones(40, bool))
     a, b = np.divmod(np.arange(1600, dtype=np.int32), 40)
     assert bag.likeness(a, b) == pytest.approx(expected.ravel(), abs=1e-5)
-    again = bag.with_row(pl.Series("term", terms[rows == 7].astype(str)))
+    again = bag.with_rows(pl.DataFrame({"row": 0, "term": terms[rows == 7].astype(str)}), 1)
     assert again.likeness(a[:40] + 40, b[:40]) == pytest.approx(expected[7], abs=1e-5)
     np.fill_diagonal(expected, 0)
     highest = highest_cosines(bag.vectors, Vectors.of(bag.vectors.matrix().T), b[:40], 5)

@@ -9,15 +9,18 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
+from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.newcomer import NEWCOMER
 from genizah_mart.finder.data.wording import cleaned, words_of
 from genizah_mart.mart.frames import frame
 
-# The columns of `entries` that are still needed once the families have loaded their data.
+# The columns of `entries` that say which entry it is, and where.
 _PLACING = (
     *("fragment_id", "record_id", "precedence", "image_id", "is_shared", "is_part", "part_id"),
     *("library", "folder", "is_counted", "sources"),
 )
+# The slowest columns to prepare.
+_CLEANED = ("description", "title")
 
 
 @dataclass
@@ -73,6 +76,10 @@ class Gallery:
         """The words of the entries' descriptions, which several families read."""
         return words_of(self.entries["description"])
 
+    def counted(self, tokens: pl.DataFrame) -> pl.DataFrame:
+        """The tokens whose `row` is a counted entry."""
+        return tokens.filter(self.is_counted[tokens["row"]])
+
     def _codes(self, column: pl.Expr) -> np.ndarray:
         codes = self.entries.select(column.rank("dense").cast(pl.Int32).fill_null(-1))
         return codes.to_series().to_numpy(writable=True)
@@ -86,12 +93,11 @@ class Gallery:
         return found["index"].cast(pl.Int32).to_numpy(writable=True)
 
     def entries_of(self, fragments: np.ndarray) -> np.ndarray:
-        counts = self.starts[fragments + 1] - self.starts[fragments]
-        offsets = np.repeat(self.starts[fragments] - (np.cumsum(counts) - counts), counts)
-        return (offsets + np.arange(counts.sum())).astype(np.int32)
+        return places_in(self.starts, fragments).astype(np.int32)
 
     def slim(self) -> "Gallery":
-        return replace(self, entries=self.entries.select(_PLACING))
+        """With only what is still needed once the families have loaded their data."""
+        return replace(self, entries=self.entries.select(*_PLACING, *_CLEANED, "digest"))
 
     def with_newcomer(self) -> "Gallery":
         entry = {"fragment_id": NEWCOMER, "is_shared": False, "is_part": False, "is_counted": False}
@@ -100,6 +106,18 @@ class Gallery:
             fragment_ids=pl.concat([self.fragment_ids, pl.Series([NEWCOMER])]),
             entries=pl.concat([self.entries, pl.DataFrame(entry)], how="diagonal"),
         )
+
+
+class Change(NamedTuple):
+    """How a gallery's entries follow from those of an `earlier` one, which is slim.
+
+    `added` has the entries that say something new. Count the earlier entries, and then those:
+    entry i of the gallery is number `rows[i]` of them.
+    """
+
+    earlier: Gallery
+    added: Gallery
+    rows: np.ndarray
 
 
 class Knowledge(NamedTuple):
@@ -119,6 +137,12 @@ class Knowledge(NamedTuple):
         return Knowledge(group, uncertain, denied)
 
 
+def places_in(starts: np.ndarray, runs: np.ndarray) -> np.ndarray:
+    """The places from `starts[run]` up to `starts[run + 1]`, for each of the runs in turn."""
+    counts = starts[runs + 1] - starts[runs]
+    return np.repeat(starts[runs] - (np.cumsum(counts) - counts), counts) + np.arange(counts.sum())
+
+
 def among(first: np.ndarray, second: np.ndarray, pairs: np.ndarray) -> np.ndarray:
     """Whether each pair of fragments is one of `pairs`, in either order."""
     listed = np.concatenate([pairs, pairs[:, ::-1]]).astype(np.int64)
@@ -127,10 +151,35 @@ def among(first: np.ndarray, second: np.ndarray, pairs: np.ndarray) -> np.ndarra
 
 
 def read_gallery(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Gallery:
-    entries = cleaned(frame(connection, "finder/entries", {"sources": sources}))
+    return _gallery(cleaned(_read_entries(connection, sources)), sources)
+
+
+def read_changed_gallery(
+    connection: DuckDBPyConnection, earlier: Gallery
+) -> tuple[Gallery, Change]:
+    """The same as `read_gallery`, sooner if most of what `earlier` says is still said."""
+    entries = _read_entries(connection, earlier.sources)
+    is_new = ~pl.col("digest").is_in(earlier.entries["digest"].implode())
+    added = cleaned(entries.filter(is_new), among=entries)
+    both = pl.concat([each.select("digest", *_CLEANED) for each in (earlier.entries, added)])
+    numbers = both.select("digest").with_row_index().unique("digest", keep="first")
+    rows = entries.select("digest").join(numbers, "digest", maintain_order="left")["index"]
+    gallery = _gallery(entries.with_columns(both.select(_CLEANED)[rows]), earlier.sources)
+    return gallery, Change(earlier, _gallery(added, earlier.sources), rows.to_numpy())
+
+
+def _read_entries(connection: DuckDBPyConnection, sources: list[str] | None) -> pl.DataFrame:
+    """With a `digest` of all that each entry says."""
+    entries = frame(connection, "finder/entries", {"sources": sources})
+    if entries.is_empty():
+        raise GenizahError("The mart has no fragments to rank. Run `genizah-mart refresh` first.")
     is_own = ~pl.col("is_shared") & pl.any_horizontal(pl.col("record_id", "image_id").is_not_null())
     is_first_leaf = pl.col("is_part") & (pl.col("sort_key") == pl.min("sort_key").over("record_id"))
     entries = entries.with_columns(is_counted=(is_own | is_first_leaf).fill_null(False))
+    return entries.with_columns(digest=entries.drop(_PLACING).hash_rows())
+
+
+def _gallery(entries: pl.DataFrame, sources: list[str] | None) -> Gallery:
     return Gallery(entries["fragment_id"].unique(maintain_order=True), entries, sources)
 
 

@@ -32,9 +32,13 @@ def without_talk_of_joins(texts: pl.Series, known: frozenset[str] = frozenset())
     )
 
 
-def cleaned(entries: pl.DataFrame) -> pl.DataFrame:
-    """The entries, with no trace of joins in their descriptions and titles."""
-    known = other_libraries(entries.filter(pl.col("record_id").is_not_null())["fragment_id"])
+def cleaned(entries: pl.DataFrame, among: pl.DataFrame | None = None) -> pl.DataFrame:
+    """The entries, with no trace of joins in their descriptions and titles.
+
+    They may cite the libraries of all the entries `among` which they are.
+    """
+    recorded = (entries if among is None else among).filter(pl.col("record_id").is_not_null())
+    known = other_libraries(recorded["fragment_id"])
     both = without_talk_of_joins(pl.concat([entries["description"], entries["title"]]), known)
     return entries.with_columns(description=both[: entries.height], title=both[entries.height :])
 

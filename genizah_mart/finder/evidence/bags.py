@@ -1,4 +1,4 @@
-"""Texts as bags of terms, which are small to store and can take in one more text."""
+"""Texts as bags of terms, which are small to store and can take in more texts."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.finder.clauses import distinct_rows, picked
+from genizah_mart.finder.data.gallery import Change, places_in
 from genizah_mart.finder.vectors import Vectors, cosines, first_shared
 from genizah_mart.learning.kernels import kernel
 
@@ -55,9 +56,12 @@ class Bag:
     @cached_property
     def vectors(self) -> Vectors:
         """TF-IDF rows of unit length."""
-        starts = np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
-        weights = _unit_weights(starts, self.terms, self.counts, self.rarity)
-        return Vectors(starts, self.terms, weights, len(self.rarity))
+        weights = _unit_weights(self._starts, self.terms, self.counts, self.rarity)
+        return Vectors(self._starts, self.terms, weights, len(self.rarity))
+
+    @cached_property
+    def _starts(self) -> np.ndarray:
+        return np.concatenate([[0], np.cumsum(self.lengths, dtype=np.int64)])
 
     def likeness(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         """The cosine of each pair of rows, and NaN where either is empty."""
@@ -72,20 +76,44 @@ class Bag:
         chosen = self.vectors.keeping(is_chosen)
         return chosen._replace(weights=np.ones_like(chosen.weights))
 
-    def with_row(self, terms: pl.Series) -> "Bag":
-        """With one more row, which is not counted. Unknown terms still add to its length."""
+    def with_rows(self, tokens: pl.DataFrame, n_rows: int) -> "Bag":
+        """With more rows, which are not counted. Terms that it lacked are numbered last."""
+        terms = tokens["term"]
         unknown = terms.filter(~terms.is_in(self.vocabulary.implode())).unique().sort()
         vocabulary = pl.concat([self.vocabulary, unknown])
-        uses = terms.value_counts(name="count")
-        row = vocabulary.to_frame(terms.name).with_row_index().join(uses, terms.name).sort("index")
+        numbered = vocabulary.to_frame("term").with_row_index()
+        uses = numbered.join(tokens.group_by("row", "term").len(), "term").sort("row", "index")
         return Bag(
             vocabulary,
             np.pad(self.frequency, (0, len(unknown))),
             self.n_counted,
-            np.append(self.lengths, np.uint32(row.height)),
-            np.append(self.terms, row["index"].to_numpy()),
-            np.append(self.counts, row["count"].clip(0, 255).cast(pl.UInt8).to_numpy()),
+            np.append(self.lengths, np.bincount(uses["row"], minlength=n_rows).astype(np.uint32)),
+            np.append(self.terms, uses["index"].to_numpy()),
+            np.append(self.counts, uses["len"].clip(0, 255).cast(pl.UInt8).to_numpy()),
         )
+
+    def updated(self, tokens: pl.DataFrame, change: Change, is_counted: np.ndarray) -> "Bag":
+        """For the changed gallery, from the tokens of its added entries. Terms are counted anew."""
+        grown = self.with_rows(tokens, change.added.entries.height)
+        places, lengths = places_in(grown._starts, change.rows), grown.lengths[change.rows]
+        terms, n_terms = grown.terms[places], len(grown.vocabulary)
+        frequency = np.bincount(terms[is_counted.repeat(lengths)], minlength=n_terms)
+        return Bag(
+            grown.vocabulary,
+            frequency.astype(np.int32),
+            int(np.count_nonzero(lengths[is_counted])),
+            *(lengths, terms, grown.counts[places]),
+        )
+
+    def spellings(self, tokens: pl.DataFrame, earlier: pl.Series | None = None) -> pl.Series:
+        """Each term's spelling: as it was `earlier`, or else the usual one among the tokens."""
+        uses = tokens.group_by("term", "spelling").len()
+        usual = uses.sort("len", "spelling").unique("term", keep="last")
+        listed = self.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")
+        if earlier is None:
+            return listed["spelling"]
+        padded = earlier.extend_constant(None, listed.height - len(earlier))
+        return padded.fill_null(listed["spelling"])
 
 
 @kernel

@@ -1,7 +1,7 @@
 """A gallery with its families of evidence: all that the finder may know, apart from joins."""
 
 from collections import ChainMap
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -10,10 +10,13 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder import evidence
-from genizah_mart.finder.data.gallery import Gallery, Knowledge, read_gallery
+from genizah_mart.finder.data.gallery import Gallery, Knowledge, read_changed_gallery, read_gallery
 from genizah_mart.finder.data.newcomer import NEWCOMER
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs
 from genizah_mart.learning.threads import thread_map
+
+# With more new entries than this share, the families start from nothing.
+_LARGE_CHANGE = 0.05
 
 
 @dataclass
@@ -146,10 +149,28 @@ class Corpus:
 def read_corpus(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Corpus:
     """From the named sources alone, if any are named."""
     gallery = read_gallery(connection, sources)
+    return _loaded(gallery, lambda kind: kind.load(connection, gallery))
+
+
+def updated_corpus(connection: DuckDBPyConnection, earlier: Corpus) -> Corpus:
+    """The corpus of the mart as it is, at a cost that depends on how far `earlier` differs."""
+    gallery, change = read_changed_gallery(connection, earlier.gallery)
+    is_small = change.added.entries.height <= _LARGE_CHANGE * gallery.entries.height
+    kept = {type(family): family for family in earlier.families if is_small}
+
+    def load(kind: type[Family]) -> Family | None:
+        if kind in kept:
+            return kept[kind].updated(connection, gallery, change)
+        return kind.load(connection, gallery)
+
+    return _loaded(gallery, load)
+
+
+def _loaded(gallery: Gallery, load: Callable[[type[Family]], Family | None]) -> Corpus:
     # A connection serves one thread at a time, so the families that need it take turns.
     lanes = [[kind for kind in evidence.FAMILIES if kind.reads_mart]]
     lanes += [[kind] for kind in evidence.FAMILIES if not kind.reads_mart]
-    found = thread_map(lambda lane: {kind: kind.load(connection, gallery) for kind in lane}, lanes)
+    found = thread_map(lambda lane: {kind: load(kind) for kind in lane}, lanes)
     loaded = dict(ChainMap(*found))
     families = [family for kind in evidence.FAMILIES if (family := loaded[kind]) is not None]
     return Corpus(gallery.slim(), families, np.zeros(gallery.entries.height, bool))

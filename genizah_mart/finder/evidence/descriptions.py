@@ -10,7 +10,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.clauses import picked
-from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.gallery import Change, Gallery
 from genizah_mart.finder.data.wording import filler, without_talk_of_joins, words_of
 from genizah_mart.finder.evidence.bags import Bag, shared_terms, word_pairs
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
@@ -33,7 +33,10 @@ _KEYS = {"words": 0.45, "stems": 0.25, "opening": 0.15, "title": 0.15}
 
 @dataclass
 class Descriptions(Family):
-    """`spellings` spells the telling ones of the terms of the bag `words`, and no others."""
+    """`spellings` spells the terms of the bag `words`.
+
+    A change may alter any entry's `rivals`, so after one they are found only when asked for.
+    """
 
     name = "descriptions"
     reads_mart = False
@@ -41,7 +44,7 @@ class Descriptions(Family):
     bags: dict[str, Bag]
     spellings: pl.Series
     is_counted: np.ndarray
-    rivals: Rivals
+    rivals: Rivals | None
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
@@ -50,8 +53,18 @@ class Descriptions(Family):
             return None
         bags = {name: Bag.of(found, is_counted) for name, found in terms.items()}
         rivals = Rivals.of(_keys(bags, is_counted), is_counted, np.arange(len(is_counted)))
-        spellings = _telling(gallery.words.filter(is_counted[gallery.words["row"]]), bags["words"])
-        return cls(bags, spellings, is_counted, rivals)
+        return cls(
+            bags, bags["words"].spellings(gallery.counted(gallery.words)), is_counted, rivals
+        )
+
+    def updated(self, connection: DuckDBPyConnection, gallery: Gallery, change: Change) -> Self:
+        added, is_counted = change.added, gallery.is_counted
+        terms = _terms(added.words, added.entries["title"])
+        bags = {
+            name: bag.updated(terms[name], change, is_counted) for name, bag in self.bags.items()
+        }
+        spellings = bags["words"].spellings(added.counted(added.words), self.spellings)
+        return type(self)(bags, spellings, is_counted, None)
 
     def has_data(self) -> np.ndarray:
         return (self.bags["words"].lengths > 0) | (self.bags["title"].lengths > 0)
@@ -65,7 +78,12 @@ class Descriptions(Family):
 
     @cached_property
     def _telling(self) -> Vectors:
-        return self.bags["words"].selection(self.spellings.is_not_null().to_numpy())
+        words = self.bags["words"]
+        is_rare = (words.frequency > 0) & (words.frequency <= max(5, words.n_counted // _RARE))
+        is_word = self.spellings.str.contains(r"^\D{4}") & ~words.vocabulary.is_in(
+            filler().implode()
+        )
+        return words.selection(is_rare & is_word.fill_null(False).to_numpy())
 
     @cached_property
     def _numbers(self) -> Vectors:
@@ -78,12 +96,13 @@ class Descriptions(Family):
             "title", [Term("alike", title, 0.8), Term("somewhat", np.sqrt(title), 0.8)]
         )
         stems, distinctive = self.bags["stems"].likeness(a, b), cosines(self._keys, a, b)
+        rivals = self.rivals or Rivals.of(self._keys, self.is_counted, np.union1d(a, b))
         terms = [
             Term("like stems", stems, 1.0),
             Term("somewhat like stems", np.sqrt(stems), 3.0),
             Term("like openings", cosines(self.bags["opening"].vectors, a, b), 0.5),
             Term("telling words", np.log1p(cosines(self._telling, a, b)), 0.7),
-            *self.rivals.terms(a, b, distinctive),
+            *rivals.terms(a, b, distinctive),
         ]
         yield Comparison("wording", terms)
 
@@ -113,12 +132,11 @@ class Descriptions(Family):
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         text = without_talk_of_joins(pl.Series([newcomer.description], dtype=pl.String))
         terms = _terms(words_of(text), text.clear(1))
-        bags = {name: bag.with_row(terms[name]["term"]) for name, bag in self.bags.items()}
+        bags = {name: bag.with_rows(terms[name], 1) for name, bag in self.bags.items()}
         n_unknown = len(bags["words"].vocabulary) - len(self.spellings)
         spellings = self.spellings.extend_constant(None, n_unknown)
-        grown = type(self)(bags, spellings, np.append(self.is_counted, False), self.rivals)
-        last = np.array([len(self.is_counted)])
-        grown.rivals = self.rivals.followed_by(Rivals.of(grown.keys(), grown.is_counted, last))
+        grown = type(self)(bags, spellings, np.append(self.is_counted, False), None)
+        grown.rivals = self.rivals and self.rivals.with_last(grown.keys(), grown.is_counted)
         return grown
 
 
@@ -135,14 +153,3 @@ def _terms(words: pl.DataFrame, titles: pl.Series) -> dict[str, pl.DataFrame]:
 def _keys(bags: dict[str, Bag], is_counted: np.ndarray) -> Vectors:
     shares = [bags[name].vectors.scaled(share**0.5) for name, share in _KEYS.items()]
     return without_common_terms(side_by_side(shares), is_counted)
-
-
-def _telling(words: pl.DataFrame, bag: Bag) -> pl.Series:
-    term, spelling = pl.col("term"), pl.col("spelling")
-    usual = (
-        words.group_by("term", "spelling").len().sort("len", "spelling").unique("term", keep="last")
-    )
-    listed = bag.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")
-    is_rare = pl.Series(bag.frequency <= max(5, bag.n_counted // _RARE))
-    is_word = spelling.str.contains(r"^\D{4}") & ~term.is_in(filler().implode())
-    return listed.select(pl.when(is_rare & is_word).then(spelling)).to_series()

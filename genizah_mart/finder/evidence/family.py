@@ -14,7 +14,7 @@ from genizah_mart.finder.data.newcomer import Newcomer
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
-    from genizah_mart.finder.data.gallery import Gallery
+    from genizah_mart.finder.data.gallery import Change, Gallery
     from genizah_mart.finder.vectors import Vectors
 
 MAX_CLAUSES = 3
@@ -54,11 +54,12 @@ class Family(ABC):
     fragments. Pairs come as two int32 arrays of items, `a` in runs, and perhaps empty. A pair's
     numbers must not depend on which other pairs come with it.
 
-    The dataclass's fields are stored in the mart, for quick questions. Each may be a numpy array,
-    a polars Series or DataFrame, a dataclass or a named tuple, a list or a dictionary of such
-    things, or anything that JSON holds. They are read back by their annotations. Keep them small,
-    and make what follows quickly from them a `functools.cached_property`. Methods run on several
-    threads, and on Dask's workers, which have no connection to the mart.
+    The dataclass's fields are cached, for quick questions. Each may be a numpy array, a polars
+    Series or DataFrame, a dataclass or a named tuple, a list, tuple or dictionary of such things,
+    or anything that JSON holds. A dataclass or a named tuple is read back by its annotation, and
+    without one the family is loaded again. Keep them small, and make what follows quickly from
+    them a `functools.cached_property`. Methods run on several threads, and on Dask's workers,
+    which have no connection to the mart.
     """
 
     name: ClassVar[str]
@@ -108,6 +109,12 @@ class Family(ABC):
     @abstractmethod
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         """A copy with one more item, numbered last, which may have no data. It is only ever `a`."""
+
+    def updated(
+        self, connection: DuckDBPyConnection, gallery: Gallery, change: Change
+    ) -> Self | None:
+        """The family for the gallery of a later refresh. Define it only if `load` is slow."""
+        return self.load(connection, gallery)
 
     def neighbours(self, queries: np.ndarray, scopes: np.ndarray) -> Pairs:
         """Pairs of a query and an item that is worth scoring, in any order.

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.gallery import Change, Gallery
 from genizah_mart.finder.data.wording import spellings_of
 from genizah_mart.finder.evidence.bags import Bag, word_pairs
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
@@ -51,6 +51,7 @@ _QUOTED = {
     "subject": ("both classed as {}", "classed as {} and as {}"),
 }
 _UNQUOTED = {"main language": "languages", "condition": "damage", "layout": "layouts"}
+_NO_TERMS = pl.DataFrame(schema={"row": pl.UInt32, "term": pl.String})
 
 
 @dataclass
@@ -63,17 +64,21 @@ class Makeup(Family):
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        labels, wordings = {}, {}
-        for column in gallery.entries.select(**{n: value for n, (value, _) in _LABELS.items()}):
-            if label := Label.of(column, gallery.is_counted):
-                labels[column.name] = label
-        for column in gallery.entries.select(**{n: value for n, (value, _) in _WORDINGS.items()}):
-            words = spellings_of(column.str.to_lowercase(), r"[\p{L}\p{M}]+")
-            words = words.rename({"spelling": "term"})
-            if words.height:
-                terms = pl.concat([words, word_pairs(words)])
-                wordings[column.name] = Bag.of(terms, gallery.is_counted)
+        labels, terms = _labels(gallery), _terms(gallery)
+        wordings = {name: Bag.of(found, gallery.is_counted) for name, found in terms.items()}
         return cls(labels, wordings) if labels or wordings else None
+
+    def updated(
+        self, connection: DuckDBPyConnection, gallery: Gallery, change: Change
+    ) -> Self | None:
+        terms = _terms(change.added)
+        if terms.keys() - self.wordings.keys() or not self.wordings:
+            return self.load(connection, gallery)
+        wordings = {
+            name: bag.updated(terms.get(name, _NO_TERMS), change, gallery.is_counted)
+            for name, bag in self.wordings.items()
+        }
+        return type(self)(_labels(gallery), wordings)
 
     def has_data(self) -> np.ndarray:
         labelled = [~np.isnan(label.codes) for label in self.labels.values()]
@@ -105,8 +110,23 @@ class Makeup(Family):
         return weightiest(weights, clause)
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
-        nothing = pl.Series("term", [], pl.String)
         return type(self)(
             {name: label.with_unknown() for name, label in self.labels.items()},
-            {name: bag.with_row(nothing) for name, bag in self.wordings.items()},
+            {name: bag.with_rows(_NO_TERMS, 1) for name, bag in self.wordings.items()},
         )
+
+
+def _labels(gallery: Gallery) -> dict[str, Label]:
+    columns = gallery.entries.select(**{name: value for name, (value, _) in _LABELS.items()})
+    return {c.name: label for c in columns if (label := Label.of(c, gallery.is_counted))}
+
+
+def _terms(gallery: Gallery) -> dict[str, pl.DataFrame]:
+    """The words and pairs of words of each wording that has any."""
+    terms = {}
+    for column in gallery.entries.select(**{n: value for n, (value, _) in _WORDINGS.items()}):
+        words = spellings_of(column.str.to_lowercase(), r"[\p{L}\p{M}]+")
+        words = words.rename({"spelling": "term"})
+        if words.height:
+            terms[column.name] = pl.concat([words, word_pairs(words)])
+    return terms

@@ -4,7 +4,7 @@ One catalogue lists them and another only mentions them, so both are read into o
 """
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -12,7 +12,7 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.gallery import Change, Gallery
 from genizah_mart.finder.data.wording import filler, without_talk_of_joins, words_of
 from genizah_mart.finder.evidence.bags import Bag, shared_terms
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
@@ -43,7 +43,10 @@ _WORDS = {
 
 @dataclass
 class Names(Family):
-    """A bag's terms are the words of names, and each two in turn. `spellings` spells them."""
+    """A bag's terms are the words of names, and each two in turn. `spellings` spells them.
+
+    `capitals` counts the uses of each term of the descriptions, which show whether it is a name.
+    """
 
     name = "names and dates"
     reads_mart = False
@@ -52,23 +55,42 @@ class Names(Family):
     spellings: dict[str, pl.Series]
     years: np.ndarray
     is_counted: np.ndarray
+    capitals: pl.DataFrame
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        entries = gallery.entries
-        proper = _proper(gallery.words.filter(gallery.is_counted[gallery.words["row"]]))
-        terms = _terms(entries, gallery.words, pl.col("term").is_in(proper.implode()))
+        capitals = _capitals(gallery.words, _times(gallery, 1))
+        terms = _terms(gallery.entries, gallery.words, _is_proper(capitals))
         bags = {name: Bag.of(found, gallery.is_counted) for name, found in terms.items()}
-        years = entries.select(
-            pl.coalesce("year_from", "year_to"), pl.coalesce("year_to", "year_from")
-        )
-        spellings = {
-            name: _spellings(terms[name], bag, gallery.is_counted) for name, bag in bags.items()
-        }
-        family = cls(
-            bags, spellings, years.cast(pl.Float32).to_numpy().T.copy(), gallery.is_counted
-        )
+        spellings = {name: bags[name].spellings(gallery.counted(terms[name])) for name in bags}
+        family = cls(bags, spellings, _years(gallery), gallery.is_counted, capitals)
         return family if family.has_data().any() else None
+
+    def updated(
+        self, connection: DuckDBPyConnection, gallery: Gallery, change: Change
+    ) -> Self | None:
+        added, is_counted = change.added, gallery.is_counted
+        times = pl.concat([_times(gallery, 1), _times(change.earlier, -1)])
+        times = (
+            times.group_by("description")
+            .sum()
+            .filter(pl.any_horizontal(pl.exclude("description") != 0))
+        )
+        capitals = pl.concat([self.capitals, _capitals(words_of(times["description"]), times)])
+        capitals = capitals.group_by("term").sum()
+        # A word that has become a name, or ceased to be one, may change entries that stay the same.
+        turned = capitals.filter(_is_proper(capitals) != _is_proper(self.capitals))
+        if turned["uses"].sum() > added.words["term"].is_in(turned["term"].implode()).sum():
+            return self.load(connection, gallery)
+        terms = _terms(added.entries, added.words, _is_proper(capitals))
+        bags = {
+            name: bag.updated(terms[name], change, is_counted) for name, bag in self.bags.items()
+        }
+        spellings = {
+            name: bag.spellings(added.counted(terms[name]), self.spellings[name])
+            for name, bag in bags.items()
+        }
+        return type(self)(bags, spellings, _years(gallery), is_counted, capitals)
 
     def has_data(self) -> np.ndarray:
         return (self.bags["names"].lengths > 0) | ~np.isnan(self.years[0])
@@ -125,8 +147,8 @@ class Names(Family):
         is_named = pl.col("term").is_in(self.bags["names"].vocabulary.implode())
         terms = _terms(entry, words_of(entry["description"]), is_named)
         years = np.append(self.years, [[NAN], [NAN]], axis=1)
-        bags = {name: bag.with_row(terms[name]["term"]) for name, bag in self.bags.items()}
-        return type(self)(bags, self.spellings, years, np.append(self.is_counted, False))
+        bags = {name: bag.with_rows(terms[name], 1) for name, bag in self.bags.items()}
+        return replace(self, bags=bags, years=years, is_counted=np.append(self.is_counted, False))
 
 
 def _terms(
@@ -148,11 +170,32 @@ def _terms(
     }
 
 
-def _proper(words: pl.DataFrame) -> pl.Series:
-    """The terms that nearly always have a capital, even where they do not open a description."""
-    inner = words.filter(pl.col("place") > 0).group_by("term")
-    shares = inner.agg(share=pl.col("spelling").str.contains(_CAPITAL).mean())
-    return shares.filter(pl.col("share") >= _CAPITAL_SHARE)["term"]
+def _years(gallery: Gallery) -> np.ndarray:
+    """Each entry's first year, and in a second row its last."""
+    ends = pl.coalesce("year_from", "year_to"), pl.coalesce("year_to", "year_from")
+    return gallery.entries.select(ends).cast(pl.Float32).to_numpy().T.copy()
+
+
+def _times(gallery: Gallery, sign: int) -> pl.DataFrame:
+    """Each entry's description, to be added to the counts or taken from them."""
+    is_counted = pl.col("is_counted").cast(pl.Int32)
+    return gallery.entries.select("description", times=sign, counted=sign * is_counted)
+
+
+def _capitals(words: pl.DataFrame, times: pl.DataFrame) -> pl.DataFrame:
+    """Each term's `uses`, the counted ones that open no description, and those with a capital."""
+    inner = pl.col("counted") * (pl.col("place") > 0)
+    uses = words.hstack(times.drop("description")[words["row"]]).select(
+        "term", uses="times", inner=inner, capital=inner * pl.col("spelling").str.contains(_CAPITAL)
+    )
+    return uses.group_by("term").sum()
+
+
+def _is_proper(capitals: pl.DataFrame) -> pl.Expr:
+    proper = capitals.filter(
+        pl.col("inner") > 0, pl.col("capital") / pl.col("inner") >= _CAPITAL_SHARE
+    )
+    return pl.col("term").is_in(proper["term"].implode())
 
 
 def _names(words: pl.DataFrame, is_named: pl.Expr) -> pl.DataFrame:
@@ -170,11 +213,3 @@ def _names(words: pl.DataFrame, is_named: pl.Expr) -> pl.DataFrame:
     )
     columns = "row", "term", "spelling"
     return pl.concat([pairs.filter("is_pair").select(columns), words.select(columns)])
-
-
-def _spellings(terms: pl.DataFrame, bag: Bag, is_counted: np.ndarray) -> pl.Series:
-    uses = terms.filter(is_counted[terms["row"]]).group_by("term", "spelling").len()
-    usual = uses.sort("len", "spelling").unique("term", keep="last")
-    return bag.vocabulary.to_frame("term").join(usual, "term", "left", maintain_order="left")[
-        "spelling"
-    ]

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.gallery import Change, Gallery, places_in
 from genizah_mart.finder.data.wording import without_talk_of_joins
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import closeness
@@ -58,14 +58,15 @@ class Passages(Family):
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        texts = gallery.entries.select(
-            pl.concat_str("title", "description", separator=" | ", ignore_nulls=True)
-        )
-        distinct = texts.to_series().unique(maintain_order=True)
-        cited = _placed(read_passages(distinct))
-        cited = cited.with_columns(distinct.gather(cited["row"])).drop("row")
-        cited = texts.with_row_index("row").join(cited, distinct.name)
-        return cls._of(cited, texts.height) if cited.height else None
+        cited = _cited(gallery)
+        return cls._of(cited, gallery.entries.height) if cited.height else None
+
+    def updated(self, connection: DuckDBPyConnection, gallery: Gallery, change: Change) -> Self:
+        grown = self._followed_by(self._of(_cited(change.added), change.added.entries.height))
+        starts, *columns = grown.runs
+        places, counts = places_in(starts, change.rows), np.diff(starts)[change.rows]
+        runs = PassageRuns(np.append(0, counts.cumsum()), *(column[places] for column in columns))
+        return type(self)(runs, grown.names)
 
     @classmethod
     def _of(cls, cited: pl.DataFrame, n_entries: int) -> Self:
@@ -120,16 +121,30 @@ class Passages(Family):
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         text = without_talk_of_joins(pl.Series([newcomer.description or ""]))
-        added, runs = self._of(_placed(read_passages(text)), 1), self.runs
+        return self._followed_by(self._of(_placed(read_passages(text)), 1))
+
+    def _followed_by(self, added: Self) -> Self:
+        runs = self.runs
         return type(self)(
             PassageRuns(
-                np.append(runs.starts, runs.starts[-1] + added.runs.starts[-1]),
+                np.append(runs.starts, runs.starts[-1] + added.runs.starts[1:]),
                 np.append(runs.firsts, added.runs.firsts),
                 np.append(runs.lasts, added.runs.lasts),
                 np.append(runs.names, added.runs.names + len(self.names)),
             ),
             pl.concat([self.names, added.names]),
         )
+
+
+def _cited(gallery: Gallery) -> pl.DataFrame:
+    """The runs that the entries cite, by their `row`."""
+    texts = gallery.entries.select(
+        pl.concat_str("title", "description", separator=" | ", ignore_nulls=True)
+    )
+    distinct = texts.to_series().unique(maintain_order=True)
+    cited = _placed(read_passages(distinct))
+    cited = cited.with_columns(distinct.gather(cited["row"])).drop("row")
+    return texts.with_row_index("row").join(cited, distinct.name)
 
 
 def _placed(cited: pl.DataFrame) -> pl.DataFrame:

@@ -24,13 +24,16 @@ class Rivals:
 
     @classmethod
     def of(cls, vectors: Vectors, is_counted: np.ndarray, entries: np.ndarray) -> "Rivals":
+        """Those of some `entries`. The rows of the others are 0."""
         counted = vectors.keeping(vectors.terms_in(entries), is_counted)
         by_term = Vectors.of(counted.matrix().T)
         found = thread_map(
             lambda some: highest_cosines(vectors, by_term, some, _N_KEPT),
             np.array_split(entries.astype(np.int32), 8),
         )
-        return cls(_in_steps(np.concatenate(found)))
+        highest = np.zeros((len(is_counted), _N_KEPT), np.uint8)
+        highest[entries] = _in_steps(np.concatenate(found))
+        return cls(highest)
 
     @cached_property
     def _usual(self) -> np.ndarray:
@@ -47,8 +50,10 @@ class Rivals:
             ]
         return terms
 
-    def followed_by(self, others: "Rivals") -> "Rivals":
-        return Rivals(np.concatenate([self.highest, others.highest]))
+    def with_last(self, vectors: Vectors, is_counted: np.ndarray) -> "Rivals":
+        """With those of one more entry, which is not counted."""
+        added = Rivals.of(vectors, is_counted, np.array([len(self.highest)]))
+        return Rivals(np.concatenate([self.highest, added.highest[-1:]]))
 
 
 def _in_steps(products: np.ndarray) -> np.ndarray:

@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.gallery import Change, Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
 from genizah_mart.finder.evidence.transcribed import tears, votes
 from genizah_mart.finder.evidence.transcribed.alignment import Alignment, align
@@ -55,13 +55,24 @@ class TornLines(Family):
         across, around = (Junctions.learn(codes, between_words=each) for each in (False, True))
         return cls(corpus, find_edges(corpus, across.onward, around.onward), across, around)
 
+    def updated(
+        self, connection: DuckDBPyConnection, gallery: Gallery, change: Change
+    ) -> Self | None:
+        if not (changes := self.corpus.changes(connection, gallery)):
+            return self.load(connection, gallery)
+        items, new = changes
+        grown = self._with_text(new) if new else self
+        return replace(grown, corpus=grown.corpus.renumbered(items, gallery))
+
     def has_data(self) -> np.ndarray:
         return self.corpus.by_item(np.diff(self.edges.first_blocks) > 0)
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         if not newcomer.transcription:
             return replace(self, corpus=self.corpus.with_blank())
-        new = Texts.single(newcomer.transcription)
+        return self._with_text(Texts.single(newcomer.transcription))
+
+    def _with_text(self, new: Texts) -> Self:
         edges = joined(self.edges, find_edges(new, *self._models), len(self.corpus.codes))
         return replace(self, corpus=self.corpus + new, edges=edges)
 
@@ -69,8 +80,7 @@ class TornLines(Family):
         texts, items = self.corpus.texts(queries), self.corpus.items
         scopes = np.ascontiguousarray(scopes[:, items], np.int32)
         a, b = pairs_of(texts, np.dstack([self._voted(texts, scopes, e) for e in (HEADS, TAILS)]))
-        a, b = best_pairs((a, b), self._fits(a, b).odds, scopes, N_PROPOSED)
-        return items[a], items[b]
+        return self.corpus.as_items(*best_pairs((a, b), self._fits(a, b).odds, scopes, N_PROPOSED))
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         pairs, places = distinct_pairs(self.corpus.texts(a), self.corpus.texts(b))

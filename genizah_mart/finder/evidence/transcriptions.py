@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.data.gallery import Gallery
+from genizah_mart.finder.data.gallery import Change, Gallery
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs, Term
 from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.finder.evidence.transcribed.habits import Habits
@@ -48,13 +48,24 @@ class Transcriptions(Family):
         phrases = Phrases.learn(corpus)
         return cls(corpus, phrases, Habits.learn(corpus, phrases), len(corpus))
 
+    def updated(
+        self, connection: DuckDBPyConnection, gallery: Gallery, change: Change
+    ) -> Self | None:
+        if not (changes := self.corpus.changes(connection, gallery)):
+            return self.load(connection, gallery)
+        items, new = changes
+        grown = self._with_text(new) if new else self
+        return replace(grown, corpus=grown.corpus.renumbered(items, gallery), n_known=len(items))
+
     def has_data(self) -> np.ndarray:
         return self.corpus.by_item(self.corpus.has_words())
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         if not newcomer.transcription:
             return replace(self, corpus=self.corpus.with_blank())
-        new = Texts.single(newcomer.transcription)
+        return self._with_text(Texts.single(newcomer.transcription))
+
+    def _with_text(self, new: Texts) -> Self:
         phrases = self.phrases.with_text(new)
         habits = self.habits and self.habits.with_text(new, phrases)
         return type(self)(self.corpus + new, phrases, habits, self.n_known)
@@ -65,8 +76,7 @@ class Transcriptions(Family):
         a, b = pairs_of(texts, self.phrases.nearest(texts, scopes, N_SHORTLISTED))
         wording, habits = self._terms(a, b)
         odds = np.exp(PHRASES_PRIOR * wording + HABITS_PRIOR * np.nan_to_num(habits, nan=-0.5))
-        a, b = best_pairs((a, b), odds, scopes, N_PROPOSED)
-        return items[a], items[b]
+        return self.corpus.as_items(*best_pairs((a, b), odds, scopes, N_PROPOSED))
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         a, b = self.corpus.texts(a), self.corpus.texts(b)

@@ -15,6 +15,8 @@ from genizah_mart.support.progress import track
 
 # The joint search keeps a thousandth of the gallery in each scope, within these bounds.
 DEPTH, MAX_DEPTH = 100, 400
+# It keeps so many times that, if its costs were not learnt for these columns.
+_DEEPER = 10
 # A list's field is the strength of so many of its best.
 FIELD = 20
 # Wording a chunk has a fixed cost. Ranking has little, and a sample should still use two cores.
@@ -29,6 +31,7 @@ class Ranker(NamedTuple):
     model: JoinModel
     retriever: Retriever
     denied: np.ndarray
+    depth: int
 
     @classmethod
     def of(
@@ -41,20 +44,19 @@ class Ranker(NamedTuple):
         only: np.ndarray | None = None,
     ) -> "Ranker":
         """It is ready sooner `for_few` questions, and if it will be asked of `only` these."""
-        costs = Space.of(corpus).costs(model.costs)
+        space = Space.of(corpus)
+        is_learnt = len(model.costs) == len(space.first_guess())
+        costs = space.costs(model.costs if is_learnt else space.first_guess())
+        depth = int(np.clip(np.count_nonzero(corpus.is_offered) // 1000, DEPTH, MAX_DEPTH))
         if only is not None:
             terms = costs.keys.terms_in(corpus.gallery.entries_of(only))
             costs = costs._replace(keys=costs.keys.keeping(terms))
         retriever = Retriever.of(corpus, costs, knowledge.group, sort=not for_few)
-        return cls(model, retriever, knowledge.denied)
+        return cls(model, retriever, knowledge.denied, depth if is_learnt else _DEEPER * depth)
 
     @property
     def corpus(self) -> Corpus:
         return self.retriever.corpus
-
-    @property
-    def depth(self) -> int:
-        return int(np.clip(np.count_nonzero(self.corpus.is_offered) // 1000, DEPTH, MAX_DEPTH))
 
     def forgetting(self, fragments: np.ndarray) -> "Ranker":
         """As if nobody knew of any joins, and no record had been written of these fragments'."""

@@ -1,1 +1,1 @@
-"""Publish candidates and the model, and answer questions from them."""
+"""The run, which trains, ranks and publishes, and the questions, which only read."""

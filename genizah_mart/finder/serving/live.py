@@ -1,81 +1,104 @@
-"""Answer what the stored candidates cannot, from the stored model or else from a fresh one."""
+"""Answer what the stored candidates cannot: by the stored weights, from the mart as it is now."""
 
 import threading
+from pathlib import Path
 
 import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
+from genizah_mart.finder.data.gallery import read_knowledge
 from genizah_mart.finder.data.newcomer import Newcomer
-from genizah_mart.finder.ranking.calibration import calibrate
+from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.ranking.explanation import in_full
 from genizah_mart.finder.ranking.ranker import Ranker
-from genizah_mart.finder.serving import storage
+from genizah_mart.finder.serving.learnt import Learnt, read_learnt
+from genizah_mart.finder.serving.prepared import current_corpus
 from genizah_mart.finder.serving.results import Finder, suggest
-from genizah_mart.mart.frames import frame
+from genizah_mart.finder.serving.shortlists import worded_evidence
+from genizah_mart.finder.serving.state import read_version
+from genizah_mart.settings import Settings
 from genizah_mart.support.progress import log
-from genizah_mart.support.resources import query_text
 
-# The last finder that was loaded, so that a page or a dossier may ask about many pairs.
-_remembered: dict[tuple[object, ...], Finder] = {}
+# What was last loaded, so that a page or a dossier may ask about many pairs.
+_last: dict[tuple[object, ...], tuple[Corpus, Learnt]] = {}
 _loading = threading.Lock()
 
 
-def current_finder(connection: DuckDBPyConnection, seed: int) -> Finder:
-    """The one that the last `find` stored, unless the mart has been refreshed since."""
-    version = seed, *connection.execute(query_text("finder/version")).fetchall()[0]
+def current_finder(connection: DuckDBPyConnection, mart: Path) -> Finder:
+    """What the last `find` learnt, with the fragments and links that the mart has now."""
+    corpus, learnt = _loaded(connection, mart)
+    return Finder(corpus, read_knowledge(connection, corpus.gallery), *learnt)
+
+
+def _loaded(connection: DuckDBPyConnection, mart: Path) -> tuple[Corpus, Learnt]:
+    version = read_version(connection)
+    key = mart, version.refresh, version.run
     with _loading:
-        if (finder := _remembered.get(version)) is None:
-            _remembered.clear()
-            finder = _remembered[version] = _load(connection, seed)
-    return finder
+        if key not in _last:
+            _last.clear()
+            corpus = current_corpus(connection, mart, version.refresh)
+            _last[key] = corpus, _completed(read_learnt(connection), corpus)
+        return _last[key]
 
 
-def _load(connection: DuckDBPyConnection, seed: int) -> Finder:
-    rows = frame(connection, "finder/stored_model")
-    if rows.height:
-        try:
-            return storage.from_rows(rows)
-        except storage.OutdatedError:
-            log.info("The stored model is that of another release.")
-    from genizah_mart.finder.serving.run import learn
+def _completed(learnt: Learnt, corpus: Corpus) -> Learnt:
+    if not (unlearnt := learnt.model.unlearnt(corpus)):
+        return learnt
+    from genizah_mart.finder.training.steps import with_priors
 
-    log.info("Ranking afresh. After `genizah-mart find`, answers come at once.")
-    finder, ranker = learn(connection, seed)
-    return finder._replace(calibrations=calibrate(ranker, finder.knowledge, seed))
+    families = ", ".join(sorted({family for family, _ in unlearnt}))
+    log.info("Until `genizah-mart find` has learnt them, built-in weights serve for: %s.", families)
+    return learnt._replace(model=with_priors(learnt.model, corpus))
 
 
-def show_candidates(
-    connection: DuckDBPyConnection, ids: list[str], newcomer: Newcomer | None, top: int, seed: int
-) -> None:
-    """Make `candidates` show these fragments' and the newcomer's, on this connection alone."""
-    finder = current_finder(connection, seed)
-    fragments = finder.corpus.gallery.numbers(ids)
+def ranked_now(
+    connection: DuckDBPyConnection,
+    settings: Settings,
+    ids: list[str],
+    newcomer: Newcomer | None,
+    hidden: list[str],
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """Rows of `candidate_history` for these fragments and the newcomer, and of `finder_evidence`.
+
+    The lists are long enough to lose the `hidden` candidates, and each other.
+    """
+    finder = current_finder(connection, settings.mart)
+    gallery, group = finder.corpus.gallery, finder.knowledge.group
+    fragments = gallery.numbers(ids)
+    lost = group[gallery.fragment_ids.is_in(ids + hidden).to_numpy()]
+    n_lost = max((np.count_nonzero(lost != own) for own in set(group[fragments])), default=0)
     if newcomer:
-        number, knowledge = np.int32(len(finder.knowledge.group)), finder.knowledge
-        finder = finder._replace(
-            corpus=finder.corpus.with_newcomer(newcomer),
-            knowledge=knowledge._replace(group=np.append(knowledge.group, number)),
-        )
-        if not finder.corpus.is_known[number]:
-            raise GenizahError(
-                "The mart has nothing to compare that with. Give another kind of evidence, or "
-                "refresh it with sources that have this kind."
-            )
-        fragments = np.append(fragments, number)
+        finder = _with_newcomer(finder, newcomer)
+        fragments, n_lost = np.append(fragments, np.int32(len(group))), len(lost)
     ranker = Ranker.of(finder.model, finder.corpus, finder.knowledge, for_few=True, only=fragments)
-    found = suggest(finder, ranker, fragments, top).scored(finder.calibrations)
-    connection.execute(query_text("finder/own_results"))
-    finder.describe(connection)
-    found.write(connection, run_id=0)
+    found = suggest(finder, ranker, fragments, settings.top + int(n_lost)).scored(
+        finder.calibrations
+    )
+    families = [family.name for family in finder.corpus.families]
+    evidence = worded_evidence(
+        pl.concat(found.contributions()), dict(enumerate(found.words)), families
+    )
+    return pl.concat(found.history(), how="diagonal"), evidence
+
+
+def _with_newcomer(finder: Finder, newcomer: Newcomer) -> Finder:
+    corpus, group = finder.corpus.with_newcomer(newcomer), finder.knowledge.group
+    if not corpus.is_known[-1]:
+        raise GenizahError(
+            "The mart has nothing to compare that with. Give another kind of evidence, or "
+            "refresh it with sources that have this kind."
+        )
+    knowledge = finder.knowledge._replace(group=np.append(group, np.int32(len(group))))
+    return finder._replace(corpus=corpus, knowledge=knowledge)
 
 
 def pair_evidence(
-    connection: DuckDBPyConnection, first: str, second: str, seed: int
+    connection: DuckDBPyConnection, first: str, second: str, mart: Path
 ) -> pl.DataFrame:
     """The contributions for two fragments' best pair of entries, whether or not they are known."""
-    corpus, _, model, _ = current_finder(connection, seed)
+    corpus, (model, _) = _loaded(connection, mart)
     gallery = corpus.gallery
     ours, theirs = (
         gallery.entries_of(number) for number in gallery.numbers([first, second])[:, None]

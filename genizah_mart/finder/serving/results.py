@@ -92,13 +92,17 @@ class Suggestions(NamedTuple):
     def write(self, connection: DuckDBPyConnection, run_id: int) -> None:
         """The candidates, for which the finder's gallery is enough."""
         append(connection, "finder_clauses", self.words.to_frame().with_row_index("clause_id"))
-        for start in range(0, len(self.evidence), _CHUNKS_AT_ONCE):
-            chunk = self.evidence[start : start + _CHUNKS_AT_ONCE]
-            append(connection, "finder_contributions", pl.concat(e.renumbered() for e in chunk))
-        for rows in self._history():
+        for rows in self.contributions():
+            append(connection, "finder_contributions", rows)
+        for rows in self.history():
             append(connection, "candidate_history", rows.with_columns(run_id=run_id))
 
-    def _history(self) -> Iterator[pl.DataFrame]:
+    def contributions(self) -> Iterator[pl.DataFrame]:
+        """Rows of `finder_contributions`, a slice at a time."""
+        for start in range(0, len(self.evidence), _CHUNKS_AT_ONCE):
+            yield pl.concat(e.renumbered() for e in self.evidence[start : start + _CHUNKS_AT_ONCE])
+
+    def history(self) -> Iterator[pl.DataFrame]:
         """Rows of `candidate_history`, a slice at a time, since ids take more room than numbers."""
         image = pl.col("image_id")
         names = self.finder.corpus.gallery.entries.select(
@@ -107,12 +111,13 @@ class Suggestions(NamedTuple):
             pl.when(pl.col("precedence") > 1).then("record_id"),
         ).rechunk()
         theirs = names.rename(lambda name: f"candidate_{name}".replace("_fragment", ""))
-        for rows in self.ranked.iter_slices(_ROWS_AT_ONCE):
+        for rows in list(self.ranked.iter_slices(_ROWS_AT_ONCE)) or [self.ranked]:
             ids = [*names[rows["entry"]], *theirs[rows["candidate_entry"]]]
             yield rows.drop("entry", "candidate_entry", "promise").with_columns(
                 *(column for column in ids if column.count()),
                 pl.col("scope").cast(pl.String),
-                pl.col("score").cast(pl.Float64).clip(_STEP, 1 - _STEP),
+                pl.col("score").cast(pl.Float64).clip(_STEP, 1 - _STEP).round(6),
+                pl.col("weight").cast(pl.Float64).round(2),
             )
 
 

@@ -3,23 +3,36 @@
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.gallery import read_knowledge
 from genizah_mart.finder.evidence.corpus import read_corpus
 from genizah_mart.finder.ranking.calibration import calibrate
 from genizah_mart.finder.ranking.ranker import FIELD, Ranker
+from genizah_mart.finder.serving import prepared
+from genizah_mart.finder.serving.learnt import Learnt, write_learnt
 from genizah_mart.finder.serving.results import Finder, Suggestions, suggest, with_overall_ranks
-from genizah_mart.finder.serving.storage import as_rows
-from genizah_mart.finder.training.steps import train
-from genizah_mart.mart.frames import append
+from genizah_mart.finder.serving.state import read_version
 from genizah_mart.mart.results import Run, add_run
 from genizah_mart.mart.storage.publish import editing
 from genizah_mart.mart.storage.reading import connect
 from genizah_mart.mart.storage.snapshot import read_info
+from genizah_mart.mart.up_to_date import is_current
 from genizah_mart.settings import Settings
 from genizah_mart.support.cluster import workers
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import query_text
+
+
+def find_if_due(settings: Settings) -> None:
+    """`find_all`, unless that would store the same again. A cache that is lost is made anew."""
+    with connect(settings.mart) as connection:
+        if is_current(connection, "find", settings):
+            log.info("Nothing has changed since every fragment was last ranked.")
+            refresh = read_version(connection).refresh
+            if not prepared.is_kept(settings.mart, refresh):
+                log.info("Reading the evidence")
+                prepared.keep(settings.mart, refresh, read_corpus(connection))
+            return
+    find_all(settings)
 
 
 def find_all(settings: Settings) -> int:
@@ -28,7 +41,7 @@ def find_all(settings: Settings) -> int:
     with editing(settings.mart) as connection:
         connection.execute(query_text("finder/make_room"))
         run_id = add_run(connection, run, {})
-        append(connection, "finder_arrays", as_rows(found.finder))
+        write_learnt(connection, Learnt(found.finder.model, found.finder.calibrations))
         found.finder.describe(connection)
         # Writing takes the most memory, so the families' data goes first.
         found = found._replace(finder=found.finder._replace(corpus=found.finder.corpus.only([])))
@@ -39,8 +52,10 @@ def find_all(settings: Settings) -> int:
 def _found(settings: Settings) -> tuple[Run, Suggestions]:
     with connect(settings.mart) as connection:
         run = Run("find", read_info(connection).refresh_id, settings.as_json("top"), settings.seed)
-        finder, ranker = learn(connection, settings.seed)
+        finder, ranker = _learn(connection, settings.seed)
+        refresh = read_version(connection).refresh
     corpus = finder.corpus
+    prepared.keep(settings.mart, refresh, corpus)
     # In the order of their ids, so that DuckDB can skip to one fragment's rows.
     by_id = corpus.gallery.fragment_ids.arg_sort().to_numpy().astype(np.int64)
     asked = by_id[np.isin(by_id, corpus.fragments(corpus.is_asked))]
@@ -52,10 +67,10 @@ def _found(settings: Settings) -> tuple[Run, Suggestions]:
     return run, with_overall_ranks(found.scored(calibrations))
 
 
-def learn(connection: DuckDBPyConnection, seed: int) -> tuple[Finder, Ranker]:
+def _learn(connection: DuckDBPyConnection, seed: int) -> tuple[Finder, Ranker]:
     """A finder that is still to be calibrated, and its ranker."""
-    if not connection.execute("select 1 from fragments limit 1").fetchall():
-        raise GenizahError("The mart has no fragments to rank. Run `genizah-mart refresh` first.")
+    from genizah_mart.finder.training.steps import train
+
     log.info("Reading the evidence")
     corpus = read_corpus(connection)
     knowledge = read_knowledge(connection, corpus.gallery)

@@ -1,115 +1,123 @@
-"""A finder as rows of `finder_arrays`. Reading them runs no code that the mart supplies.
+"""A value as a row for each of its fields. Reading the rows runs no code that they supply.
 
-The rows name no class: a field's annotation says which it is, and a family goes by its `name`.
+They name no class: a record is read back as what its field's annotation says.
 """
 
 import dataclasses
 import io
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from types import NoneType, UnionType
 from typing import Any, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 import polars as pl
 
-from genizah_mart.finder import evidence
-from genizah_mart.finder.evidence.family import Family
-from genizah_mart.finder.serving.results import Finder
-from genizah_mart.learning.threads import thread_map
-
-_Row = tuple[str, str, bytes]
+# A field's path, its kind and its content.
+Field = tuple[str, str, memoryview]
+_Fields = dict[str, tuple[str, memoryview]]
+# Format 2 wrote their modules too.
+_CONTAINERS = {
+    f"{module}{kind}": kind for kind in ("dict", "list", "tuple") for module in ("", "builtins ")
+}
 
 
 class OutdatedError(Exception):
-    """The rows were written by a release whose finder was made of other things."""
+    """The rows do not make what was asked for, as when another release wrote them."""
 
 
-def as_rows(finder: Finder) -> pl.DataFrame:
-    schema = {"path": pl.String, "kind": pl.String, "content": pl.Binary}
-    return pl.DataFrame(list(_flatten("", finder)), schema, orient="row")
-
-
-def from_rows(rows: pl.DataFrame) -> Finder:
-    try:
-        values = thread_map(lambda row: _unpacked(*row), rows.select("kind", "content").rows())
-        by_path = dict(zip(rows["path"], zip(rows["kind"], values, strict=True), strict=True))
-        return _assemble("", Finder, by_path)
-    except (KeyError, OSError, TypeError, ValueError, pl.exceptions.PolarsError) as error:
-        raise OutdatedError(str(error)) from error
-
-
-def _flatten(path: str, value: Any) -> Iterator[_Row]:
-    if isinstance(value, np.ndarray):
+def flattened(value: Any, path: str = "") -> Iterator[Field]:
+    if isinstance(value, np.ndarray) and value.dtype.kind in "biuf":
+        layout = json.dumps([value.dtype.str, *value.shape])
+        yield path, f"bytes {layout}", value.ravel().view(np.uint8).data
+    elif isinstance(value, np.ndarray):
         yield path, f"array {json.dumps(value.shape)}", _packed(pl.DataFrame({"": value.ravel()}))
     elif isinstance(value, pl.Series):
         yield path, "series", _packed(value.to_frame())
     elif isinstance(value, pl.DataFrame):
         yield path, "frame", _packed(value)
-    elif (fields := _fields(value)) is not None:
-        kind = f"family {value.name}" if isinstance(value, Family) else "fields"
-        yield path, kind, json.dumps(list(fields)).encode()
-        for name, field in fields.items():
-            yield from _flatten(f"{path}/{json.dumps(name)}", field)
+    elif found := _parts(value):
+        kind, parts = found
+        yield path, kind, memoryview(json.dumps(list(parts)).encode())
+        for name, part in parts.items():
+            yield from flattened(part, f"{path}/{json.dumps(name)}")
     else:
-        yield path, "json", json.dumps(value, default=np.generic.item).encode()
+        yield path, "json", memoryview(json.dumps(value, default=np.generic.item).encode())
 
 
-def _fields(value: Any) -> dict[Any, Any] | None:
-    if dataclasses.is_dataclass(value):
-        return {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-    if hasattr(value, "_asdict"):
-        return value._asdict()
+def assembled(fields: Iterable[Field], hint: Any) -> Any:
+    """The value that gave these fields, and whose type is `hint`."""
+    try:
+        return _assemble("", hint, {path: (kind, content) for path, kind, content in fields})
+    except (
+        KeyError,
+        NameError,
+        OSError,
+        TypeError,
+        ValueError,
+        pl.exceptions.PolarsError,
+    ) as error:
+        raise OutdatedError(str(error)) from error
+
+
+def _parts(value: Any) -> tuple[str, dict[Any, Any]] | None:
+    if _is_record(type(value)):
+        return "record", {name: getattr(value, name) for name in _field_names(type(value))}
     if isinstance(value, list | tuple):
-        return dict(enumerate(value))
-    return value if isinstance(value, dict) else None
-
-
-def _packed(table: pl.DataFrame) -> bytes:
-    return table.write_ipc(
-        None, compression="zstd", compat_level=pl.CompatLevel.oldest()
-    ).getvalue()
-
-
-def _unpacked(kind: str, content: bytes) -> Any:
-    if not _is_table(kind):
-        return json.loads(content)
-    table = pl.read_ipc(io.BytesIO(content))
-    if kind.startswith("array "):
-        shape = json.loads(kind.removeprefix("array "))
-        return table.to_series().to_numpy(writable=True).reshape(shape)
-    return table if kind == "frame" else table.to_series()
-
-
-def _is_table(kind: str) -> bool:
-    return kind in ("frame", "series") or kind.startswith("array ")
-
-
-def _assemble(path: str, hint: Any, rows: dict[str, tuple[str, Any]]) -> Any:
-    kind, names = rows[path]
-    if kind == "json" or _is_table(kind):
-        return names
-    if get_origin(hint) in (Union, UnionType):
-        (hint,) = set(get_args(hint)) - {NoneType}
-    if hint is Family:
-        hint = {f"family {family.name}": family for family in evidence.FAMILIES}[kind]
-    fields = {
-        name: _assemble(f"{path}/{json.dumps(name)}", _hint_of(hint, name), rows) for name in names
-    }
-    if _is_record(hint):
-        return hint(**fields)
-    if not isinstance(next(iter(names), 0), int) or get_origin(hint) in (dict, Mapping):
-        return fields
-    return (tuple if get_origin(hint) is tuple else list)(fields.values())
+        return "list" if isinstance(value, list) else "tuple", dict(enumerate(value))
+    return ("dict", value) if isinstance(value, dict) else None
 
 
 def _is_record(hint: Any) -> bool:
     return dataclasses.is_dataclass(hint) or hasattr(hint, "_fields")
 
 
-def _hint_of(hint: Any, name: Any) -> Any:
-    """The annotation of a record's field, or of an item of a list, a tuple or a dictionary."""
+def _field_names(record: Any) -> list[str]:
+    return getattr(record, "_fields", None) or [field.name for field in dataclasses.fields(record)]
+
+
+def _packed(table: pl.DataFrame) -> memoryview:
+    return table.write_ipc(
+        None, compression="lz4", compat_level=pl.CompatLevel.oldest()
+    ).getbuffer()
+
+
+def _assemble(path: str, hint: Any, fields: _Fields) -> Any:
+    kind, content = fields[path]
+    word, _, layout = kind.partition(" ")
+    if word == "bytes":
+        dtype, *shape = json.loads(layout)
+        return np.frombuffer(content, dtype).reshape(shape).copy()
+    if word in ("array", "frame", "series"):
+        table = pl.read_ipc(io.BytesIO(content))
+        if word == "array":
+            return table.to_series().to_numpy(writable=True).reshape(json.loads(layout))
+        return table if word == "frame" else table.to_series()
+    value = json.loads(bytes(content))
+    if word == "json":
+        return value
+    if get_origin(hint) in (Union, UnionType):
+        (hint,) = set(get_args(hint)) - {NoneType}
+    hints = _hints(hint, value)
+    parts = {name: _assemble(f"{path}/{json.dumps(name)}", hints[name], fields) for name in hints}
+    match _CONTAINERS.get(kind):
+        case "dict":
+            return parts
+        case "list":
+            return list(parts.values())
+        case "tuple":
+            return tuple(parts.values())
+    if not _is_record(hint):
+        raise TypeError(f"{path} is not annotated with its class")
+    return hint(**parts)
+
+
+def _hints(hint: Any, names: list[Any]) -> dict[Any, Any]:
+    """The annotation of each field of a record, or of each item of a container."""
     if _is_record(hint):
-        return get_type_hints(hint)[name]
+        declared = get_type_hints(hint)
+        return {name: declared.get(name) for name in _field_names(hint)}
     items = [each for each in get_args(hint) if each is not ...] or [Any]
-    return items[name] if get_origin(hint) is tuple and len(items) > 1 else items[-1]
+    if get_origin(hint) is tuple and len(items) > 1:
+        return dict(zip(names, items, strict=True))
+    return dict.fromkeys(names, items[-1])

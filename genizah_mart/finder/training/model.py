@@ -17,6 +17,16 @@ class JoinModel(NamedTuple):
     weights: dict[str, dict[str, dict[str, float]]]
     costs: np.ndarray
 
+    def unlearnt(self, corpus: Corpus) -> set[tuple[str, str]]:
+        """The corpus's comparisons, by family and name, for which it lacks a weight."""
+        none = np.empty(0, np.int32)
+        return {
+            (family.name, comparison.name)
+            for family, _, comparison in corpus.compare(none, none)
+            for term in comparison.terms
+            if term.name not in self.weights.get(family.name, {}).get(comparison.name, {})
+        }
+
     def contribution(self, family: Family, comparison: Comparison) -> np.ndarray:
         """What a comparison adds to each pair's weight, or NaN where it cannot be made."""
         weights = self.weights[family.name][comparison.name]

@@ -21,6 +21,7 @@ from genizah_mart.finder.data.gallery import Knowledge
 from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.evidence.family import Family, Term
 from genizah_mart.finder.retrieval.retriever import Retriever, Space
+from genizah_mart.finder.retrieval.search import Costs
 from genizah_mart.finder.training.exercises import Lists, make_lists
 from genizah_mart.finder.training.model import OFFSET, JoinModel
 from genizah_mart.learning.threads import thread_map
@@ -66,10 +67,7 @@ def train(corpus: Corpus, knowledge: Knowledge, seed: int) -> JoinModel:
     penalties = space.penalties(easy.a, easy.b)
     rough = _learn_partners(-penalties, easy, space.first_guess(), _ROUGH_RIDGE)
 
-    retriever = Retriever.of(corpus, space.costs(rough), knowledge.group)
-    found = thread_map(lambda some: retriever.retrieve(some, N_NEAR), np.array_split(queries, 8))
-    a, b = (np.concatenate(side) for side in zip(*found, strict=True))
-    hard = make_lists(corpus, knowledge, queries, (a, b), N_RANDOM, rng)
+    hard = _hard_lists(corpus, knowledge, queries, space.costs(rough), rng)
     rows, design = _design(corpus, hard)
     priors = np.array([row.prior * row.spread for row in rows])
     fitted = _learn_partners(design, hard, priors, RIDGE)
@@ -77,6 +75,26 @@ def train(corpus: Corpus, knowledge: Knowledge, seed: int) -> JoinModel:
     weights, pair_weights = _with_neutral_offsets(rows, design, fitted, hard)
     del design
     return JoinModel(weights, _imitate(-space.penalties(hard.a, hard.b), hard, rough, pair_weights))
+
+
+@threadpool_limits.wrap(1, "blas")
+def with_priors(model: JoinModel, corpus: Corpus) -> JoinModel:
+    """With the priors, and their offsets, for what it has not learnt. Nothing is fitted."""
+    unlearnt, rng = model.unlearnt(corpus), np.random.default_rng(0)
+    corpus, no_pairs = corpus.hiding(~corpus.is_own), np.empty((0, 2), np.int32)
+    nothing = Knowledge(
+        np.arange(len(corpus.gallery.fragment_ids), dtype=np.int32), *[no_pairs] * 2
+    )
+    space, queries = Space.of(corpus), _queries(corpus, nothing, rng)
+    lists = _hard_lists(corpus, nothing, queries, space.costs(space.first_guess()), rng)
+    rows, design = _design(corpus, lists)
+    given = [r.prior if r[:2] in unlearnt else model.weights[r[0]][r[1]][r.term] for r in rows]
+    weights, _ = _with_neutral_offsets(
+        rows, design, np.multiply(given, [row.spread for row in rows]), lists
+    )
+    for family, comparison in {row[:2] for row in rows} - unlearnt:
+        weights[family][comparison] = model.weights[family][comparison]
+    return JoinModel(weights, np.empty(0))
 
 
 def sample(items: np.ndarray, n: int, rng: np.random.Generator) -> np.ndarray:
@@ -90,6 +108,19 @@ def _queries(corpus: Corpus, knowledge: Knowledge, rng: np.random.Generator) -> 
     joined = sample(pool[is_joined], MAX_QUERIES, rng)
     others = rng.permutation(pool[~is_joined])[: max(0, MIN_QUERIES - len(joined))]
     return np.union1d(joined, others)
+
+
+def _hard_lists(
+    corpus: Corpus,
+    knowledge: Knowledge,
+    queries: np.ndarray,
+    costs: Costs,
+    rng: np.random.Generator,
+) -> Lists:
+    retriever = Retriever.of(corpus, costs, knowledge.group)
+    found = thread_map(lambda some: retriever.retrieve(some, N_NEAR), np.array_split(queries, 8))
+    a, b = (np.concatenate(side) for side in zip(*found, strict=True))
+    return make_lists(corpus, knowledge, queries, (a, b), N_RANDOM, rng)
 
 
 def _design(corpus: Corpus, lists: Lists) -> tuple[list[_DesignRow], np.ndarray]:

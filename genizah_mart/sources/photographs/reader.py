@@ -8,11 +8,12 @@ import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.photographs import Album, MeasuredFile, PhotographMeasures
+from genizah_mart.photographs.synthetic import is_synthetic
 from genizah_mart.settings import Source, photograph_cache
 from genizah_mart.sources.folders.file_names import file_names
 from genizah_mart.sources.measured.joins import joins_file
 from genizah_mart.sources.photographs.files import KIND, Listed, from_mart, list_photographs
-from genizah_mart.sources.raw import RawTables, Refusal, Row
+from genizah_mart.sources.raw import About, RawTables, Refusal, Row
 from genizah_mart.support.cluster import workers
 from genizah_mart.support.files import scratch_folder
 from genizah_mart.support.progress import log
@@ -51,6 +52,8 @@ def read_photographs(source: Source) -> Iterator[Row]:
             f"{source.path} holds no photograph that can be used. Give JPEG, PNG or TIFF files "
             "named by classmark and side, such as `T-S 13J5.3 recto.jpg`, or a table of them."
         )
+    if is_synthetic(next(f.path for f, e in zip(files, entries, strict=True) if e.measurements)):
+        yield About(credit="Synthetic: made up by Genizah Mart")
     rows = []
     for listed, entry in zip(files, entries, strict=True):
         rows += _rows(source, listed, entry)

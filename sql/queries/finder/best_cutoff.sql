@@ -4,5 +4,5 @@ from (
     select overall_rank from open_candidates
     where scope = $scope and overall_rank is not null and verdict is null and not ($new and is_linked)
     order by overall_rank
-    limit 10
+    limit $top
 )

@@ -1,19 +1,25 @@
 -- The gallery: each fragment as each of its records and images shows it. One row per entry.
 -- Every fragment has an entry of its own, though it may be empty, and one for each shared record.
 -- Notes are left out whole, since that is where cataloguers state joins.
+-- So is a date that another source corrects.
 -- What is said of the object, as opposed to a text on it, is lent among a fragment's own records.
 with covering as (
     select
         members.fragment_id,
         members.is_shared,
         members.precedence,
-        r.*,
+        r.* replace (
+            if(overruled.record_id is null, r.year_from, null) as year_from,
+            if(overruled.record_id is null, r.year_to, null) as year_to
+        ),
         -- A library's record of many leaves is a part of a volume. Any other shared record is a join.
         members.is_shared and sources.kind = 'tei' as is_part,
         coalesce(r.description, r.subject) is not null as has_text
     from record_fragments as members
     join records as r on members.record_id = r.record_id
     left join sources on r.source = sources.name
+    left join overruled_dates as overruled
+        on members.fragment_id = overruled.fragment_id and members.record_id = overruled.record_id
 ),
 
 kept as (

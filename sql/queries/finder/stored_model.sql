@@ -1,4 +1,2 @@
--- The stored model, unless the mart has been refreshed since. One row per field.
-select path, kind, content
-from finder_arrays
-where exists (select 1 from latest_runs where kind = 'find' and not is_stale)
+-- What the newest run learnt. One row per field. Format 2 also kept the families' data here.
+select path, kind, content from finder_arrays where not starts_with(path, '/"corpus"')

@@ -1,7 +1,6 @@
 -- What changes whenever the finder's answers could. One row.
 select
-    (select path from duckdb_databases() where database_name = 'mart') as path,
-    refresh_id,
-    refreshed_at::varchar as refreshed_at,
-    (select max(run_id || ' ' || finished_at) from latest_runs where kind = 'find') as run
+    refresh_id || ' ' || epoch_us(refreshed_at) as refresh,
+    (select max(epoch_us(finished_at)) from runs where kind = 'find') as run,
+    (select sum(hash(verdict_id, decided_at)) from verdict_history) as verdicts
 from mart_info

@@ -21,6 +21,7 @@ compared as (
         joined_1.fragment_id is not null and joined_2.fragment_id is not null as merges_groups,
         coalesce(a.classmark, c.fragment_id) as classmark,
         b.classmark as candidate_classmark,
+        b.library as candidate_library,
         coalesce(r.description, a.description) as description,
         coalesce(s.description, b.description) as candidate_description,
         coalesce(a.viewer_url, r.url) as url,
@@ -108,5 +109,6 @@ select
     (
         select string_agg(credit, '; ' order by credit)
         from (select distinct concat_ws(', ', credit, licence) as credit from sources where credit is not null) as credited
-    ) as credits                                    -- Whom to credit for the mart's data, with the licences.
+    ) as credits,                                   -- Whom to credit for the mart's data, with the licences.
+    candidate_library                               -- The candidate's library.
 from compared

@@ -1,6 +1,6 @@
--- What the finder needs to answer a new question without training. One row per field of the newest run's model.
+-- The weights and the calibration that the newest run learnt, as the finder reads them. One row per field.
 create table finder_arrays (
     path varchar,  -- The field.
     kind varchar,  -- Its type.
-    content blob   -- Its value, as JSON or as compressed Arrow.
+    content blob   -- Its value, as JSON, as an array's bytes or as Arrow.
 )

@@ -1,7 +1,7 @@
 """The transcribed fragments. All the sides of one, in every edition, are its *text*."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -14,6 +14,9 @@ from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
 from genizah_mart.texts.letters import FIRST_LETTER, GAP, SYMBOL, encode
+
+# If more than this share of the texts come or go, what is rare among them is counted anew.
+SMALL_CHANGE = 0.001
 
 
 class Words(NamedTuple):
@@ -32,7 +35,10 @@ class Words(NamedTuple):
 
 @dataclass
 class Texts:
-    """`items` are the texts' fragments, in rising order. Each `starts` has one more for the end."""
+    """`items` are the texts' fragments. Each `starts` has one more for the end.
+
+    A text that has left the mart has item -1. Texts that were read from one have `digests`.
+    """
 
     n_items: int
     items: np.ndarray
@@ -40,13 +46,38 @@ class Texts:
     starts: np.ndarray
     side_starts: np.ndarray
     sides: pl.Series
+    digests: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.UInt64))
 
     @classmethod
     def read(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        sides = frame(connection, "finder/transcriptions", {"sources": gallery.sources})
-        fragments = gallery.fragment_ids.to_frame("fragment_id").with_row_index("item")
-        sides = sides.join(fragments, "fragment_id", maintain_order="left")
-        return cls.of(sides, len(fragments)) if len(sides) else None
+        sides = _read_sides(connection, gallery)
+        if sides.is_empty():
+            return None
+        return replace(cls.of(sides, len(gallery.fragment_ids)), digests=_digests(sides)["digest"])
+
+    def changes(
+        self, connection: DuckDBPyConnection, gallery: Gallery
+    ) -> tuple[np.ndarray, Self | None] | None:
+        """The items in a later gallery of these texts and then of a new one, and that one.
+
+        None if the change is too large for that: two new texts may share wording that no other has.
+        """
+        sides = _read_sides(connection, gallery)
+        now, then = _digests(sides), self.digests.to_frame("digest")
+        items = then.join(now, "digest", "left", maintain_order="left")["item"]
+        new = now.join(then, "digest", "anti")["item"]
+        if len(new) > 1 or len(new) + items.null_count() > SMALL_CHANGE * len(self):
+            return None
+        text = self.of(sides.filter(item=new.item()), 1) if len(new) else None
+        return pl.concat([items.fill_null(-1), new]).to_numpy(writable=True), text
+
+    def renumbered(self, items: np.ndarray, gallery: Gallery) -> Self:
+        return replace(self, n_items=len(gallery.fragment_ids), items=items)
+
+    def as_items(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Pairs of texts as pairs of fragments."""
+        is_there = self.items[b] >= 0
+        return self.items[a[is_there]], self.items[b[is_there]]
 
     @classmethod
     def of(cls, sides: pl.DataFrame, n_items: int) -> Self:
@@ -76,7 +107,7 @@ class Texts:
 
     def texts(self, items: np.ndarray) -> np.ndarray:
         """The numbers of these fragments' texts, and -1 for a fragment that has none."""
-        texts = np.full(self.n_items, -1, np.int32)
+        texts = np.full(self.n_items + 1, -1, np.int32)
         texts[self.items] = np.arange(len(self))
         return texts[items]
 
@@ -88,9 +119,9 @@ class Texts:
 
     def by_item(self, flags: np.ndarray) -> np.ndarray:
         """The texts' flags, for all fragments."""
-        spread = np.zeros(self.n_items, bool)
+        spread = np.zeros(self.n_items + 1, bool)
         spread[self.items] = flags
-        return spread
+        return spread[:-1]
 
     def has_words(self) -> np.ndarray:
         """For each text. It is far quicker than finding them."""
@@ -103,6 +134,19 @@ class Texts:
     @cached_property
     def words(self) -> Words:
         return _words(self.codes, self.starts)
+
+
+def _read_sides(connection: DuckDBPyConnection, gallery: Gallery) -> pl.DataFrame:
+    sides = frame(connection, "finder/transcriptions", {"sources": gallery.sources})
+    fragments = gallery.fragment_ids.to_frame("fragment_id").with_row_index("item")
+    return sides.join(fragments.cast({"item": pl.Int32}), "fragment_id", maintain_order="left")
+
+
+def _digests(sides: pl.DataFrame) -> pl.DataFrame:
+    """A `digest` of each `item`'s id and sides, in the order of the items."""
+    side = pl.struct("fragment_id", "side", "text", place=pl.int_range(pl.len()).over("item"))
+    hashed = sides.select("item", digest=side.hash())
+    return hashed.group_by("item").agg(pl.col("digest").bitwise_xor()).sort("item")
 
 
 @kernel

@@ -1,9 +1,7 @@
--- Some fragments and their known partners, in the order of their passages and then of the shelves.
+-- The fragments that have known partners, in the order of their passages and then of the shelves.
 -- One row per fragment.
 with members as (
-    select unnest($asked::varchar[]) as fragment_id
-    union
-    select partner_id from known_partners where list_contains($asked::varchar[], fragment_id)
+    select fragment_id, list(partner_id) as partners from known_partners group by fragment_id
 ),
 
 books as (
@@ -24,13 +22,14 @@ openings as (
 )
 
 select
-    f.fragment_id,
+    f.fragment_id as candidate_id,
     f.classmark,
     concat_ws(': ', 'known partner', openings.citation) as evidence,
     true as is_known,
     f.library,
     f.description,
-    f.viewer_url as url
+    f.viewer_url as url,
+    members.partners
 from members
 join fragments as f on members.fragment_id = f.fragment_id
 left join openings on members.fragment_id = openings.fragment_id
