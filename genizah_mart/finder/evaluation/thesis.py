@@ -20,6 +20,7 @@ def thesis_features(
     with duckdb.connect(config={"threads": 1}) as connection:
         connection.register("candidate_pairs", pairs)
         connection.register("measured_images", images.filter(used))
+        connection.execute("attach ':memory:' as mart")  # Some macros are stored there.
         connection.execute(macros())
         connection.execute(query_text("finder/pair_rows"))
         connection.execute(f"create view pair_features as {_definition()}")
