@@ -14,7 +14,7 @@ _WERE_PUBLISHED = ("published", "undone")
 def history() -> None:
     rows = refreshes
     if info:
-        counts = data.load_live("refreshes/counts")
+        counts = data.load_live("status/refreshes", last=rows.height)
         rows = rows.join(counts, "refresh_id", "left", maintain_order="left")
     headings = {
         "fragments_added": "New fragments",

@@ -62,7 +62,7 @@ def look_back(rows: pl.DataFrame, columns: show.Columns, if_none: str) -> None:
 
 
 def decided() -> None:
-    verdicts = data.load_live("verdicts/opinions").drop("arrangement")
+    verdicts = data.load_live("verdicts/opinions").drop("arrangement", "verdict_id")
     if_none = "There is no verdict yet. Give one in the queue, or on the Find joins page."
     look_back(lists.verdicts_in_words(verdicts), lists.VERDICTS, if_none)
     if verdicts.height:

@@ -43,6 +43,10 @@ class ViewMethods(FragmentMethods, PairMethods, PhotographMethods):
             return mart.fragment(classmark).sections()
 
 
+def _part(query: str) -> cached_property[pl.DataFrame]:
+    return cached_property(lambda view: view.mart.query(query, fragment_id=view.fragment_id))
+
+
 @dataclass(frozen=True)
 class FragmentView:
     """All that is known of a fragment. `facts` measures `image_id`, or else its largest image."""
@@ -50,6 +54,14 @@ class FragmentView:
     mart: ViewMethods
     fragment_id: str
     image_id: str | None = None
+
+    description = _part("fragments/fragment")
+    records = _part("fragments/records")
+    conflicts = _part("fragments/conflicts")
+    partners = _part("fragments/partners")
+    transcriptions = _part("fragments/transcriptions")
+    photographs = _part("fragments/photographs")
+    links = _part("fragments/links")
 
     def sections(self) -> dict[str, pl.DataFrame]:
         """The parts that `show` prints."""
@@ -79,39 +91,12 @@ class FragmentView:
         return self.description["classmark"].item()
 
     @cached_property
-    def description(self) -> pl.DataFrame:
-        """Its row of `fragments`, with its other names."""
-        return self._read("fragment")
-
-    @cached_property
     def facts(self) -> Row:
         """Its description, with the measurements of one image."""
-        image = self._read("image", image_id=self.image_id)
-        return self.description.row(0, named=True) | image.row(0, named=True)
-
-    @cached_property
-    def records(self) -> pl.DataFrame:
-        return self._read("records")
-
-    @cached_property
-    def conflicts(self) -> pl.DataFrame:
-        return self._read("conflicts")
-
-    @cached_property
-    def partners(self) -> pl.DataFrame:
-        return self._read("partners")
-
-    @cached_property
-    def transcriptions(self) -> pl.DataFrame:
-        return self._read("transcriptions")
-
-    @cached_property
-    def photographs(self) -> pl.DataFrame:
-        return self._read("photographs")
-
-    @cached_property
-    def links(self) -> pl.DataFrame:
-        return self._read("links")
+        image = self.mart.row(
+            "fragments/image", fragment_id=self.fragment_id, image_id=self.image_id
+        )
+        return self.description.row(0, named=True) | image
 
     @cached_property
     def statements(self) -> pl.DataFrame:
@@ -134,9 +119,6 @@ class FragmentView:
     def candidates(self, scope: str = "all") -> pl.DataFrame:
         return self.mart.stored_candidates(self.member_ids, scope)
 
-    def _read(self, name: str, **more: object) -> pl.DataFrame:
-        return self.mart.query(f"fragments/{name}", fragment_id=self.fragment_id, **more)
-
 
 @dataclass(frozen=True)
 class PairView:
@@ -149,9 +131,12 @@ class PairView:
     @cached_property
     def fragments(self) -> list[FragmentView]:
         """The two, each measured in the image that the finder matched."""
-        images = self.suggestion.get("image_id"), self.suggestion.get("candidate_image_id")
-        by_id = dict(zip(self._suggested_ids, images, strict=True))
-        return [FragmentView(self.mart, id_, by_id[id_]) for id_ in self.ids]
+        found = self.suggestion  # It may have them the other way round.
+        images = found and {
+            found["fragment_id"]: found["image_id"],
+            found["candidate_id"]: found["candidate_image_id"],
+        }
+        return [FragmentView(self.mart, id_, images.get(id_)) for id_ in self.ids]
 
     @cached_property
     def is_known(self) -> bool:
@@ -206,9 +191,3 @@ class PairView:
     def like_letters(self) -> list[LetterPair]:
         are_pictured = all(each.description["has_photographs"].item() for each in self.fragments)
         return self.mart.like_letters(*self.ids) if are_pictured else []
-
-    @property
-    def _suggested_ids(self) -> tuple[str, str]:
-        """The finder may have suggested them the other way round."""
-        first, second = self.ids
-        return (second, first) if self.suggestion.get("fragment_id") == second else self.ids

@@ -10,7 +10,7 @@ _MOST_CLASS_COLUMNS = 6
 
 
 def paper_tables(kind: str, scores: pl.DataFrame) -> dict[str, pl.DataFrame]:
-    """Tables by title, from the rows of the query `documents/percentages`."""
+    """Tables by title, from the rows of the query `documents/scores`."""
     return {"digits": _digits, "dropcaps": _dropcaps, "text": _text}[kind](scores)
 
 

@@ -16,7 +16,7 @@ def test_each_tab_shows_its_run_or_the_command_for_one(documents_mart, synthetic
         where kind = ? and stage = 'final' order by document_scores.rowid limit 1""",
         [kind],
     )
-    assert table(app, "accuracy_selected")["accuracy_selected"][0] == pytest.approx(100 * accuracy)
+    assert table(app, "selected")["selected"][0] == pytest.approx(100 * accuracy, abs=0.006)
     assert app.image
 
 

@@ -21,8 +21,10 @@ _METHODS = {"selected": "Selected", "random": "Random", "information": "Mutual i
 _LEVELS = {"patterns_2x3": 3, "patterns_3x3": 2}
 _SCORES: show.Columns = {
     "n_selected": ("Features kept", "1"),
-    "accuracy_all": ("All features", "share"),
-    **{f"accuracy_{method}": (heading, "share") for method, heading in _METHODS.items()},
+    "all_features": ("All features", "percent"),
+    "selected": ("Selected", "percent"),
+    "random": ("Random", "percent"),
+    "mutual_information": ("Mutual information", "percent"),
 }
 _CONTROLS = "*Random* and *Mutual information* are controls with as many features as were selected."
 _TOTAL = pl.col("class_name").is_null()
@@ -34,7 +36,7 @@ def digits() -> None:
     run_id, scores = _open_run("digits")
     st.subheader("Recognition before and after selection", anchor=False)
     totals = scores.filter(_TOTAL).with_columns(pl.col("descriptor").replace(_DESCRIPTORS))
-    sizes = {"n_all": ("Features", "count"), "share_dropped": ("Dropped", "share")}
+    sizes = {"n_all": ("Features", "count"), "features_change": ("Change in features", "percent")}
     _scores(totals, {"descriptor": "Descriptor", **sizes})
     st.subheader("What was chosen", anchor=False)
     options = {name: label for name, label in _DESCRIPTORS.items() if name in scores["descriptor"]}
@@ -53,7 +55,7 @@ def dropcaps() -> None:
     _gallery(classes["picture"], [f"{name} ({n})" for name, n, *_ in classes.iter_rows()], 150)
     st.subheader("Selected patterns against the seven Zipf features", anchor=False)
     named = scores.with_columns(pl.col("class_name").fill_null("All styles"))
-    zipf = named.filter(descriptor="zipf").select("split", "class_name", zipf="accuracy_all")
+    zipf = named.filter(descriptor="zipf").select("split", "class_name", zipf="all_features")
     final = named.filter(descriptor="patterns_2x3", stage="final")
     rivals = final.join(zipf, on=["split", "class_name"], maintain_order="left")
     leading: show.Columns = {
@@ -61,7 +63,7 @@ def dropcaps() -> None:
         "class_name": "Style",
         "n_tested": ("Images", "count"),
     }
-    _scores(rivals, leading, {"zipf": ("Zipf", "share")})
+    _scores(rivals, leading, {"zipf": ("Zipf", "percent")})
     with st.expander("Round by round"):
         rounds = scores.filter(_TOTAL, descriptor="patterns_2x3")
         show.table(rounds, {"split": "Held out by", "stage": "Round", **_SCORES})

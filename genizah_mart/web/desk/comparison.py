@@ -14,8 +14,7 @@ def compare(pair: Pair, route: Route, scope: str = "all") -> None:
     if gone or len(set((view := data.mart().pair(*pair, scope)).ids)) < 2:
         show.problem(f"This mart has no {' or '.join(gone) or 'pair of a fragment with itself'}.")
         return
-    first, second = (fragment.facts for fragment in view.fragments)
-    laid = [opinion for opinion in decisions.opinions(view.ids) if opinion.arrangement]
+    laid = [opinion for opinion in decisions.opinions(view) if opinion.arrangement]
     saved = own(laid, decisions.name()) or (laid[-1] if laid else None)
     surface = pictures.Surface.of(view.fragments)
 
@@ -26,7 +25,7 @@ def compare(pair: Pair, route: Route, scope: str = "all") -> None:
     with right.container():
         show.part("pair.chance", view.suggestion, view.is_known)
     with right:
-        decisions.form(first, second, route, surface.arrangement)
+        decisions.form(view, route, surface.arrangement)
         reasons = st.container()
         sharing.dossier(view.ids)
     with above:

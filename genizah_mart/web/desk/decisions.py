@@ -4,12 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 
+import polars as pl
 import streamlit as st
 
+from genizah_mart.api.views import PairView
 from genizah_mart.settings import load_settings
 from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH, Verdict
 from genizah_mart.web import data, show
-from genizah_mart.web.data import Row
 from genizah_mart.web.desk.ledger import Decision, Ledger, Opinion, own, said
 from genizah_mart.web.desk.place import Pair, Route
 
@@ -33,21 +34,20 @@ def name() -> str:
     return st.session_state.get("name") or in_cookie or load_settings().who or ""
 
 
-def opinions(pair: Pair) -> list[Opinion]:
-    rows = data.load_live("desk/opinions", first=pair[0], second=pair[1])
+def opinions(view: PairView) -> list[Opinion]:
+    rows = view.opinions.with_columns(pl.col("note").fill_null(""))
     return [Opinion(*row) for row in rows.select(Opinion._fields).rows()]
 
 
-def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) -> None:
+def form(view: PairView, route: Route, laid: Callable[[], str | None]) -> None:
     """Its buttons judge these two fragments, whatever the address says by the time of a press.
 
     `laid` gives the light table's arrangement, at the moment of a verdict.
     """
-    pair = first["fragment_id"], second["fragment_id"]
-    names = f"{first['classmark']} and {second['classmark']}"
+    pair, names = view.ids, " and ".join(fragment.classmark for fragment in view.fragments)
     ledger: Ledger = st.session_state.setdefault("ledger", Ledger())
     ledger.open(pair)
-    turn, standing = ledger.turn, opinions(pair)
+    turn, standing = ledger.turn, opinions(view)
     mine = own(standing, name())
     note_key, who_key = _key("note", pair), _key("who", pair)
 
@@ -72,7 +72,7 @@ def form(first: Row, second: Row, route: Route, laid: Callable[[], str | None]) 
 
     with st.container(key="gm-verdict", border=True, gap="xsmall"):
         st.markdown("#### Your verdict", anchors=False)
-        st.html(_so_far(names, standing))
+        st.html(_so_far(names, standing, view.opinions["is_disputed"].any()))
         _note(ledger, pair, mine.note if mine else "")
         st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME, on_change="ignore")
         _buttons(pair, turn, bool(standing), decide, skip if route.following else None)
@@ -142,9 +142,8 @@ def _key(what: str, pair: Pair, turn: int = 0) -> str:
     return f"gm-{what}-{abs(hash(frozenset(pair)))}-{turn}"
 
 
-def _so_far(names: str, standing: list[Opinion]) -> str:
+def _so_far(names: str, standing: list[Opinion], is_disputed: bool) -> str:
     lines = [f"So far: {said(o.verdict)}, by {o.who}.\n{o.note}".strip() for o in standing]
-    is_disputed = {"join", "not_join"} <= {opinion.verdict for opinion in standing}
     return show.render("so_far.html", names=names, lines=lines, is_disputed=is_disputed)
 
 

@@ -37,7 +37,7 @@ class Surface(NamedTuple):
             table.draw(self.fragments, self.faces, saved)
             credits = {face.credit: None for faces in self.faces.values() for face in faces}
             notes = [f"{row['classmark']} has no photograph here." for row in lacking]
-            st.html(show.render("aside.html", lines=[*notes, *filter(None, credits)]))
+            show.part("parts.aside", *notes, *credits)
         elif with_outlines:
             outlines.draw(self.fragments)
             if saved:

@@ -33,12 +33,12 @@ def draw(fragments: Sequence[Row], faces: Mapping[str, Sequence[Face]], saved: R
     start = _restored(saved, views) if saved else None
     _mount(_key(faces), fragments, views, start)
     if start:
-        st.html(show.render("aside.html", lines=[f"First shown as {saved['who']} saved them."]))
+        show.part("parts.aside", f"First shown as {saved['who']} saved them.")
 
 
 def say_missing(saved: Row) -> None:
     said = f"{saved['who']} saved an arrangement, of photographs that are not all here."
-    st.html(show.render("aside.html", lines=[said]))
+    show.part("parts.aside", said)
 
 
 def _key(faces: Mapping[str, Sequence[Face]]) -> str:
