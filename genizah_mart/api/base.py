@@ -97,12 +97,12 @@ class MartFile:
         """The snapshot's connection, or the warm one: leave nothing on it to change answers."""
         return nullcontext(self._snapshot()) if self._snapshot else connect_warm(self.path)
 
-    def _read_afresh(self, name: str, **parameters: object) -> pl.DataFrame:
-        """`query` outside any snapshot, so that it sees what was just written."""
+    def _read(self, file: str, **parameters: object) -> pl.DataFrame:
+        """The rows of any file in sql/queries/. No snapshot hides what was just written."""
         from genizah_mart.mart.frames import frame
 
         with connect_warm(self.path) as connection:
-            return frame(connection, f"api/{name}", parameters)
+            return frame(connection, file, parameters)
 
     def _connect_for_query(self, sql: str) -> AbstractContextManager[DuckDBPyConnection]:
         if not self.path.exists():

@@ -120,5 +120,5 @@ class DocumentMethods(MartFile):
         log.info("Run %d, in per cent. %s", run_id, about["protocol"].item())
         if "caveat" in about:
             log.warning(about["caveat"].item())
-        scores = self._read_afresh("documents/scores", run_id=run_id)
+        scores = self._read("api/documents/scores", run_id=run_id)
         return DocumentScores(scores, paper_tables(run.kind, scores))

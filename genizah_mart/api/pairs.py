@@ -131,8 +131,6 @@ class PairMethods(MartFile):
     def evaluate(self, sources: Sequence[str] = (), **settings: object) -> pl.DataFrame:
         """Measure the finder on hidden joins, in per cent, with the named sources' data or all."""
         from genizah_mart.finder.evaluation.run import evaluate
-        from genizah_mart.mart.frames import frame
 
         run_id = evaluate(self._settings(**settings), list(sources) or None)
-        with connect(self.path) as connection:
-            return frame(connection, "finder/evaluation", {"run_id": run_id})
+        return self._read("finder/evaluation", run_id=run_id)

@@ -49,7 +49,7 @@ class RunMethods(MartFile):
 
     def contents(self) -> pl.DataFrame:
         """One row that counts what the mart holds."""
-        return self._read_afresh("runs/contents")
+        return self._read("api/runs/contents")
 
     def status(self, last: int = 10) -> pl.DataFrame:
         """The latest refreshes, with what they changed and the results that read them."""
@@ -82,7 +82,7 @@ class RunMethods(MartFile):
 
         run_id = run_study(chosen := self._settings(**settings))
         log.info("Run %d, split by %s. All features, in per cent:", run_id, chosen.split)
-        return self._read_afresh("study/headline", run_id=run_id)
+        return self._read("api/study/headline", run_id=run_id)
 
     def run(self, *, with_study: bool = True, **settings: object) -> list[str]:
         """Fetch, refresh, study and find, each if it is due, and return the steps taken."""
