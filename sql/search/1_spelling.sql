@@ -59,7 +59,7 @@ create or replace macro mart.main.fold_letters(spelling) as
     translate(
         spelling,
         'ךםןףץ' || (select string_agg(written, '' order by written) from letter_forms where in_hebrew is not null),
-        'כמנפצ' || (select string_agg(in_hebrew, '' order by written) from letter_forms)
+        'כמנפצ' || (select string_agg(in_hebrew, '' order by written) from letter_forms where in_hebrew is not null)
     );
 
 -- RE2 has no back-references, and a replacement has nine groups at most.

@@ -46,3 +46,12 @@ create or replace macro mart.main.fold_lookups(spelled, folded, word_key, is_nam
         case when contains(spelled, 'ch') and word_key = folded then replace(folded, 'kh', 'h') end,
         case when is_name and spelled >= 'a' and length(folded) >= 3 then fold_consonants(folded) end
     ];
+
+-- Five bits for each of the first four letters. Words that begin alike have numbers in one run.
+create or replace macro mart.main.fold_initials(lookup) as
+    greatest(unicode(lookup), 0) % 32 * 32768 + greatest(unicode(lookup[2]), 0) % 32 * 1024
+    + greatest(unicode(lookup[3]), 0) % 32 * 32 + greatest(unicode(lookup[4]), 0) % 32;
+
+-- `Judeo-Arabic (isolated words); Hebrew` as ` judeoarabic isolated words hebrew `.
+create or replace macro mart.main.fold_labels(text) as
+    ' ' || trim(regexp_replace(regexp_replace(lower(text), 'juda?eo[- ]?', 'judeo', 'g'), '[^a-z]+', ' ', 'g')) || ' ';

@@ -1,20 +1,6 @@
 -- From what was typed to its words and operators. Parts 1, 2 and 3 are the words, the person and the
 -- passage. A unit is what must be found: a word, a phrase, a person or a passage.
 
--- The steps of search read CTEs of genizah_search, which calls them. DuckDB checks a
--- macro as it is made, so empty tables stand in for the CTEs until then. DuckDB 1.0 plans a CTE anew
--- wherever it is read, so each is read as seldom as it can be.
-create temp table typed_terms (
-    part int, term int, unit int, ends_unit boolean, operator text, is_prefix boolean, piece text, spelling text, folded text, word_key text
-);
-create temp table typed_passages (
-    corpus text, book text, is_folio boolean, first_term int, last_term int, first_place int, last_place int, fault text
-);
-create temp table typed_units (part int, term int, unit int, n_words int, is_literal boolean, clauses bigint);
-create temp table shown_hits (
-    rank int, result struct(rank int), text_number int, position int, n_words int, kind text, id text, is_best boolean
-);
-
 -- Any keyboard's quotation marks and minus, and `BL OR 5542` as the classmark that it is.
 create or replace macro mart.main.genizah_typed(words) as
     fold_quotes(words)
@@ -43,9 +29,20 @@ create or replace macro mart.main.genizah_misuse(outline) as
     end;
 
 -- The words in chunks that spaces part, each with the operator before it. One row per chunk.
-create or replace macro mart.main.genizah_chunks(typed_words) as table
-with typed as materialized (
-    select genizah_typed(typed_words) as words
+create or replace macro mart.main.genizah_chunks() as table
+with limited as (
+    select
+        case
+            when greatest(length(words), length(person), length(passage)) > 1000 then
+                error('A search takes up to 1,000 characters. Use fewer words.')
+            when top < 1 then error('top is ' || top || '. Ask for at least 1 row.')
+            else words
+        end as words
+    from typed_question
+),
+
+typed as materialized (
+    select genizah_typed(words) as words from limited
 ),
 
 outlined as (
@@ -76,15 +73,15 @@ from (select unnest(chunks) as chunk, generate_subscripts(chunks, 1) as chunk_nu
 
 -- One row per typed word. A phrase is in quotation marks, or has no space and either digits or an
 -- operator, as `13J5.3` and `-Judaeo-Arabic`.
-create or replace macro mart.main.genizah_terms(typed_words, typed_person, typed_passage) as table
+create or replace macro mart.main.genizah_terms() as table
 with chunks as (
     select
         1 as part, chunk_number, chunk, operator,
         regexp_matches(chunk, '["0-9]') or operator <> '' or lead(operator) over (order by chunk_number) = 'OR' as is_phrase
-    from genizah_chunks(typed_words)
+    from genizah_chunks()
     union all
     select part, 1, chunk, '', true
-    from (select 2 as part, typed_person as chunk union all select 3, typed_passage)
+    from (select unnest([2, 3]) as part, unnest([person, passage]) as chunk from typed_question)
     where chunk <> ''
 ),
 

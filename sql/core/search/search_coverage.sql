@@ -11,9 +11,10 @@ with covered as (
 
 select
     texts.text_number,
-    own.text_number as fragment_number,  -- The number of the fragment's classmark.
+    listed.fragment_number,
+    texts.kind,
     texts.n_characters
 from covered
 join search_texts as texts on covered.kind = texts.kind and covered.id = texts.id
-join search_texts as own on own.kind = 'classmark' and covered.fragment_id = own.id
-order by texts.text_number, fragment_number
+join search_fragments as listed on covered.fragment_id = listed.fragment_id
+order by texts.text_number, listed.fragment_number

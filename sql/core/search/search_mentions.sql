@@ -27,9 +27,8 @@ select
     mentions.last_place,   -- The same, for the passage's end.
     mentions.is_folio,     -- Whether those count folios and sides, and not chapters and verses.
     texts.text_number,
-    len(fold_tokens(left(contents.text, greatest(instr(contents.text, mentions.written) - 1, 0))))::integer + 1 as position,  -- Its first word's place.
+    len(fold_tokens(left(texts.text, greatest(instr(texts.text, mentions.written) - 1, 0))))::integer + 1 as position,  -- Its first word's place.
     len(fold_tokens(mentions.written))::integer as n_words  -- Its length.
 from mentions
-join search_contents as contents on contents.kind = 'record' and mentions.text_id = contents.id
 join search_texts as texts on texts.kind = 'record' and mentions.text_id = texts.id
 order by all

@@ -17,15 +17,17 @@ keyed as (
 
 listed as materialized (
     select
-        word_number, spelling, is_ordinary,
+        word_number, spelling, folded, is_ordinary,
         unnest(list_distinct(fold_lookups(spelling, folded, word_key, not is_ordinary))) as lookup
     from keyed
 )
 
 select
+    fold_initials(lookup) as initials,  -- A number for the look-up's first four letters, which is quicker to find than text.
     lookup,       -- Its key; `=` and its plain spelling; or a mark of its script and its consonants.
     word_number,  -- Its number in search_places.
     spelling,     -- The word, in lower case and without points or brackets.
+    case when starts_with(lookup, '#') then folded end as in_hebrew,  -- The word in Hebrew letters, if the look-up is their consonants.
     is_ordinary   -- Whether it is taken for an English word, which has no form in Hebrew letters.
 from listed
-order by lookup, word_number
+order by initials, lookup, word_number

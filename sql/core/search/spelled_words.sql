@@ -3,7 +3,7 @@
 -- No word has a space, and splitting at those is much quicker than finding the words.
 with chunks as materialized (
     select chunk, count(*) as n_places
-    from (select unnest(string_split(replace(text, chr(10), ' '), ' ')) as chunk from search_contents) as split
+    from (select unnest(string_split(replace(text, chr(10), ' '), ' ')) as chunk from search_texts) as split
     group by chunk
 ),
 
@@ -33,6 +33,9 @@ spelled as materialized (
     select distinct word, fold_spelling(reading) as spelling, n_places from readings
 )
 
-select word, spelling, n_places, (dense_rank() over (order by spelling))::integer as word_number
+-- A Hebrew or Arabic word is numbered beside its forms with prefixes, since a search asks for them together.
+select
+    word, spelling, n_places,
+    (dense_rank() over (order by ltrim(spelling, 'אבדהוכלמפשابدهوكلمفش'), spelling))::integer as word_number
 from spelled
 where spelling <> ''

@@ -6,8 +6,8 @@ select
     unnest(words) as word,
     generate_subscripts(words, 1)::integer as position
 from (
-    select texts.text_number, fold_tokens(contents.text) as words
-    from search_contents as contents
-    join search_batches as texts on contents.kind = texts.kind and contents.id = texts.id
-    where texts.batch = coalesce(getvariable('search_batch'), 0)
+    select texts.text_number, fold_tokens(texts.text) as words
+    from search_texts as texts
+    join search_batches as batches on texts.text_number = batches.text_number
+    where batches.batch = coalesce(getvariable('search_batch'), 0)
 ) as split

@@ -1,0 +1,29 @@
+prepare search_sought as
+with typed_terms as (
+    select unnest($terms::text::json::struct(
+        part int, term int, unit int, ends_unit boolean, operator text, is_prefix boolean, piece text, spelling text, folded text, word_key text
+    )[], recursive := true)
+),
+
+typed_passages as (
+    select unnest($passages::text::json::struct(
+        corpus text, book text, is_folio boolean, first_term int, last_term int, first_place int, last_place int, fault text
+    )[], recursive := true)
+),
+
+probed_words as (
+    select unnest($probed::text::json::struct(
+        term int, closeness int, is_start boolean, word_number int, spelling text, in_hebrew text, is_ordinary boolean
+    )[], recursive := true)
+),
+
+typed_question as (select $words::text as words),
+typed_units as materialized (from genizah_units($passage::text))
+
+select
+    (select to_json(list(words)) from genizah_matches() as words) as words,
+    (select to_json(list(mentions)) from genizah_mentions() as mentions) as mentions,
+    *
+from genizah_aim();
+
+execute search_sought(terms := getvariable('search_inputs')['terms'], passages := getvariable('search_inputs')['passages'], probed := getvariable('search_inputs')['probed'], words := getvariable('search_inputs')['words'], passage := getvariable('search_inputs')['passage'])

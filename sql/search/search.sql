@@ -1,0 +1,42 @@
+-- Search itself, with all its steps in one query. docs/reference/search.md describes its arguments and columns.
+create or replace macro mart.main.genizah_search(
+    words, library := null, language := null, material := null, year_from := null, year_to := null,
+    min_height := null, max_height := null, min_width := null, max_width := null,
+    person := null, passage := null, top := null
+) as table
+with typed_question as materialized (
+    select
+        case when refusal is null then words::varchar else error(refusal) end as words,
+        person::varchar as person, passage::varchar as passage, top as top
+    from genizah_refusal(library, language, material, year_from, year_to, min_height, max_height, min_width, max_width)
+),
+
+typed_terms as materialized (from genizah_terms()),
+typed_passages as materialized (from genizah_passages()),
+typed_units as materialized (from genizah_units(passage::varchar)),
+word_probes as (from genizah_probes()),
+probed_words as (from genizah_probed()),
+sought_words as (from genizah_matches()),
+sought_mentions as (from genizah_mentions()),
+aim as materialized (from genizah_aim()),
+refused_fragments as (
+    from genizah_refused(library, language, material, year_from, year_to, min_height, max_height, min_width, max_width)
+),
+ranked_hits as (
+    from genizah_ranked(
+        (select all_clauses from aim), (select is_every_text from aim), (select has_words from aim), (select has_digit from aim), top
+    )
+)
+
+from genizah_results();
+
+drop table temp.typed_terms;
+drop table temp.typed_passages;
+drop table temp.typed_units;
+drop table temp.word_probes;
+drop table temp.probed_words;
+drop table temp.sought_words;
+drop table temp.sought_mentions;
+drop table temp.refused_fragments;
+drop table temp.ranked_hits;
+drop table temp.typed_question;
