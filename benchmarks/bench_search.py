@@ -1,11 +1,12 @@
 """Search
 
-The mart holds all the public sources. A search is the median of eight questions for the best 20
-with their snippets, each the quickest of three. The peer is SQLite's FTS5 on the same text, in a
-file, with `remove_diacritics 2`, BM25 and `snippet`. Both open their file anew for each question.
-FTS5 finds one spelling only and knows no fragments, so the notes give the rows that each finds. Our
-index time includes reading passages and names. The larger marts are simulated: every record five
-times, and transcriptions of 12 real lines each, drawn at random, which add no new words.
+The mart holds all the public sources, and is already open. The varied questions are each asked
+once, after a few others have warmed the mart. Beside the peer, a search is the median of eight
+questions for the best 20 with their snippets, each the quickest of three. The peer is SQLite's FTS5
+on the same text, in an open file, with `remove_diacritics 2`, BM25 and `snippet`. FTS5 finds one
+spelling only and knows no fragments, so the notes give the rows that each finds. Our index time
+includes reading passages and names. The larger marts are simulated: every record five times, and
+transcriptions of 12 real lines each, drawn at random, which add no new words.
 """
 
 import shutil
@@ -18,6 +19,7 @@ from functools import partial
 from multiprocessing import get_context
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import duckdb
 
@@ -31,6 +33,19 @@ N_FILES = 20_000
 QUESTIONS = [
     *("Saadia", "Mishneh Torah", "Halfon", "חלפון", "Genesis 9"),
     *("letter flax Alexandria", '"in the hand of"', "כתובה"),
+]
+WORDS = [
+    *("Maimonides", "Nahray flax", "amulet", "piyyut", "Qayrawan", "Berachot", "Ibn Yiju"),
+    *("medical recipe", "calendar leap year", "Judah ha-Levi", "flax OR linen", "Nahray -flax"),
+    *("ketub*", '"Halfon b. Manasseh"', "יעקב", "דינאר", '"בשמך רחמנא"', "ابراهيم", "الاجل"),
+    *("Yoma 2b", "Isaiah 40:1-5", "T-S 12.12", "ENA 2727.5", "Bodl. MS Heb. d. 65/24", "letter"),
+]
+FILTERED: list[dict[str, Any]] = [
+    {"words": "deed", "years": "1100-1120", "library": "Bodleian"},
+    {"words": "pepper", "language": "Judaeo-Arabic"},
+    {"passage": "2 Samuel 23", "material": "vellum"},
+    {"person": "Nahray b. Nissim"},
+    {"height": "20-21", "width": 14},
 ]
 FIVE_TIMES = """
 insert into records select r.* replace (record_id || '#' || n as record_id)
@@ -63,10 +78,23 @@ group by side, fragment_id
 def run() -> Iterator[Row]:
     mart = whole_mart("search")
     yield best_command("`search Saadia`, the whole process", "search", "Saadia", "--mart", mart)
+    yield from _varied(genizah_mart.open(mart))
     yield from _compared("the public sources", mart, "")
     yield from _compared("five times the records, simulated", mart, FIVE_TIMES)
     yield from _compared("200,000 transcriptions, simulated", mart, SHUFFLED)
     yield _folder(SCRATCH / "grown.duckdb")
+
+
+def _varied(mart: genizah_mart.Mart) -> Iterator[Row]:
+    for words in QUESTIONS:
+        mart.search(words, top=20)
+    questions = [{"words": words} for words in WORDS] + FILTERED
+    for label, top in ("the best 20", 20), ("every result", None):
+        times = [best_of(partial(mart.search, **asked, top=top), 1) for asked in questions]
+        slowest = ", ".join(map(str, questions[times.index(max(times))].values()))
+        work = f"{len(questions)} varied questions, {label}"
+        yield Row(f"{work}: the median", median(times))
+        yield Row(f"{work}: the slowest", max(times), note=slowest)
 
 
 def _folder(grown: Path) -> Row:
@@ -91,15 +119,14 @@ def _compared(label: str, original: Path, growth: str) -> Iterator[Row]:
     yield Row(f"Index {label}", seconds, "FTS5", _peer_index(path, peer), peak_mb)
     mart = genizah_mart.open(path)
     ours = median(best_of(partial(mart.search, words, top=20)) for words in QUESTIONS)
-    theirs = median(best_of(partial(_peer_search, peer, words, 20)) for words in QUESTIONS)
-    note = ", ".join(
-        f"{words}: {mart.search(words, top=1)['n_results'][0]:,} results "
-        f"against {len(_peer_search(peer, words, -1)):,} texts"
-        for words in QUESTIONS[:2]
-    )
+    with closing(sqlite3.connect(peer)) as fts5:
+        theirs = median(best_of(partial(_peer_search, fts5, words, 20)) for words in QUESTIONS)
+        note = ", ".join(
+            f"{words}: {mart.search(words, top=1)['n_results'][0]:,} results "
+            f"against {len(_peer_search(fts5, words, -1)):,} texts"
+            for words in QUESTIONS[:2]
+        )
     yield Row(f"Search {label}", ours, "FTS5", theirs, note=note)
-    if not growth:
-        yield Row(f"Every result for {QUESTIONS[0]}", best_of(partial(mart.search, QUESTIONS[0])))
 
 
 def _index(path: Path) -> tuple[float, float]:
@@ -133,9 +160,8 @@ def _peer_index(mart: Path, peer: Path) -> float:
     return time.perf_counter() - start
 
 
-def _peer_search(peer: Path, words: str, top: int) -> list[tuple[str, str]]:
-    with closing(sqlite3.connect(peer)) as database:
-        return database.execute(
-            "select id, snippet(texts, 1, '«', '»', '…', 15) from texts(?) order by rank limit ?",
-            [words, top],
-        ).fetchall()
+def _peer_search(database: sqlite3.Connection, words: str, top: int) -> list[tuple[str, str]]:
+    return database.execute(
+        "select id, snippet(texts, 1, '«', '»', '…', 15) from texts(?) order by rank limit ?",
+        [words, top],
+    ).fetchall()

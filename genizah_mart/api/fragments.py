@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from genizah_mart.api.base import MartFile
-from genizah_mart.mart.storage.reading import connect
+from genizah_mart.mart.storage.warm import connect_warm
 
 if TYPE_CHECKING:
     import polars as pl
@@ -22,7 +22,7 @@ class FragmentMethods(MartFile):
         """
         from genizah_mart.search import search
 
-        with connect(self.path, live_logs=False) as connection:
+        with connect_warm(self.path, live_logs=False) as connection:
             return search(connection, words, **filters)
 
     def fragment_id(self, classmark: str) -> str:

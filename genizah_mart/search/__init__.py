@@ -1,8 +1,6 @@
 """Search records and transcriptions. The work is done by the mart's own macros, of sql/search/."""
 
 import re
-from typing import Any
-from weakref import WeakKeyDictionary
 
 import duckdb
 import polars as pl
@@ -10,9 +8,8 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.language.languages import language_names
-from genizah_mart.mart.frames import frame
+from genizah_mart.search.steps import answer
 from genizah_mart.sources import classmarks
-from genizah_mart.support.resources import query_text
 
 # How far from one stated size a fragment may be: catalogues measure a torn edge differently.
 SIZE_TOLERANCE_CM = 0.5
@@ -25,8 +22,6 @@ _OPERATOR = re.compile(
     r'("[^"]*"?|(?<!BL|UL|LC) (?:(?:OR|AND|NOT) )+|^NOT |(?<![^ ])(?:-(?! )|\((?=[A-Za-z]))'
     r"|(?<=\d)(?<!\(\d)\))"
 )
-_small_tables = WeakKeyDictionary()
-_COLUMNS = {"rank": pl.Int64, **dict.fromkeys(["fragment_id", "classmark", "library", "source", "found_in", "snippet"], pl.String), "other_fragment_ids": pl.List(pl.String), "n_results": pl.Int64}
 
 
 def search(
@@ -60,35 +55,12 @@ def search(
         **dict(zip(("min_height", "max_height"), _range("height", height), strict=True)),
         **dict(zip(("min_width", "max_width"), _range("width", width), strict=True)),
     }
-    if any(value is not None for value in filters.values()):
-        if refusal := connection.execute(query_text("search/refusal"), filters).fetchall()[0][0]:
-            raise GenizahError(refusal)
-    elif not any(typed.values()):
+    if not any(typed.values()) and all(value is None for value in filters.values()):
         raise GenizahError("There is nothing to search for. Give some words, or a filter.")
     try:
-        sought = _sought(connection, **typed, top=top)
+        return answer(connection, typed | {"top": top}, filters)
     except duckdb.InvalidInputException as refusal:
         raise GenizahError(str(refusal).removeprefix("Invalid Input Error: ")) from None
-    ((ranked,),) = connection.execute(query_text("search/ranked"), sought | filters | {"top": top}).fetchall()
-    return pl.DataFrame(_run(connection, "results", ranked=ranked), _COLUMNS, orient="row")
-
-
-def _sought(connection, words, person, passage, top):
-    if connection not in _small_tables:
-        _small_tables[connection] = connection.execute(query_text("search/small_tables")).fetchall()[0]
-        for step in "terms", "passages", "sought", "results":
-            connection.execute(query_text(f'search/{step}').rsplit(";", 1)[0])
-    letters, vocabulary, books = _small_tables[connection]
-    ((terms, may_cite, probes),) = _run(connection, "terms", words=words, person=person, passage=passage, top=top and str(top), letters=letters, vocabulary=vocabulary)
-    passages = _run(connection, "passages", terms=terms, books=books)[0][0] if may_cite else None
-    ((probed,),) = connection.execute(query_text("search/probed"), [probes]).fetchall()
-    (row,) = _run(connection, "sought", terms=terms, passages=passages, probed=probed, words=words, passage=passage)
-    return dict(zip((column[0] for column in connection.description), row))
-
-
-def _run(connection, step, **inputs):
-    connection.execute("set variable search_inputs = map(?::text[], ?::text[])", [list(inputs), list(inputs.values())])
-    return connection.execute(query_text(f'search/{step}').rsplit(";", 1)[1]).fetchall()
 
 
 def _text(typed: str | None) -> str | None:

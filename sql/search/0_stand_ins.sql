@@ -19,8 +19,13 @@ create temp table sought_words (unit int, clauses bigint, n_words int, distance 
 create temp table sought_mentions (
     unit int, clauses bigint, heading text, name text, is_folio boolean, first_place int, last_place int
 );
+create temp table hit_places (unit int, clauses bigint, text_number int, position int, n_words int, closeness int);
+create temp table fragment_hits (
+    unit int, clauses bigint, closeness int, position int, n_words int, weight bigint,
+    text_number int, text_order int, fragment_number int, is_classmark boolean
+);
 create temp table refused_fragments (fragment_number int);
 create temp table ranked_hits (
-    rank bigint, n_results bigint, place double, fragment_id text, classmark text, library text, is_leader boolean, unit int,
-    is_best boolean, closeness int, text_number int, position int, n_words int, kind text, source text, text text
+    rank bigint, n_results bigint, place double, fragment_number int, fragment_id text, classmark text, library text, is_leader boolean,
+    unit int, is_best boolean, closeness int, text_order int, position int, n_words int, kind text, source text, text text
 );

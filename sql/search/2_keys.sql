@@ -35,6 +35,16 @@ create or replace macro mart.main.fold_reading(folded) as
     .replace('צ', '(t[sz]|[sṣdḍ]+)').replace('ק', '[qkḳ]+').replace('ר', 'r+')
     .replace('ש', '(sh|[šś])+').replace('ת', '(th|[tṯ]+)');
 
+-- Whether that pattern matches. Compiling one is slow, so most words are first ruled out by their vowels.
+create or replace macro mart.main.fold_reads_as(folded, latin) as
+    case
+        when contains(fold_without_article(folded), 'ו') and not regexp_matches(latin, '[ouōūwv]') then false
+        when contains(folded, 'י') and not regexp_matches(latin, '[iīeyā]') then false
+        when regexp_matches(fold_without_article(folded), '[^אע][אע]') and not regexp_matches(latin, '[aāʾʿ]') then false
+        when length(ltrim(fold_without_article(folded), 'אע')) > length(latin) then false
+        else regexp_full_match(latin, fold_reading(folded))
+    end;
+
 -- What a word is filed under. `ch` stands for ḥ as well as for kh.
 create or replace macro mart.main.fold_lookups(spelled, folded, word_key, is_name) as
     [

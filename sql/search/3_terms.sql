@@ -29,9 +29,11 @@ create or replace macro mart.main.genizah_misuse(outline) as
     end;
 
 -- The words in chunks that spaces part, each with the operator before it. One row per chunk.
+-- The person and the passage are a chunk each.
 create or replace macro mart.main.genizah_chunks() as table
 with limited as (
     select
+        person, passage,
         case
             when greatest(length(words), length(person), length(passage)) > 1000 then
                 error('A search takes up to 1,000 characters. Use fewer words.')
@@ -41,48 +43,48 @@ with limited as (
     from typed_question
 ),
 
-typed as materialized (
-    select genizah_typed(words) as words from limited
-),
-
 outlined as (
     select
-        words,
+        *,
         regexp_replace(words, '"[^"]*"?', 'Q', 'g').regexp_replace('\([^\s()-][^\s()]*(\s+OR\s+[^\s()]+)+\)', 'G', 'g') as outline
-    from typed
+    from (select person, passage, genizah_typed(words) as words from limited)
 ),
 
 checked as (
-    select case when misuse is null then words else error(misuse) end as words
-    from (select words, genizah_misuse(outline) as misuse from outlined)
+    select person, passage, case when misuse is null then words else error(misuse) end as words
+    from (select *, genizah_misuse(outline) as misuse from outlined)
 ),
 
 -- A dash between spaces stays with the word before it, for `Genesis 8 - 10`.
 split as (
-    select regexp_extract_all(words, '(?:(?:OR|AND|NOT)\s+)*(?:\(?-?"[^"]*"?\*?|[^\s"]+)(?:\s+[-–—]\s)?') as chunks from checked
+    select unnest(chunks) as chunk, generate_subscripts(chunks, 1) as chunk_number
+    from (
+        select list_concat(
+            [person, passage], regexp_extract_all(words, '(?:(?:OR|AND|NOT)\s+)*(?:\(?-?"[^"]*"?\*?|[^\s"]+)(?:\s+[-–—]\s)?')
+        ) as chunks
+        from checked
+    )
 )
 
 select
+    case chunk_number when 1 then 2 when 2 then 3 else 1 end as part,
     chunk_number,
-    regexp_replace(chunk, '^((OR|AND|NOT)\s+)+', '') as chunk,
+    case when part = 1 then regexp_replace(chunk, '^((OR|AND|NOT)\s+)+', '') else chunk end as chunk,
     concat(
-        case when regexp_matches(chunk, '^OR\s') then 'OR' end,
-        case when regexp_matches(chunk, '^((OR|AND)\s+)?(NOT\s|\(?-[^\s-])') then '-' end
+        case when part = 1 and regexp_matches(chunk, '^OR\s') then 'OR' end,
+        case when part = 1 and regexp_matches(chunk, '^((OR|AND)\s+)?(NOT\s|\(?-[^\s-])') then '-' end
     ) as operator
-from (select unnest(chunks) as chunk, generate_subscripts(chunks, 1) as chunk_number from split);
+from split
+where chunk <> '';
 
 -- One row per typed word. A phrase is in quotation marks, or has no space and either digits or an
 -- operator, as `13J5.3` and `-Judaeo-Arabic`.
 create or replace macro mart.main.genizah_terms() as table
 with chunks as (
     select
-        1 as part, chunk_number, chunk, operator,
-        regexp_matches(chunk, '["0-9]') or operator <> '' or lead(operator) over (order by chunk_number) = 'OR' as is_phrase
+        *,
+        part > 1 or regexp_matches(chunk, '["0-9]') or operator <> '' or lead(operator) over (order by chunk_number) = 'OR' as is_phrase
     from genizah_chunks()
-    union all
-    select part, 1, chunk, '', true
-    from (select unnest([2, 3]) as part, unnest([person, passage]) as chunk from typed_question)
-    where chunk <> ''
 ),
 
 checked as (
@@ -100,7 +102,7 @@ checked as (
     from (select *, fold_pieces(regexp_replace(chunk || ' ', '\s+', ' ', 'g')) as pieces from chunks)
 ),
 
-spelled as materialized (
+spelled as (
     select *, fold_spelling(piece) as spelling
     from (
         select

@@ -11,6 +11,10 @@ create or replace macro mart.main.genizah_chapter(numeral) as
         end
     );
 
+-- No passage is typed unless this holds for some word, so most questions are spared genizah_passages.
+create or replace macro mart.main.genizah_may_cite(part, term, piece) as
+    part = 3 or (part = 1 and term > 1 and regexp_matches(lower(piece), '^(\d|[ivxlc]+[a-d]?[^a-z])'));
+
 -- One row per passage and work that it may mean. No passage runs across an operator, or is a part of a phrase.
 -- A filter's passage that cannot be read has a row too, whose `fault` says why.
 create or replace macro mart.main.genizah_passages() as table

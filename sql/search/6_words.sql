@@ -74,6 +74,6 @@ from found
 where case
     when closeness > 0 then true
     when is_ordinary or length(hebrew) < 3 then false
-    else regexp_full_match(latin, fold_reading(hebrew))
+    else fold_reads_as(hebrew, latin)
 end
 group by unit, clauses, n_words, distance, word_number;

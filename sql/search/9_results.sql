@@ -1,24 +1,84 @@
--- From the ranked hits to the rows that are shown, with the words around each hit. One row per result.
-create or replace macro mart.main.genizah_results() as table
--- Each unit is shown in the best text if it is there, and otherwise where it is closest.
-with shown as (
-    select distinct on (rank, place, case when is_leader then unit end) *
-    from ranked_hits
-    order by is_best desc, closeness desc, text_number
+-- From the hits to the results, best first.
+
+-- One row per hit in a fragment of the first results.
+create or replace macro mart.main.genizah_ranked(all_clauses, has_words, has_digit, top) as table
+-- Each unit has a bit, so that it counts once for a fragment, at its closest.
+with fragment_texts as (
+    select
+        fragment_number, text_order, is_classmark, count(*) as n_units, bit_or(clauses) as clauses,
+        sum(closeness)::integer as closeness, sum(weight)::bigint as weight,
+        bit_or((closeness > 0)::bigint << unit) as found_units,
+        bit_or((closeness > 1)::bigint << unit) as close_units,
+        bit_or((closeness > 2)::bigint << unit) as exact_units
+    from fragment_hits
+    group by fragment_number, text_order, is_classmark
 ),
 
--- Seven words on either side, unless another hit stands among them.
+-- A classmark that is asked for comes before the records that cite it.
+fragments_found as (
+    select
+        fragment_number, bit_or(clauses) as met_clauses,
+        bit_count(bit_or(found_units))::integer + bit_count(bit_or(close_units)) + bit_count(bit_or(exact_units)) as closeness,
+        max({'is_asked': is_asked, 'n_units': n_units, 'closeness': closeness, 'weight': weight, 'earliest': -text_order}) as best
+    from (select *, is_classmark and has_digit and clauses = all_clauses as is_asked from fragment_texts)
+    group by fragment_number
+),
+
+-- Fragments that are found by one and the same text are one result, which the closest of them leads.
+grouped as (
+    select
+        best, max(closeness) as closeness, arg_max(fragment_number, closeness - 1e-9 * fragment_number) as leader,
+        list({'fragment_number': fragment_number, 'place': 1e-9 * fragment_number - closeness}) as members
+    from fragments_found
+    where met_clauses = all_clauses
+    group by best
+),
+
+ranked as (
+    select
+        leader, members, -best.earliest as best_text,
+        row_number() over (order by best.is_asked desc, closeness desc, best.n_units desc, weight desc, leader) as rank,
+        count(*) over () as n_results
+    from (select *, case when has_words then best.weight else 0 end as weight from grouped)
+    qualify top is null or rank <= top
+)
+
+select
+    member.rank, member.n_results, member.place, f.fragment_number, f.fragment_id, f.classmark, f.library,
+    member.fragment_number = member.leader as is_leader, hits.unit, hits.text_order = member.best_text as is_best,
+    hits.closeness, hits.text_order, hits.position, hits.n_words, texts.kind, texts.source,
+    case when is_leader then texts.text end as text
+from (select *, unnest(members, recursive := true) from ranked) as member
+join fragment_hits as hits on member.fragment_number = hits.fragment_number
+join search_fragments as f on member.fragment_number = f.fragment_number
+join search_texts as texts on hits.text_number = texts.text_number;
+
+-- One row per result, with the words around each unit that it has.
+create or replace macro mart.main.genizah_results() as table
+-- A unit is shown in the best text if it is there, and otherwise where it is closest. Of a result's
+-- other fragments only the names are shown.
+with shown as (
+    select
+        *,
+        position + n_words - 1 as last_word,
+        case when is_leader then (rank::hugeint << 64) + (text_order::hugeint << 32) end as start
+    from (select *, [fragment_number, case when is_leader then unit else 0 end] as shown_for from ranked_hits)
+    qualify shown_for is distinct from lag(shown_for) over (order by fragment_number, unit, is_best desc, closeness desc, text_order)
+),
+
+-- `start` lays the texts end to end, because a window with partitions takes milliseconds to set up.
 spans as (
     select
         *,
-        fold_pieces(text) as pieces,
-        position + n_words - 1 as last_word,
-        max(position + n_words - 1) over (in_text rows between unbounded preceding and 1 preceding) as done,
-        lead(position) over in_text as next_hit
+        max(start + last_word) over (in_order rows between unbounded preceding and 1 preceding) - start as shown_to,
+        case when shown_to >= 0 then shown_to::integer end as done,
+        case when lead(start) over in_order = start then lead(position) over in_order end as next_hit,
+        fold_pieces(text) as pieces
     from shown
-    window in_text as (partition by rank, place, text_number order by position, n_words)
+    window in_order as (order by start, position, n_words, unit)
 ),
 
+-- Seven words on either side, unless another hit stands among them.
 excerpts as (
     select
         *,
@@ -37,13 +97,13 @@ excerpts as (
 
 select
     rank,
-    arg_min(fragment_id, place) as fragment_id,
-    arg_min(classmark, place) as classmark,
+    any_value(case when is_leader then fragment_id end) as fragment_id,
+    any_value(case when is_leader then classmark end) as classmark,
     any_value(case when is_leader then library end) as library,
     any_value(case when is_best then source end) as source,
     any_value(case when is_best then kind end) as found_in,
     trim(regexp_replace(
-        replace(string_agg(case when is_leader then excerpt end, '' order by not is_best, text_number, position, n_words), '……', '…'),
+        replace(string_agg(case when is_leader then excerpt end, '' order by not is_best, text_order, position, n_words, unit), '……', '…'),
         '\s+', ' ', 'g'
     )) as snippet,
     coalesce(list(fragment_id order by place) filter (not is_leader), []) as other_fragment_ids,

@@ -22,14 +22,12 @@ aim as materialized (from genizah_aim()),
 refused_fragments as (
     from genizah_refused(library, language, material, year_from, year_to, min_height, max_height, min_width, max_width)
 ),
-ranked_hits as (
-    from genizah_ranked(
-        (select all_clauses from aim), (select is_every_text from aim), (select has_words from aim), (select has_digit from aim), top
-    )
-)
+fragment_hits as materialized (from genizah_filtered_hits((select is_every_text from aim))),
+ranked_hits as (from genizah_ranked((select all_clauses from aim), (select has_words from aim), (select has_digit from aim), top))
 
 from genizah_results();
 
+drop table temp.typed_question;
 drop table temp.typed_terms;
 drop table temp.typed_passages;
 drop table temp.typed_units;
@@ -37,6 +35,7 @@ drop table temp.word_probes;
 drop table temp.probed_words;
 drop table temp.sought_words;
 drop table temp.sought_mentions;
+drop table temp.hit_places;
+drop table temp.fragment_hits;
 drop table temp.refused_fragments;
 drop table temp.ranked_hits;
-drop table temp.typed_question;

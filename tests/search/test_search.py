@@ -9,6 +9,7 @@ import re
 import subprocess
 import tarfile
 from pathlib import Path
+from types import SimpleNamespace
 
 import duckdb
 import pytest
@@ -16,6 +17,8 @@ import pytest
 import genizah_mart
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.graph.models import load_models
+from genizah_mart.mart.storage.reading import connect
+from genizah_mart.search import search
 from tests.mart.small_mart import execute
 from tests.support import cli, copy_mart
 
@@ -268,6 +271,72 @@ def test_the_command_shows_the_matching_words(mart):
     printed = cli("search", "deed", "--top", 1, "--format", "json", "--mart", mart.path)
     (row,) = json.loads(printed)
     assert (row["source"], row["n_results"]) == ("own", 2)
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        {"words": "Halfon OR Qinn* -deed", "top": 3},
+        {"words": "יעקב Mufaddal"},
+        {"words": 'flax "Yūsuf Husn"'},
+        *({"words": words} for words in ("Gen. ix", "Genesis chap. 12", "Yoma IIb", "-flax")),
+        {"words": 'null \\ "a\0 {legal}"'},
+        {"person": "Halfon", "material": "paper"},
+        {"passage": "Genesis", "language": "Judaeo-Arabic"},
+    ],
+)
+def test_python_and_the_macro_give_the_same_rows(mart, asked):
+    filters = "".join(f", {name} := ${name}" for name in asked if name != "words")
+    expected = mart.sql(f"from search($words{filters})", {"words": ""} | asked)
+    rows = mart.search(**asked)
+    assert rows.equals(expected)
+    assert rows.schema == expected.schema
+
+
+def test_the_steps_that_only_compute_are_not_planned_again(mart):
+    """DuckDB plans a prepared statement anew if it reads a table or repeats a parameter."""
+    replanned = []
+
+    class Watched:
+        def extract_statements(self, query):
+            return connection.extract_statements(query)
+
+        def execute(self, statement, parameters=None):
+            rows = connection.execute(statement, parameters).fetchall()
+            if statement.type == duckdb.StatementType.EXECUTE:
+                profile = json.loads(connection.get_profiling_information())
+                replanned.append(bool(profile.get("optimizer", {}).get("total_time")))
+            return SimpleNamespace(fetchall=lambda: rows)
+
+    with connect(mart.path) as connection:
+        connection.execute("set enable_profiling = 'no_output'")
+        assert search(Watched(), "Saadia Genesis 9").height == 1
+    assert replanned == [False] * 4
+
+
+def test_no_reading_is_ruled_out_that_the_pattern_allows(mart):
+    sounds = {
+        "א": "ʾ a ā e _",
+        "ע": "ʿ a i _",
+        "ו": "o ū w v",
+        "י": "i y e ā",
+        "ל": "l",
+        "ה": "h a",
+    }
+    draw = random.Random(4)
+    words = ["".join(draw.choices(list(sounds), k=draw.randint(3, 6))) for _ in range(1500)]
+    readings = [
+        "".join(draw.choice(sounds[letter].split()) for letter in word[draw.choice([0, 0, 3]) :])
+        for word in words
+    ]
+    judged = mart.sql(
+        """select fold_reads_as(word, latin), regexp_full_match(latin, fold_reading(word))
+        from (select unnest(?) as word, replace(unnest(?), '_', '') as latin)""",
+        [words, readings],
+    )
+    quick, plain = judged.get_columns()
+    assert quick.to_list() == plain.to_list()
+    assert 200 < plain.sum() < 1300
 
 
 def test_a_plain_client_can_search(mart):

@@ -12,6 +12,7 @@ with covered as (
 select
     texts.text_number,
     listed.fragment_number,
+    (dense_rank() over (order by texts.kind, texts.id))::integer as text_order,  -- Decides between texts that match equally well.
     texts.kind,
     texts.n_characters
 from covered

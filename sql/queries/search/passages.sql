@@ -1,3 +1,6 @@
+-- One row: the passages among the typed words.
+set variable search_books = (select to_json([list(name_key), list(corpus), list(book), list(last_chapter::text)])::text from search_books);
+
 prepare search_passages as
 with typed_terms as (
     select unnest($terms::text::json::struct(
@@ -6,9 +9,10 @@ with typed_terms as (
 ),
 
 search_books as (
-    select unnest(columns(*)) from (select unnest($books::text::json::struct(name_key text[], corpus text[], book text[], last_chapter int[])))
+    select unnest(lists[1]) as name_key, unnest(lists[2]) as corpus, unnest(lists[3]) as book, unnest(lists[4])::integer as last_chapter
+    from (select $books::text::json::text[][] as lists)
 )
 
 select to_json(list(passages)) as passages from genizah_passages() as passages;
 
-execute search_passages(terms := getvariable('search_inputs')['terms'], books := getvariable('search_inputs')['books'])
+execute search_passages(terms := getvariable('search_inputs').terms::text, books := getvariable('search_books'))

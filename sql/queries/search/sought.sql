@@ -1,3 +1,4 @@
+-- One row: the words and mentions to find, and what a fragment must have of them.
 prepare search_sought as
 with typed_terms as (
     select unnest($terms::text::json::struct(
@@ -23,7 +24,11 @@ typed_units as materialized (from genizah_units($passage::text))
 select
     (select to_json(list(words)) from genizah_matches() as words) as words,
     (select to_json(list(mentions)) from genizah_mentions() as mentions) as mentions,
-    *
+    is_every_text, all_clauses, has_words, has_digit
 from genizah_aim();
 
-execute search_sought(terms := getvariable('search_inputs')['terms'], passages := getvariable('search_inputs')['passages'], probed := getvariable('search_inputs')['probed'], words := getvariable('search_inputs')['words'], passage := getvariable('search_inputs')['passage'])
+execute search_sought(
+    terms := getvariable('search_inputs').terms::text, passages := getvariable('search_inputs').passages::text,
+    probed := getvariable('search_probed'), words := getvariable('search_inputs').words::text,
+    passage := getvariable('search_inputs').passage::text
+)

@@ -1,0 +1,61 @@
+-- From what is sought to the texts and fragments that have it.
+
+-- These two have one row per unit and place at which it is found.
+create or replace macro mart.main.genizah_word_places() as table
+select
+    sought.unit, sought.clauses, places.text_number, places.position - sought.distance as position, sought.n_words,
+    min(sought.closeness) as closeness
+from search_places as places
+join sought_words as sought on places.word_number = sought.word_number
+group by sought.unit, sought.clauses, places.text_number, places.position - sought.distance, sought.n_words
+having bit_or(1::bigint << sought.distance) = (1::bigint << sought.n_words) - 1;
+
+create or replace macro mart.main.genizah_mention_places() as table
+select sought.unit, sought.clauses, said.text_number, said.position, said.n_words, 3 as closeness
+from search_mentions as said
+join sought_mentions as sought on said.heading = sought.heading
+where case
+    when sought.heading = 'person' then
+        contains(' ' || said.name || ' ', sought.name)
+        or contains(replace(replace(' ' || said.name || ' ', ' levi ', ' '), ' kohen ', ' '), sought.name)
+    else
+        said.name = sought.name and said.first_place <= sought.last_place and sought.first_place <= said.last_place
+        and (sought.is_folio is null or sought.is_folio = said.is_folio)
+end;
+
+-- One row per unit, text and fragment, with the first of the closest places in that text.
+-- The weight is BM25 with its usual constants, for a mart of 100,000 texts of 400 characters.
+create or replace macro mart.main.genizah_hits() as table
+with text_hits as (
+    select
+        unit, clauses, text_number, max(closeness) as closeness, count(*) as n_hits,
+        arg_min(position, position - 1e9 * closeness + 1e-3 * n_words) as position,
+        arg_min(n_words, position - 1e9 * closeness + 1e-3 * n_words) as n_words,
+        count(*) over (partition by unit) as n_texts
+    from hit_places
+    group by unit, clauses, text_number
+)
+
+select
+    hits.unit, hits.clauses, hits.closeness, hits.position, hits.n_words,
+    (ln(1 + 1e5 / hits.n_texts) * hits.n_hits / (hits.n_hits + 0.3 + 0.9 * covered.n_characters / 400) * 1e6)::bigint as weight,
+    covered.text_number, covered.text_order, covered.fragment_number, covered.kind = 'classmark' as is_classmark
+from search_coverage as covered
+join text_hits as hits on covered.text_number = hits.text_number;
+
+-- The same, with passages, the person and the filters. Unit 0 is found in every text, at its beginning,
+-- and best in a short record.
+create or replace macro mart.main.genizah_filtered_hits(is_every_text) as table
+with hit_places as (
+    from genizah_word_places() union all from genizah_mention_places()
+)
+
+select *
+from (
+    from genizah_hits()
+    union all
+    select 0, 1, (kind = 'record')::integer, 8, 0, -n_characters, text_number, text_order, fragment_number, kind = 'classmark'
+    from search_coverage
+    where is_every_text
+) as hits
+anti join refused_fragments as refused on hits.fragment_number = refused.fragment_number;
