@@ -16,15 +16,13 @@ from duckdb import DuckDBPyConnection, Statement
 from genizah_mart.errors import GenizahError
 from genizah_mart.support.resources import query_text
 
-_COLUMNS = pl.Schema(
-    {
-        "rank": pl.Int64,
-        **dict.fromkeys(("fragment_id", "classmark", "library"), pl.String),
-        **dict.fromkeys(("source", "found_in", "snippet"), pl.String),
-        "other_fragment_ids": pl.List(pl.String),
-        "n_results": pl.Int64,
-    }
-)
+_TEXTS = ("fragment_id", "classmark", "library", "source", "found_in", "snippet")
+_COLUMNS: dict[str, pl.DataType] = {
+    "rank": pl.Int64(),
+    **dict.fromkeys(_TEXTS, pl.String()),
+    "other_fragment_ids": pl.List(pl.String),
+    "n_results": pl.Int64(),
+}
 _statements: WeakKeyDictionary[DuckDBPyConnection, dict[str, Statement]] = WeakKeyDictionary()
 
 
