@@ -25,6 +25,7 @@ import duckdb
 
 import genizah_mart
 from benchmarks.harness import SCRATCH, Row, best_command, best_of, command, whole_mart
+from genizah_mart.api import Mart
 from genizah_mart.mart.graph.build import rebuild_search
 from genizah_mart.mart.storage.snapshot import OUR_SEARCH_PATH
 from genizah_mart.support.resources import query_text
@@ -85,7 +86,7 @@ def run() -> Iterator[Row]:
     yield _folder(SCRATCH / "grown.duckdb")
 
 
-def _varied(mart: genizah_mart.Mart) -> Iterator[Row]:
+def _varied(mart: Mart) -> Iterator[Row]:
     for words in QUESTIONS:
         mart.search(words, top=20)
     questions = [{"words": words} for words in WORDS] + FILTERED
