@@ -11,16 +11,20 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.gallery import read_knowledge
 from genizah_mart.finder.data.newcomer import Newcomer
 from genizah_mart.finder.evidence.corpus import Corpus
-from genizah_mart.finder.ranking.explanation import in_full
+from genizah_mart.finder.ranking.explanation import CLAUSES, in_full
 from genizah_mart.finder.ranking.ranker import Ranker
 from genizah_mart.finder.serving.learnt import Learnt, read_learnt
 from genizah_mart.finder.serving.prepared import current_corpus
 from genizah_mart.finder.serving.results import Finder, suggest
-from genizah_mart.finder.serving.shortlists import worded_evidence
+from genizah_mart.finder.serving.shortlists import Reasons, Suggestion, reasons_of
 from genizah_mart.finder.serving.state import read_version
 from genizah_mart.settings import Settings
 from genizah_mart.support.progress import log
 
+# The columns of `candidate_history` that a list may come without.
+_UNSET = dict.fromkeys(
+    ["run_id", "overall_rank", "image_id", "candidate_image_id", "record_id", "candidate_record_id"]
+)
 # What was last loaded, so that a page or a dossier may ask about many pairs.
 _last: dict[tuple[object, ...], tuple[Corpus, Learnt]] = {}
 _loading = threading.Lock()
@@ -58,16 +62,13 @@ def ranked_now(
     settings: Settings,
     ids: list[str],
     newcomer: Newcomer | None,
-    hidden: list[str],
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Rows of `candidate_history` for these fragments and the newcomer, and of `finder_evidence`.
-
-    The lists are long enough to lose the `hidden` candidates, and each other.
-    """
+    hidden: set[str],
+) -> tuple[list[Suggestion], Reasons]:
+    """The lists of these fragments and the newcomer, long enough to lose what is `hidden`."""
     finder = current_finder(connection, settings.mart)
     gallery, group = finder.corpus.gallery, finder.knowledge.group
     fragments = gallery.numbers(ids)
-    lost = group[gallery.fragment_ids.is_in(ids + hidden).to_numpy()]
+    lost = group[gallery.fragment_ids.is_in(list(hidden)).to_numpy()]
     n_lost = max((np.count_nonzero(lost != own) for own in set(group[fragments])), default=0)
     if newcomer:
         finder = _with_newcomer(finder, newcomer)
@@ -77,10 +78,9 @@ def ranked_now(
         finder.calibrations
     )
     families = [family.name for family in finder.corpus.families]
-    evidence = worded_evidence(
-        pl.concat(found.contributions()), dict(enumerate(found.words)), families
-    )
-    return pl.concat(found.history(), how="diagonal"), evidence
+    numbered = pl.concat(found.contributions()).select("pair", "family_id", "hundredths", *CLAUSES)
+    lists = [_UNSET | row for rows in found.history() for row in rows.iter_rows(named=True)]
+    return lists, reasons_of(numbered.iter_rows(), dict(enumerate(found.words)), families)
 
 
 def _with_newcomer(finder: Finder, newcomer: Newcomer) -> Finder:

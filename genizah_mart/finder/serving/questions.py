@@ -6,9 +6,9 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.finder.data.newcomer import NEWCOMER, Newcomer
-from genizah_mart.finder.serving.shortlists import chosen, in_words, stored_evidence
-from genizah_mart.finder.serving.state import FinderState, StoredRun, current_state, read_run
+from genizah_mart.finder.data.newcomer import Newcomer
+from genizah_mart.finder.serving.shortlists import Suggestion, chosen, in_words, stored_lists, stored_reasons
+from genizah_mart.finder.serving.state import StoredRun, current_state, read_run
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.lookup import fragment_id
 from genizah_mart.settings import Settings
@@ -70,22 +70,19 @@ def candidates(
     state, top = current_state(connection, settings.mart), settings.top
     known = state.partners_of(asked)
     ids = asked + known["candidate_id"].to_list()
-    members, said = ids + [NEWCOMER] * bool(newcomer), state.said_of(ids)
-    lists = _stored_lists(connection, state, ids, scope)
-    rows = chosen(lists, members, said, new=new)
-    if not newcomer and _serves(state.run, lists, rows.height, top):
-        evidence = stored_evidence(connection, rows.head(top), state.run.families)
+    hidden, lists = state.hidden_from(ids, new=new), stored_lists(connection, state, ids, scope)
+    rows = chosen(lists, hidden)[:top]
+    if not newcomer and _serves(state.run, lists, len(rows), top):
+        reasons = stored_reasons(connection, state, rows)
     else:
         from genizah_mart.finder.serving.live import ranked_now
 
-        hidden = said.filter(pl.col("is_rejected") | pl.col("is_linked") & new)["candidate_id"]
-        ranked, evidence = ranked_now(connection, settings, ids, newcomer, hidden.to_list())
-        lists = pl.concat([lists.clear(), ranked.filter(scope=scope)], how="diagonal_relaxed")
-        rows = chosen(lists, members, said, new=new)
-    found = in_words(connection, rows.head(top), evidence)
-    if found.is_empty():
+        lists, reasons = ranked_now(connection, settings, ids, newcomer, hidden)
+        rows = chosen([row for row in lists if row["scope"] == scope], hidden)[:top]
+    found = in_words(connection, state, rows, reasons)
+    if not rows:
         log.info("There is nothing to suggest: the mart knows too little of it, or has no others.")
-    elif found["score"].is_null().all() and rows.head(top)["is_circumstantial"].all():
+    elif all(row["score"] is None and row["is_circumstantial"] for row in rows):
         log.info("Nothing is known of it but its shelf, so these have no probabilities.")
     else:
         _tell_basis(state.run, scope)
@@ -99,25 +96,17 @@ def stored_candidates(
 ) -> pl.DataFrame:
     """The best stored candidates of any of `members`, at once, however old or few they are."""
     state = current_state(connection, settings.mart)
-    lists = _stored_lists(connection, state, members, scope)
-    shown = members + state.partners_of(members)["candidate_id"].to_list()
-    rows = chosen(lists, shown, state.said_of(members), new=False).head(settings.top)
-    return in_words(connection, rows, stored_evidence(connection, rows, state.run.families))
+    hidden = {*state.hidden_from(members, new=False), *state.partners_of(members)["candidate_id"]}
+    rows = chosen(stored_lists(connection, state, members, scope), hidden)[: settings.top]
+    return in_words(connection, state, rows, stored_reasons(connection, state, rows))
 
 
-def _stored_lists(
-    connection: DuckDBPyConnection, state: FinderState, members: list[str], scope: str
-) -> pl.DataFrame:
-    question = {"run_id": state.run.run_id, "scope": scope, "members": members}
-    return frame(connection, "finder/stored_lists", question)
-
-
-def _serves(run: StoredRun, lists: pl.DataFrame, n_left: int, top: int) -> bool:
+def _serves(run: StoredRun, lists: list[Suggestion], n_left: int, top: int) -> bool:
     """Verdicts and links take rows from the stored lists. They serve until half are gone."""
     if run.is_stale or not run.bases or top > run.top:
         return False
     # If no list was full, there are no more to be had.
-    return n_left >= min(top, run.top / 2) or not (lists["rank"] == run.top).any()
+    return n_left >= min(top, run.top / 2) or all(row["rank"] < run.top for row in lists)
 
 
 def _tell_basis(run: StoredRun, scope: str) -> None:

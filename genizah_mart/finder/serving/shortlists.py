@@ -1,95 +1,110 @@
 """Choose among the candidates of some fragments, and put the chosen into words.
 
-Stored candidates and those that were ranked just now go the same way. These are a few rows, so they
-are chosen in polars: DuckDB would take longer to plan that than a question may take in all.
+Stored candidates and those that were ranked just now go the same way. They are a few rows, which
+Python chooses and looks up: DuckDB takes a millisecond to plan each join, however small.
 """
 
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from typing import Any
 
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.mart.frames import frame
+from genizah_mart.finder.serving.state import FinderState, Statement
 from genizah_mart.support.resources import SQL_FOLDER, query_text
 
-_CLAUSES = pl.selectors.starts_with("clause_")
+# A row of `candidate_history`.
+Suggestion = dict[str, Any]
+# For each `pair`, each family's contribution in hundredths, its name and its words.
+Reasons = dict[int, list[tuple[int, str, str]]]
+
 _SHOWN = pl.Schema(
     {"rank": pl.Int64, "classmark": pl.String, "score": pl.Float64}
     | dict.fromkeys(["evidence", "flags", "candidate_id"], pl.String)
     | {"is_known": pl.Boolean, "weight": pl.Float64}
-    | dict.fromkeys(
-        ["matches", "matches_id", "library", "description", "url", "credits"], pl.String
-    )
+    | dict.fromkeys("matches matches_id library description url credits".split(), pl.String)
 )
 
 
-def chosen(
-    lists: pl.DataFrame, members: list[str], said: pl.DataFrame, *, new: bool
-) -> pl.DataFrame:
-    """Of some rows of `candidate_history`, each open candidate under the member it fits best.
-
-    `said` has the members' rows of `pair_statements`. One member's rejection counts for them all.
-    """
-    rejected = said.filter("is_rejected")["candidate_id"].to_list()
-    rows = lists.lazy().join(said.lazy(), ["fragment_id", "candidate_id"], "left")
-    if new:
-        rows = rows.filter(~pl.col("is_linked").any().over("candidate_id"))
-    return (
-        rows.filter(~pl.col("candidate_id").is_in(members + rejected))
-        .sort("weight", "rank", "fragment_id", descending=[True, False, False])
-        .filter(pl.col("candidate_id").is_first_distinct())
-        .with_columns(rank=pl.int_range(1, pl.len() + 1))
-        .collect()
-    )
+def stored_lists(
+    connection: DuckDBPyConnection, state: FinderState, members: list[str], scope: str
+) -> list[Suggestion]:
+    question = {"run_id": state.run.run_id, "scope": scope, "members": members}
+    found = connection.execute(query_text("finder/stored_lists"), question)
+    names = [column[0] for column in found.description]
+    return [dict(zip(names, row, strict=True)) for row in found.fetchall()]
 
 
-def stored_evidence(
-    connection: DuckDBPyConnection, rows: pl.DataFrame, families: list[str]
-) -> pl.DataFrame:
-    pairs = {"pairs": rows["pair"].to_list()}
-    contributions = frame(connection, "finder/stored_contributions", pairs)
-    cited = {"clauses": list({n for column in contributions.select(_CLAUSES) for n in column})}
-    clauses = connection.execute(query_text("finder/stored_clauses"), cited).fetchall()
-    return worded_evidence(contributions, dict(clauses), families)
+def chosen(lists: list[Suggestion], hidden: set[str]) -> list[Suggestion]:
+    """Each candidate that is not hidden, under the member that it fits best, numbered afresh."""
+    best: dict[str, Suggestion] = {}
+    for row in sorted(lists, key=lambda row: (-(row["weight"] or 0), row["rank"], row["fragment_id"])):
+        if row["candidate_id"] not in hidden:
+            best.setdefault(row["candidate_id"], row | {"rank": len(best) + 1})
+    return list(best.values())
 
 
-def worded_evidence(
-    contributions: pl.DataFrame, clauses: dict[int, str], families: list[str]
-) -> pl.DataFrame:
-    """Rows of `finder_evidence`, from those of `finder_contributions`."""
-    numbered = contributions.select("pair", "family_id", "hundredths", _CLAUSES).rows()
-    rows = [
-        (
-            pair,
-            families[family],
-            n / 100,
-            ", ".join(clauses[c] for c in cited if c is not None) or None,
-        )
-        for pair, family, n, *cited in numbered
-    ]
-    schema = {"pair": pl.Int32, "family": pl.String, "contribution": pl.Float64, "words": pl.String}
-    return pl.DataFrame(rows, schema, orient="row")
+def stored_reasons(
+    connection: DuckDBPyConnection, state: FinderState, rows: list[Suggestion]
+) -> Reasons:
+    found = _rows(connection, "stored_contributions", {row["pair"] for row in rows})
+    clauses = _rows(connection, "stored_clauses", {n for row in found for n in row[3:]})
+    return reasons_of(found, dict(clauses), state.run.families)
+
+
+def reasons_of(
+    contributions: Iterable[Sequence[Any]], clauses: Mapping[int, str], families: list[str]
+) -> Reasons:
+    """From rows of `finder_contributions`."""
+    reasons: Reasons = {}
+    for pair, family, hundredths, *cited in contributions:
+        if words := ", ".join(clauses[n] for n in cited if n is not None):
+            reasons.setdefault(pair, []).append((hundredths, families[family], words))
+    return reasons
 
 
 def in_words(
-    connection: DuckDBPyConnection, rows: pl.DataFrame, evidence: pl.DataFrame
+    connection: DuckDBPyConnection, state: FinderState, rows: list[Suggestion], reasons: Reasons
 ) -> pl.DataFrame:
-    """The chosen rows as `find` shows them, with the evidence and flags that `candidates` gives."""
+    """The rows as `find` shows them, with the evidence and flags that `candidates` gives."""
+    if not rows:
+        return _SHOWN.to_frame()
+    cited = {row[name] for row in rows for name in ("record_id", "candidate_record_id")}
+    records = {id_: rest for id_, *rest in _rows(connection, "records", cited)}
     parameters = {
         "candidates": _candidates_query(),
-        "fragments": list({*rows["fragment_id"], *rows["candidate_id"]}),
-        "records": list({*rows["record_id"], *rows["candidate_record_id"]} - {None}),
+        "rows": [_explained(row, state, reasons.get(row["pair"], []), records) for row in rows],
+        "ids": list({row[name] for row in rows for name in ("fragment_id", "candidate_id")}),
     }
-    handed = {"chosen_candidates": rows, "chosen_evidence": evidence}
-    for name, table in handed.items():
-        connection.register(name, table.__arrow_c_stream__())
-    try:
-        # Not by `frame`, which would have DuckDB bind this long query twice.
-        found = connection.execute(query_text("finder/in_words"), parameters).fetchall()
-    finally:
-        for name in handed:
-            connection.unregister(name)
+    found = connection.execute(query_text("finder/in_words"), parameters).fetchall()
     return pl.DataFrame(found, _SHOWN, orient="row")
+
+
+def _explained(
+    row: Suggestion,
+    state: FinderState,
+    reasons: list[tuple[int, str, str]],
+    records: Mapping[str, Sequence[str | None]],
+) -> dict[str, Any]:
+    """As a row of `explained_candidates`."""
+    first, second = row["fragment_id"], row["candidate_id"]
+    reasons = sorted(reasons, key=lambda reason: (-abs(reason[0]), reason[1]))
+    found = {
+        "supporting": "; ".join(words for n, _, words in reasons if n > 0) or None,
+        "opposing": "; ".join(words for n, _, words in reasons if n < 0) or None,
+        "merges_groups": first in state.in_joins and second in state.in_joins,
+    }
+    for record in "record", "candidate_record":
+        description, url = records.get(row[f"{record}_id"], (None, None))
+        found |= {f"{record}_description": description, f"{record}_url": url}
+    return row | state.statements.get(first, {}).get(second, Statement())._asdict() | found
+
+
+def _rows(connection: DuckDBPyConnection, query: str, ids: set[Any]) -> list[Any]:
+    if not (ids := ids - {None}):
+        return []
+    return connection.execute(query_text(f"finder/{query}"), {"ids": list(ids)}).fetchall()
 
 
 @cache

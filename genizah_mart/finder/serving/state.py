@@ -33,12 +33,27 @@ class StoredRun(NamedTuple):
     data: str
 
 
+class Statement(NamedTuple):
+    """What `pair_statements` has on a pair."""
+
+    is_rejected: bool = False
+    is_suggested: bool = False
+    is_linked: bool = False
+    is_disputed: bool = False
+    verdict: str | None = None
+    sentences: str | None = None
+
+
 class FinderState(NamedTuple):
-    """`statements` is `pair_statements`, and `joined` has each joined fragment's `partners`."""
+    """`statements` are by one fragment's id and then the other's.
+
+    `joined` has the fragments with known `partners`, and `in_joins` those of the table `joins`.
+    """
 
     run: StoredRun
-    statements: pl.DataFrame
+    statements: dict[str, dict[str, Statement]]
     joined: pl.DataFrame
+    in_joins: frozenset[str]
     possible_scopes: dict[str, bool]
 
     def partners_of(self, ids: list[str]) -> pl.DataFrame:
@@ -47,8 +62,10 @@ class FinderState(NamedTuple):
         others = list({id_ for partners in theirs.to_list() for id_ in partners} - set(ids))
         return self.joined.drop("partners").filter(self.joined["candidate_id"].is_in(others))
 
-    def said_of(self, ids: list[str]) -> pl.DataFrame:
-        return self.statements.filter(self.statements["fragment_id"].is_in(ids))
+    def hidden_from(self, members: list[str], *, new: bool) -> set[str]:
+        """What is no candidate of theirs. What is said of one member counts for them all."""
+        said = (item for member in members for item in self.statements.get(member, {}).items())
+        return {*members, *(other for other, s in said if s.is_rejected or (new and s.is_linked))}
 
 
 _last: dict[tuple[Path, Version], FinderState] = {}
@@ -65,13 +82,21 @@ def read_run(connection: DuckDBPyConnection) -> StoredRun:
 def current_state(connection: DuckDBPyConnection, mart: Path) -> FinderState:
     key = mart, read_version(connection)
     if (state := _last.get(key)) is None:
-        books = list(dict.fromkeys(name.book for name in book_names()))
-        state = FinderState(
-            read_run(connection),
-            frame(connection, "finder/statements"),
-            frame(connection, "finder/joined", {"books": books}),
-            frame(connection, "finder/possible_scopes").row(0, named=True),
-        )
+        state = _read_state(connection)
         _last.clear()
         _last[key] = state
     return state
+
+
+def _read_state(connection: DuckDBPyConnection) -> FinderState:
+    statements: dict[str, dict[str, Statement]] = {}
+    for first, second, *said in connection.execute(query_text("finder/statements")).fetchall():
+        statements.setdefault(first, {})[second] = Statement(*said)
+    books = list(dict.fromkeys(name.book for name in book_names()))
+    return FinderState(
+        read_run(connection),
+        statements,
+        frame(connection, "finder/joined", {"books": books}),
+        frozenset(id_ for (id_,) in connection.execute("select fragment_id from joins").fetchall()),
+        frame(connection, "finder/possible_scopes").row(0, named=True),
+    )

@@ -1,21 +1,15 @@
--- Some suggestions, stored or not, as `find` shows them. One row per row of chosen_candidates.
+-- Some suggestions, stored or not, as `find` shows them. One row for each of $rows.
 -- $candidates is the query of the view `candidates`, which is handed these few rows to read.
-with open_candidates as (from chosen_candidates),
-
-finder_evidence as (from chosen_evidence),
+with explained_candidates as (
+    select unnest($rows, recursive := true)
+),
 
 fragments as materialized (
     select
         fragment_id, classmark, library, description, viewer_url, height_cm, width_cm, n_lines, n_leaves,
         material, n_columns, language, main_language, year_from, year_to
     from mart.main.fragments
-    where fragment_id in (select unnest($fragments::varchar[]))
-),
-
-records as materialized (
-    select record_id, description, url
-    from mart.main.records
-    where len($records::varchar[]) > 0 and record_id in (select unnest($records::varchar[]))
+    where fragment_id in (select unnest($ids::varchar[]))
 )
 
 select

@@ -1,2 +1,4 @@
 -- The stored evidence for some pairs. One row per pair and family.
-select * from finder_contributions where pair in (select unnest($pairs::integer[]))
+select pair, family_id, hundredths, clause_1, clause_2, clause_3
+from finder_contributions
+where pair in (select unnest($ids::integer[]))

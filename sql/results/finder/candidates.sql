@@ -1,31 +1,15 @@
 -- The newest run's suggestions, less those since joined or rejected. One row per fragment, scope and candidate.
 -- View.
-with joined as (
-    select distinct fragment_id from joins
-),
-
--- Grouped by every column, so that a filter on any of them picks the pairs before they are worded.
-worded as (
+with compared as (
     select
         c.*,
-        string_agg(e.words, '; ' order by e.contribution desc, e.family) filter (e.contribution > 0) as supporting,
-        string_agg(e.words, '; ' order by e.contribution, e.family) filter (e.contribution < 0) as opposing
-    from open_candidates as c
-    left join finder_evidence as e on c.pair = e.pair
-    group by all
-),
-
-compared as (
-    select
-        c.*,
-        joined_1.fragment_id is not null and joined_2.fragment_id is not null as merges_groups,
         coalesce(a.classmark, c.fragment_id) as classmark,
         b.classmark as candidate_classmark,
         b.library as candidate_library,
-        coalesce(r.description, a.description) as description,
-        coalesce(s.description, b.description) as candidate_description,
-        coalesce(a.viewer_url, r.url) as url,
-        coalesce(b.viewer_url, s.url) as candidate_url,
+        coalesce(c.record_description, a.description) as description,
+        coalesce(c.candidate_record_description, b.description) as candidate_description,
+        coalesce(a.viewer_url, c.record_url) as url,
+        coalesce(b.viewer_url, c.candidate_record_url) as candidate_url,
         coalesce(
             c.is_retold and a.height_cm = b.height_cm and a.width_cm = b.width_cm
             and a.n_lines is not distinct from b.n_lines and a.n_leaves is not distinct from b.n_leaves,
@@ -47,13 +31,9 @@ compared as (
                 then 'dates over a century apart'
             end
         ), '') as conflicts
-    from worded as c
-    left join joined as joined_1 on joined_1.fragment_id = c.fragment_id
-    left join joined as joined_2 on joined_2.fragment_id = c.candidate_id
+    from explained_candidates as c
     left join fragments as a on a.fragment_id = c.fragment_id
     inner join fragments as b on b.fragment_id = c.candidate_id
-    left join records as r on r.record_id = c.record_id
-    left join records as s on s.record_id = c.candidate_record_id
     where a.fragment_id is not null or c.fragment_id = '(new fragment)'
 )
 
@@ -91,7 +71,7 @@ select
     conflicts is not null as has_conflict,          -- Whether material, columns, language or date speak against it.
     is_suggested,
     is_thin,
-    merges_groups,                                  -- Whether each is in a known join, so that this would unite two.
+    merges_groups,
     verdict,
     coalesce(image_id, fragment_id) as image_id,    -- The fragment's image that matches best, or else its id.
     coalesce(candidate_image_id, candidate_id) as candidate_image_id,  -- The candidate's image that matches it, or else its id.
