@@ -10,9 +10,9 @@ import numpy as np
 import pytest
 
 import genizah_mart
+from genizah_mart.finder.data.gallery import read_changed_gallery, read_gallery
 from genizah_mart.finder.evidence import corpus as corpora
 from genizah_mart.finder.evidence.transcribed import corpus as texts
-from genizah_mart.finder.serving import prepared
 from genizah_mart.finder.training import steps
 from genizah_mart.mart.storage.reading import connect
 from tests.finder.invented import find, inputs, made_up_words, refresh
@@ -128,6 +128,17 @@ def test_a_lost_cache_costs_only_time(marts, tmp_path, no_training, name, is_cut
         )
 
 
+def updated_from(earlier, later, meanwhile=lambda: None):
+    with connect(earlier) as connection:
+        gallery = read_gallery(connection)
+        families = corpora.corpus_of(connection, gallery).families
+    meanwhile()
+    with connect(later) as connection:
+        gallery, change = read_changed_gallery(connection, gallery)
+        assert gallery.entries.equals(read_gallery(connection).entries)
+        return corpora.updated_corpus(connection, families, gallery, change)
+
+
 def assert_alike(updated, afresh):
     """In all but their transcriptions, where what is rare stays as it was counted."""
     names = [family.name for family in afresh.families if not family.of_fragments]
@@ -148,27 +159,28 @@ def assert_alike(updated, afresh):
 @pytest.mark.parametrize(
     "change",
     [
+        "line = line",
         "description = null",
         "description = 'On psalms' || repeat(', psalms', 60)",
         "condition = 'singed', material = 'vellum', year_from = 1100, scribes = 'Yefet b. David'",
     ],
 )
 def test_any_change_to_a_record_is_taken_in(marts, tmp_path, change):
-    earlier, _ = inputs(mart := copied(marts["ranked"], tmp_path))
+    mart = copied(marts["ranked"], tmp_path)
     with duckdb.connect(mart) as connection:
         connection.execute(f"update records set {change} where rowid < 2")
-    with connect(mart) as connection:
-        assert_alike(corpora.updated_corpus(connection, earlier), corpora.read_corpus(connection))
+    assert_alike(updated_from(marts["ranked"], mart), inputs(mart)[0])
 
 
 def test_an_updated_corpus_compares_as_one_that_is_read_afresh(marts, monkeypatch):
-    (earlier, _), (afresh, _) = inputs(marts["ranked"]), inputs(marts["changed"])
+    def forbid_loading():
+        for kind in map(type, afresh.families):
+            if "updated" in vars(kind):
+                monkeypatch.setattr(kind, "load", lambda *_: pytest.fail("It was read again."))
+
+    afresh, _ = inputs(marts["changed"])
     monkeypatch.setattr(texts, "SMALL_CHANGE", 1)
-    for family in earlier.families:
-        if "updated" in vars(type(family)):
-            monkeypatch.setattr(type(family), "load", lambda *_: pytest.fail("It was read again."))
-    with connect(marts["changed"]) as connection:
-        updated = corpora.updated_corpus(connection, earlier)
+    updated = updated_from(marts["ranked"], marts["changed"], forbid_loading)
     assert_alike(updated, afresh)
     for name, has_data in afresh.has_data.items():
         assert (updated.has_data[name] == has_data).all()
@@ -221,7 +233,7 @@ def test_find_makes_a_lost_cache_again(marts, tmp_path, no_training, monkeypatch
     mart = copied(marts["ranked"], tmp_path)
     shutil.rmtree(f"{mart}.cache")
     find(mart)
-    monkeypatch.setattr(prepared, "read_corpus", lambda _: pytest.fail("It was read again."))
+    monkeypatch.setattr(corpora, "read_corpus", lambda _: pytest.fail("It was read again."))
     assert best(mart, leaf(55, 0), "--top", 21, n=1) == [leaf(55, 1)]
 
 
@@ -237,10 +249,13 @@ def test_a_mart_of_format_2_answers_by_its_stored_weights(tmp_path, no_training)
 
 
 def test_a_question_and_the_view_word_a_candidate_alike(marts):
-    found = genizah_mart.open(marts["ranked"]).find(leaf(55, 0))
     query = """select rank, candidate_classmark, score, evidence, flags from candidates
         where fragment_id = ? and scope = 'all' order by rank"""
-    assert found[:, :5].rows() == rows(marts["ranked"], query, [leaf(55, 0)])
+    for asked in leaf(55, 0), leaf(0, 0):
+        found = genizah_mart.open(marts["ranked"]).find(asked).filter(matches_id=asked)
+        stored = {row[1]: row[2:] for row in rows(marts["ranked"], query, [asked])}
+        assert found.height > 3 and all(stored[r[1]] == r[2:5] for r in found.rows())
+    assert "merge two known groups" in found["flags"].str.join().item()
 
 
 @pytest.mark.parametrize("output", ["table", "csv"])

@@ -14,13 +14,11 @@ from genizah_mart.finder.data.newcomer import NEWCOMER
 from genizah_mart.finder.data.wording import cleaned, words_of
 from genizah_mart.mart.frames import frame
 
-# The columns of `entries` that say which entry it is, and where.
+# The columns of `entries` that are still needed once the families have loaded their data.
 _PLACING = (
     *("fragment_id", "record_id", "precedence", "image_id", "is_shared", "is_part", "part_id"),
     *("library", "folder", "is_counted", "sources"),
 )
-# The slowest columns to prepare.
-_CLEANED = ("description", "title")
 
 
 @dataclass
@@ -81,8 +79,7 @@ class Gallery:
         return tokens.filter(self.is_counted[tokens["row"]])
 
     def _codes(self, column: pl.Expr) -> np.ndarray:
-        codes = self.entries.select(column.rank("dense").cast(pl.Int32).fill_null(-1))
-        return codes.to_series().to_numpy(writable=True)
+        return coded(self.entries.select(column).to_series())[1]
 
     def numbers(self, ids: pl.Series | Sequence[str]) -> np.ndarray:
         """The numbers of the fragments with these ids."""
@@ -96,8 +93,7 @@ class Gallery:
         return places_in(self.starts, fragments).astype(np.int32)
 
     def slim(self) -> "Gallery":
-        """With only what is still needed once the families have loaded their data."""
-        return replace(self, entries=self.entries.select(*_PLACING, *_CLEANED, "digest"))
+        return replace(self, entries=self.entries.select(_PLACING))
 
     def with_newcomer(self) -> "Gallery":
         entry = {"fragment_id": NEWCOMER, "is_shared": False, "is_part": False, "is_counted": False}
@@ -109,9 +105,9 @@ class Gallery:
 
 
 class Change(NamedTuple):
-    """How a gallery's entries follow from those of an `earlier` one, which is slim.
+    """How a gallery's entries follow from those of an `earlier` one.
 
-    `added` has the entries that say something new. Count the earlier entries, and then those:
+    `added` has those of the new and changed fragments. Count the earlier entries, and then those:
     entry i of the gallery is number `rows[i]` of them.
     """
 
@@ -137,6 +133,14 @@ class Knowledge(NamedTuple):
         return Knowledge(group, uncertain, denied)
 
 
+def coded(column: pl.Series) -> tuple[pl.Series, np.ndarray]:
+    """Its distinct values in order, and each row's place among them, or -1 for a null."""
+    values = column.drop_nulls().unique().sort()
+    numbers = values.to_frame("value").with_row_index()
+    found = column.to_frame("value").join(numbers, "value", "left", maintain_order="left")
+    return values, found["index"].cast(pl.Int32).fill_null(-1).to_numpy(writable=True)
+
+
 def places_in(starts: np.ndarray, runs: np.ndarray) -> np.ndarray:
     """The places from `starts[run]` up to `starts[run + 1]`, for each of the runs in turn."""
     counts = starts[runs + 1] - starts[runs]
@@ -151,35 +155,47 @@ def among(first: np.ndarray, second: np.ndarray, pairs: np.ndarray) -> np.ndarra
 
 
 def read_gallery(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Gallery:
-    return _gallery(cleaned(_read_entries(connection, sources)), sources)
+    entries = _read_entries(connection, _read_digests(connection), sources, None)
+    return _gallery(cleaned(entries), sources)
 
 
 def read_changed_gallery(
     connection: DuckDBPyConnection, earlier: Gallery
 ) -> tuple[Gallery, Change]:
-    """The same as `read_gallery`, sooner if most of what `earlier` says is still said."""
-    entries = _read_entries(connection, earlier.sources)
-    is_new = ~pl.col("digest").is_in(earlier.entries["digest"].implode())
-    added = cleaned(entries.filter(is_new), among=entries)
-    both = pl.concat([each.select("digest", *_CLEANED) for each in (earlier.entries, added)])
-    numbers = both.select("digest").with_row_index().unique("digest", keep="first")
-    rows = entries.select("digest").join(numbers, "digest", maintain_order="left")["index"]
-    gallery = _gallery(entries.with_columns(both.select(_CLEANED)[rows]), earlier.sources)
-    return gallery, Change(earlier, _gallery(added, earlier.sources), rows.to_numpy())
+    """The same as `read_gallery`, but it reads only the fragments that differ from `earlier`."""
+    digests, kept = _read_digests(connection), earlier.entries.drop("is_counted")
+    ids = digests.join(kept.select("digest"), "digest", "anti")["fragment_id"].to_list()
+    added = _read_entries(connection, digests, earlier.sources, ids)
+    both = pl.concat([kept, cleaned(added, among=pl.concat([kept, added]))])
+    numbers = both.select("digest").with_row_index()
+    rows = digests.join(numbers, "digest", maintain_order="left_right")["index"].to_numpy()
+    gallery = _gallery(both[rows], earlier.sources)
+    added = gallery.entries[np.argsort(rows)[len(rows) - added.height :]]
+    return gallery, Change(earlier, Gallery(pl.Series(ids), added, earlier.sources), rows)
 
 
-def _read_entries(connection: DuckDBPyConnection, sources: list[str] | None) -> pl.DataFrame:
-    """With a `digest` of all that each entry says."""
-    entries = frame(connection, "finder/entries", {"sources": sources})
-    if entries.is_empty():
+def _read_digests(connection: DuckDBPyConnection) -> pl.DataFrame:
+    digests = frame(connection, "finder/digests")
+    if digests.is_empty():
         raise GenizahError("The mart has no fragments to rank. Run `genizah-mart refresh` first.")
-    is_own = ~pl.col("is_shared") & pl.any_horizontal(pl.col("record_id", "image_id").is_not_null())
-    is_first_leaf = pl.col("is_part") & (pl.col("sort_key") == pl.min("sort_key").over("record_id"))
-    entries = entries.with_columns(is_counted=(is_own | is_first_leaf).fill_null(False))
-    return entries.with_columns(digest=entries.drop(_PLACING).hash_rows())
+    return digests
+
+
+def _read_entries(
+    connection: DuckDBPyConnection,
+    digests: pl.DataFrame,
+    sources: list[str] | None,
+    ids: list[str] | None,
+) -> pl.DataFrame:
+    entries = frame(connection, "finder/entries", {"sources": sources, "ids": ids})
+    return entries.join(digests, "fragment_id", maintain_order="left")
 
 
 def _gallery(entries: pl.DataFrame, sources: list[str] | None) -> Gallery:
+    is_own = ~pl.col("is_shared") & pl.any_horizontal(pl.col("record_id", "image_id").is_not_null())
+    first_leaf = pl.min("sort_key").over(pl.when("is_part").then("record_id"))
+    is_counted = is_own | pl.col("is_part") & (pl.col("sort_key") == first_leaf)
+    entries = entries.with_columns(is_counted=is_counted.fill_null(False))
     return Gallery(entries["fragment_id"].unique(maintain_order=True), entries, sources)
 
 

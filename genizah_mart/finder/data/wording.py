@@ -37,8 +37,8 @@ def cleaned(entries: pl.DataFrame, among: pl.DataFrame | None = None) -> pl.Data
 
     They may cite the libraries of all the entries `among` which they are.
     """
-    recorded = (entries if among is None else among).filter(pl.col("record_id").is_not_null())
-    known = other_libraries(recorded["fragment_id"])
+    recorded = (entries if among is None else among).select("fragment_id", "record_id").drop_nulls()
+    known = other_libraries(recorded["fragment_id"].to_list())
     both = without_talk_of_joins(pl.concat([entries["description"], entries["title"]]), known)
     return entries.with_columns(description=both[: entries.height], title=both[entries.height :])
 

@@ -10,13 +10,13 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder import evidence
-from genizah_mart.finder.data.gallery import Gallery, Knowledge, read_changed_gallery, read_gallery
+from genizah_mart.finder.data.gallery import Change, Gallery, Knowledge, read_gallery
 from genizah_mart.finder.data.newcomer import NEWCOMER
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pairs
 from genizah_mart.learning.threads import thread_map
 
 # With more new entries than this share, the families start from nothing.
-_LARGE_CHANGE = 0.05
+_LARGE_CHANGE = 0.25
 
 
 @dataclass
@@ -148,15 +148,19 @@ class Corpus:
 
 def read_corpus(connection: DuckDBPyConnection, sources: list[str] | None = None) -> Corpus:
     """From the named sources alone, if any are named."""
-    gallery = read_gallery(connection, sources)
+    return corpus_of(connection, read_gallery(connection, sources))
+
+
+def corpus_of(connection: DuckDBPyConnection, gallery: Gallery) -> Corpus:
     return _loaded(gallery, lambda kind: kind.load(connection, gallery))
 
 
-def updated_corpus(connection: DuckDBPyConnection, earlier: Corpus) -> Corpus:
-    """The corpus of the mart as it is, at a cost that depends on how far `earlier` differs."""
-    gallery, change = read_changed_gallery(connection, earlier.gallery)
+def updated_corpus(
+    connection: DuckDBPyConnection, earlier: list[Family], gallery: Gallery, change: Change
+) -> Corpus:
+    """The same as `corpus_of`, and sooner if the change since the `earlier` families is small."""
     is_small = change.added.entries.height <= _LARGE_CHANGE * gallery.entries.height
-    kept = {type(family): family for family in earlier.families if is_small}
+    kept = {type(family): family for family in earlier if is_small}
 
     def load(kind: type[Family]) -> Family | None:
         if kind in kept:

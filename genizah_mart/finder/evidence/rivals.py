@@ -25,13 +25,15 @@ class Rivals:
     @classmethod
     def of(cls, vectors: Vectors, is_counted: np.ndarray, entries: np.ndarray) -> "Rivals":
         """Those of some `entries`. The rows of the others are 0."""
+        highest = np.zeros((len(is_counted), _N_KEPT), np.uint8)
+        if not len(entries):
+            return cls(highest)
         counted = vectors.keeping(vectors.terms_in(entries), is_counted)
         by_term = Vectors.of(counted.matrix().T)
         found = thread_map(
             lambda some: highest_cosines(vectors, by_term, some, _N_KEPT),
             np.array_split(entries.astype(np.int32), 8),
         )
-        highest = np.zeros((len(is_counted), _N_KEPT), np.uint8)
         highest[entries] = _in_steps(np.concatenate(found))
         return cls(highest)
 

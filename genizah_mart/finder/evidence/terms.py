@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.finder.clauses import distinct_rows, picked
+from genizah_mart.finder.data.gallery import coded
 from genizah_mart.finder.evidence.family import MAX_CLAUSES, Comparison, Term
 from genizah_mart.learning.kernels import kernel
 
@@ -74,15 +75,12 @@ class Label:
 
     @classmethod
     def of(cls, column: pl.Series, is_counted: np.ndarray) -> "Label | None":
-        if column.filter(is_counted).drop_nulls().n_unique() < 2:
+        names, codes = coded(column)
+        counts = np.bincount(codes[is_counted & (codes >= 0)], minlength=len(names))
+        if np.count_nonzero(counts) < 2:
             return None
-        labels = pl.DataFrame(
-            {"label": column, "counted": column.is_not_null() & pl.Series(is_counted)}
-        )
-        share = pl.sum("counted").over("label").clip(1) / pl.sum("counted")
-        codes, rarity = labels.select(pl.col("label").rank("dense") - 1, -share.log())
-        arrays = (values.cast(pl.Float32).to_numpy(writable=True) for values in (codes, rarity))
-        return cls(column.drop_nulls().unique().sort(), *arrays)
+        by_code = np.arange(len(names)), -np.log(counts.clip(1) / counts.sum())
+        return cls(names, *(np.append(each, NAN).astype(np.float32)[codes] for each in by_code))
 
     def same(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
         return 1 - np.minimum(np.abs(differences(self.codes, a, b)), 1)

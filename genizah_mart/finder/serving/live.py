@@ -1,7 +1,13 @@
-"""Answer what the stored candidates cannot: by the stored weights, from the mart as it is now."""
+"""Answer what the stored candidates cannot: by the stored weights, from the mart as it is now.
+
+What needs numba is imported only after `current_corpus`, which imports it while it reads.
+"""
+
+from __future__ import annotations
 
 import threading
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
@@ -10,16 +16,16 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.gallery import read_knowledge
 from genizah_mart.finder.data.newcomer import Newcomer
-from genizah_mart.finder.evidence.corpus import Corpus
-from genizah_mart.finder.ranking.explanation import CLAUSES, in_full
-from genizah_mart.finder.ranking.ranker import Ranker
-from genizah_mart.finder.serving.learnt import Learnt, read_learnt
 from genizah_mart.finder.serving.prepared import current_corpus
-from genizah_mart.finder.serving.results import Finder, suggest
 from genizah_mart.finder.serving.shortlists import Reasons, Suggestion, reasons_of
 from genizah_mart.finder.serving.state import read_version
 from genizah_mart.settings import Settings
 from genizah_mart.support.progress import log
+
+if TYPE_CHECKING:
+    from genizah_mart.finder.evidence.corpus import Corpus
+    from genizah_mart.finder.serving.learnt import Learnt
+    from genizah_mart.finder.serving.results import Finder
 
 # The columns of `candidate_history` that a list may come without.
 _UNSET = dict.fromkeys(
@@ -33,6 +39,8 @@ _loading = threading.Lock()
 def current_finder(connection: DuckDBPyConnection, mart: Path) -> Finder:
     """What the last `find` learnt, with the fragments and links that the mart has now."""
     corpus, learnt = _loaded(connection, mart)
+    from genizah_mart.finder.serving.results import Finder
+
     return Finder(corpus, read_knowledge(connection, corpus.gallery), *learnt)
 
 
@@ -43,11 +51,14 @@ def _loaded(connection: DuckDBPyConnection, mart: Path) -> tuple[Corpus, Learnt]
         if key not in _last:
             _last.clear()
             corpus = current_corpus(connection, mart, version.refresh)
-            _last[key] = corpus, _completed(read_learnt(connection), corpus)
+            _last[key] = corpus, _weights(connection, corpus)
         return _last[key]
 
 
-def _completed(learnt: Learnt, corpus: Corpus) -> Learnt:
+def _weights(connection: DuckDBPyConnection, corpus: Corpus) -> Learnt:
+    from genizah_mart.finder.serving.learnt import read_learnt
+
+    learnt = read_learnt(connection)
     if not (unlearnt := learnt.model.unlearnt(corpus)):
         return learnt
     from genizah_mart.finder.training.steps import with_priors
@@ -66,6 +77,10 @@ def ranked_now(
 ) -> tuple[list[Suggestion], Reasons]:
     """The lists of these fragments and the newcomer, long enough to lose what is `hidden`."""
     finder = current_finder(connection, settings.mart)
+    from genizah_mart.finder.ranking.explanation import CLAUSES
+    from genizah_mart.finder.ranking.ranker import Ranker
+    from genizah_mart.finder.serving.results import suggest
+
     gallery, group = finder.corpus.gallery, finder.knowledge.group
     fragments = gallery.numbers(ids)
     lost = group[gallery.fragment_ids.is_in(list(hidden)).to_numpy()]
@@ -99,6 +114,8 @@ def pair_evidence(
 ) -> pl.DataFrame:
     """The contributions for two fragments' best pair of entries, whether or not they are known."""
     corpus, (model, _) = _loaded(connection, mart)
+    from genizah_mart.finder.ranking.explanation import in_full
+
     gallery = corpus.gallery
     ours, theirs = (
         gallery.entries_of(number) for number in gallery.numbers([first, second])[:, None]

@@ -1,34 +1,45 @@
 """The families' data, ready to compare. It is large, and can be prepared again, so it is a cache.
 
-`find` writes it. A question only reads it, and takes in what has changed since.
+`find` writes it. A question only reads it, and takes in what has changed since. Importing the
+families takes as long as that reading, so they are imported meanwhile, and not here.
 """
 
+from __future__ import annotations
+
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder import evidence
-from genizah_mart.finder.data.gallery import Gallery
-from genizah_mart.finder.evidence.corpus import Corpus, read_corpus, updated_corpus
+from genizah_mart.finder.data.gallery import Change, Gallery, read_changed_gallery, read_gallery
 from genizah_mart.finder.serving.storage import Field, OutdatedError, assembled, flattened
-from genizah_mart.learning.threads import thread_map
 from genizah_mart.mart.storage.layout import beside
 from genizah_mart.support.cache import Cache
 from genizah_mart.support.progress import log
 
+if TYPE_CHECKING:
+    from genizah_mart.finder.evidence.corpus import Corpus
+
 _CONTENTS, _GALLERY = "(contents)", "(gallery)"
-# The refresh that the parts were made from, and their names.
+# The refresh that the gallery and the families were made from, and the families' names.
 _Contents = tuple[str, list[str]]
 
 
-def keep(mart: Path, refresh: str, corpus: Corpus) -> None:
-    cache = _cache(mart)
-    parts = {_GALLERY: corpus.gallery} | {family.name: family for family in corpus.families}
-    for name, part in parts.items():
+def prepare(connection: DuckDBPyConnection, mart: Path, refresh: str) -> Corpus:
+    """Read the corpus of the mart after `refresh`, and keep it."""
+    from genizah_mart.finder.evidence.corpus import corpus_of
+
+    log.info("Reading the evidence")
+    gallery, cache = read_gallery(connection), _cache(mart)
+    corpus = corpus_of(connection, gallery)
+    families = {family.name: family for family in corpus.families}
+    for name, part in ({_GALLERY: gallery} | families).items():
         cache.put(name, refresh, list(flattened(part)))
-    cache.put(_CONTENTS, list(_kinds()), (refresh, list(parts)))
+    cache.put(_CONTENTS, None, (refresh, list(families)))
     cache.prune()
+    return corpus
 
 
 def is_kept(mart: Path, refresh: str) -> bool:
@@ -37,28 +48,43 @@ def is_kept(mart: Path, refresh: str) -> bool:
 
 def current_corpus(connection: DuckDBPyConnection, mart: Path, refresh: str) -> Corpus:
     """That of the mart as it is, after `refresh`."""
-    kept_after, names = _contents(mart)
-    cache, kinds = _cache(mart), _kinds()
-
-    def part(name: str) -> object:
-        return assembled(cache.get(name, kept_after, list[Field]) or [], kinds[name])
-
     try:
-        gallery, *families = thread_map(part, names or [_GALLERY])
+        return _from_cache(connection, mart, refresh)
     except OutdatedError:
+        from genizah_mart.finder.evidence.corpus import read_corpus
+
         log.info("Reading the evidence. After `genizah-mart find`, answers come sooner.")
         return read_corpus(connection)
-    corpus = Corpus(gallery, families, np.zeros(gallery.entries.height, bool))
-    return corpus if kept_after == refresh else updated_corpus(connection, corpus)
+
+
+def _from_cache(connection: DuckDBPyConnection, mart: Path, refresh: str) -> Corpus:
+    kept_after, names = _contents(mart)
+
+    def fields(name: str) -> list[Field]:
+        return _cache(mart).get(name, kept_after, list[Field]) or []
+
+    def current_gallery() -> tuple[Gallery, Change | None]:
+        kept = assembled(fields(_GALLERY), Gallery)
+        return (kept, None) if kept_after == refresh else read_changed_gallery(connection, kept)
+
+    with ThreadPoolExecutor(1) as meanwhile:
+        reading, stored = meanwhile.submit(current_gallery), meanwhile.map(fields, names)
+        from genizah_mart.finder import evidence
+        from genizah_mart.finder.evidence.corpus import Corpus, updated_corpus
+        from genizah_mart.finder.evidence.terms import closeness
+
+        closeness(np.empty(0, np.float32), 1.0)  # The first kernel to run starts numba.
+        kinds = {kind.name: kind for kind in evidence.FAMILIES}
+        families = [assembled(part, kinds.get(n)) for n, part in zip(names, stored, strict=True)]
+        gallery, change = reading.result()
+    if change:
+        return updated_corpus(connection, families, gallery, change)
+    return Corpus(gallery.slim(), families, np.zeros(gallery.entries.height, bool))
 
 
 def _cache(mart: Path) -> Cache:
     return Cache(beside(mart, "cache") / "finder")
 
 
-def _kinds() -> dict[str, type]:
-    return {_GALLERY: Gallery} | {kind.name: kind for kind in evidence.FAMILIES}
-
-
 def _contents(mart: Path) -> _Contents:
-    return _cache(mart).get(_CONTENTS, list(_kinds()), _Contents) or ("", [])
+    return _cache(mart).get(_CONTENTS, None, _Contents) or ("", [])

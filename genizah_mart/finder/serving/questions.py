@@ -7,7 +7,13 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.newcomer import Newcomer
-from genizah_mart.finder.serving.shortlists import Suggestion, chosen, in_words, stored_lists, stored_reasons
+from genizah_mart.finder.serving.shortlists import (
+    Suggestion,
+    chosen,
+    in_words,
+    stored_lists,
+    stored_reasons,
+)
 from genizah_mart.finder.serving.state import StoredRun, current_state, read_run
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.lookup import fragment_id

@@ -4,7 +4,7 @@ import numpy as np
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.data.gallery import read_knowledge
-from genizah_mart.finder.evidence.corpus import read_corpus
+from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.ranking.calibration import calibrate
 from genizah_mart.finder.ranking.ranker import FIELD, Ranker
 from genizah_mart.finder.serving import prepared
@@ -29,8 +29,7 @@ def find_if_due(settings: Settings) -> None:
             log.info("Nothing has changed since every fragment was last ranked.")
             refresh = read_version(connection).refresh
             if not prepared.is_kept(settings.mart, refresh):
-                log.info("Reading the evidence")
-                prepared.keep(settings.mart, refresh, read_corpus(connection))
+                prepared.prepare(connection, settings.mart, refresh)
             return
     find_all(settings)
 
@@ -52,10 +51,8 @@ def find_all(settings: Settings) -> int:
 def _found(settings: Settings) -> tuple[Run, Suggestions]:
     with connect(settings.mart) as connection:
         run = Run("find", read_info(connection).refresh_id, settings.as_json("top"), settings.seed)
-        finder, ranker = _learn(connection, settings.seed)
-        refresh = read_version(connection).refresh
-    corpus = finder.corpus
-    prepared.keep(settings.mart, refresh, corpus)
+        corpus = prepared.prepare(connection, settings.mart, read_version(connection).refresh)
+        finder, ranker = _learn(connection, corpus, settings.seed)
     # In the order of their ids, so that DuckDB can skip to one fragment's rows.
     by_id = corpus.gallery.fragment_ids.arg_sort().to_numpy().astype(np.int64)
     asked = by_id[np.isin(by_id, corpus.fragments(corpus.is_asked))]
@@ -67,12 +64,10 @@ def _found(settings: Settings) -> tuple[Run, Suggestions]:
     return run, with_overall_ranks(found.scored(calibrations))
 
 
-def _learn(connection: DuckDBPyConnection, seed: int) -> tuple[Finder, Ranker]:
+def _learn(connection: DuckDBPyConnection, corpus: Corpus, seed: int) -> tuple[Finder, Ranker]:
     """A finder that is still to be calibrated, and its ranker."""
     from genizah_mart.finder.training.steps import train
 
-    log.info("Reading the evidence")
-    corpus = read_corpus(connection)
     knowledge = read_knowledge(connection, corpus.gallery)
     n_joined = corpus.partners(knowledge)["fragment"].n_unique()
     log.info("Learning from %s joined fragments", f"{n_joined:,}")

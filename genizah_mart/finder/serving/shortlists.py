@@ -39,7 +39,9 @@ def stored_lists(
 def chosen(lists: list[Suggestion], hidden: set[str]) -> list[Suggestion]:
     """Each candidate that is not hidden, under the member that it fits best, numbered afresh."""
     best: dict[str, Suggestion] = {}
-    for row in sorted(lists, key=lambda row: (-(row["weight"] or 0), row["rank"], row["fragment_id"])):
+    for row in sorted(
+        lists, key=lambda row: (-(row["weight"] or 0), row["rank"], row["fragment_id"])
+    ):
         if row["candidate_id"] not in hidden:
             best.setdefault(row["candidate_id"], row | {"rank": len(best) + 1})
     return list(best.values())
@@ -72,33 +74,39 @@ def in_words(
         return _SHOWN.to_frame()
     cited = {row[name] for row in rows for name in ("record_id", "candidate_record_id")}
     records = {id_: rest for id_, *rest in _rows(connection, "records", cited)}
+    said = state.said_of(list({row["fragment_id"] for row in rows}))
+    explained = [
+        row
+        | said.get((row["fragment_id"], row["candidate_id"]), Statement())._asdict()
+        | _looked_up(row, state, reasons.get(row["pair"], []), records)
+        for row in rows
+    ]
     parameters = {
         "candidates": _candidates_query(),
-        "rows": [_explained(row, state, reasons.get(row["pair"], []), records) for row in rows],
+        "rows": explained,
         "ids": list({row[name] for row in rows for name in ("fragment_id", "candidate_id")}),
     }
     found = connection.execute(query_text("finder/in_words"), parameters).fetchall()
     return pl.DataFrame(found, _SHOWN, orient="row")
 
 
-def _explained(
+def _looked_up(
     row: Suggestion,
     state: FinderState,
     reasons: list[tuple[int, str, str]],
     records: Mapping[str, Sequence[str | None]],
 ) -> dict[str, Any]:
-    """As a row of `explained_candidates`."""
-    first, second = row["fragment_id"], row["candidate_id"]
+    """The columns that `explained_candidates` adds."""
     reasons = sorted(reasons, key=lambda reason: (-abs(reason[0]), reason[1]))
-    found = {
+    found: dict[str, Any] = {
         "supporting": "; ".join(words for n, _, words in reasons if n > 0) or None,
         "opposing": "; ".join(words for n, _, words in reasons if n < 0) or None,
-        "merges_groups": first in state.in_joins and second in state.in_joins,
+        "merges_groups": {row["fragment_id"], row["candidate_id"]} <= state.in_joins,
     }
     for record in "record", "candidate_record":
         description, url = records.get(row[f"{record}_id"], (None, None))
         found |= {f"{record}_description": description, f"{record}_url": url}
-    return row | state.statements.get(first, {}).get(second, Statement())._asdict() | found
+    return found
 
 
 def _rows(connection: DuckDBPyConnection, query: str, ids: set[Any]) -> list[Any]:

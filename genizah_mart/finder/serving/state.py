@@ -45,13 +45,13 @@ class Statement(NamedTuple):
 
 
 class FinderState(NamedTuple):
-    """`statements` are by one fragment's id and then the other's.
+    """`statements` has the rows of `pair_statements`.
 
     `joined` has the fragments with known `partners`, and `in_joins` those of the table `joins`.
     """
 
     run: StoredRun
-    statements: dict[str, dict[str, Statement]]
+    statements: pl.DataFrame
     joined: pl.DataFrame
     in_joins: frozenset[str]
     possible_scopes: dict[str, bool]
@@ -59,13 +59,20 @@ class FinderState(NamedTuple):
     def partners_of(self, ids: list[str]) -> pl.DataFrame:
         """Their known partners other than themselves, as `find` shows them."""
         theirs = self.joined["partners"].filter(self.joined["candidate_id"].is_in(ids))
+        if theirs.is_empty():
+            return self.joined.clear()
         others = list({id_ for partners in theirs.to_list() for id_ in partners} - set(ids))
         return self.joined.drop("partners").filter(self.joined["candidate_id"].is_in(others))
 
+    def said_of(self, ids: list[str]) -> dict[tuple[str, str], Statement]:
+        """By one of these fragments, and the other."""
+        rows = self.statements.filter(self.statements["fragment_id"].is_in(ids)).rows()
+        return {(first, second): Statement(*said) for first, second, *said in rows}
+
     def hidden_from(self, members: list[str], *, new: bool) -> set[str]:
         """What is no candidate of theirs. What is said of one member counts for them all."""
-        said = (item for member in members for item in self.statements.get(member, {}).items())
-        return {*members, *(other for other, s in said if s.is_rejected or (new and s.is_linked))}
+        said = self.said_of(members).items()
+        return {*members, *(pair[1] for pair, s in said if s.is_rejected or (new and s.is_linked))}
 
 
 _last: dict[tuple[Path, Version], FinderState] = {}
@@ -89,13 +96,10 @@ def current_state(connection: DuckDBPyConnection, mart: Path) -> FinderState:
 
 
 def _read_state(connection: DuckDBPyConnection) -> FinderState:
-    statements: dict[str, dict[str, Statement]] = {}
-    for first, second, *said in connection.execute(query_text("finder/statements")).fetchall():
-        statements.setdefault(first, {})[second] = Statement(*said)
     books = list(dict.fromkeys(name.book for name in book_names()))
     return FinderState(
         read_run(connection),
-        statements,
+        frame(connection, "finder/statements"),
         frame(connection, "finder/joined", {"books": books}),
         frozenset(id_ for (id_,) in connection.execute("select fragment_id from joins").fetchall()),
         frame(connection, "finder/possible_scopes").row(0, named=True),

@@ -6,6 +6,7 @@ import numpy as np
 
 from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.evidence.family import Comparison, Family
+from genizah_mart.learning.threads import thread_map
 
 # The term that is 1 wherever its comparison can be made.
 OFFSET = "offset"
@@ -20,9 +21,12 @@ class JoinModel(NamedTuple):
     def unlearnt(self, corpus: Corpus) -> set[tuple[str, str]]:
         """The corpus's comparisons, by family and name, for which it lacks a weight."""
         none = np.empty(0, np.int32)
+        # Side by side, since a family's first comparison also makes its cached properties.
+        compared = thread_map(lambda family: list(family.compare(none, none)), corpus.families)
         return {
             (family.name, comparison.name)
-            for family, _, comparison in corpus.compare(none, none)
+            for family, comparisons in zip(corpus.families, compared, strict=True)
+            for comparison in comparisons
             for term in comparison.terms
             if term.name not in self.weights.get(family.name, {}).get(comparison.name, {})
         }

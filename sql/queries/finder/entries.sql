@@ -3,7 +3,14 @@
 -- Notes are left out whole, since that is where cataloguers state joins.
 -- So is a date that another source corrects.
 -- What is said of the object, as opposed to a text on it, is lent among a fragment's own records.
-with covering as (
+-- $ids names the fragments to read, or is NULL for all. digests.sql must cover every table that this reads.
+with wanted as (
+    select fragment_id, library, collection, folder, shelf_position, sort_key
+    from fragments
+    where $ids::varchar[] is null or fragment_id in (select unnest($ids::varchar[]))
+),
+
+covering as (
     select
         members.fragment_id,
         members.is_shared,
@@ -16,6 +23,7 @@ with covering as (
         members.is_shared and sources.kind = 'tei' as is_part,
         coalesce(r.description, r.subject) is not null as has_text
     from record_fragments as members
+    semi join wanted on members.fragment_id = wanted.fragment_id
     join records as r on members.record_id = r.record_id
     left join sources on r.source = sources.name
     left join overruled_dates as overruled
@@ -48,7 +56,7 @@ texts as (
     qualify is_shared or has_text or number = 1
     union all by name
     select fragment_id, false as is_shared, 1 as number
-    from fragments
+    from wanted
     anti join (from kept where not is_shared) using (fragment_id)
 ),
 
@@ -56,6 +64,7 @@ texts as (
 pictures as (
     select images.*, row_number() over (partition by images.fragment_id order by image_id, images.rowid) as number
     from image_measurements as images
+    semi join wanted on images.fragment_id = wanted.fragment_id
     left join photographs as p on images.image_id = p.photograph_id
     where case
         when p.source is not null
@@ -98,7 +107,7 @@ select
     i.completeness,
     i.quality
 from texts as t
-join fragments as f on t.fragment_id = f.fragment_id
+join wanted as f on t.fragment_id = f.fragment_id
 left join objects as o on t.fragment_id = o.fragment_id and o.shared_id = if(t.is_shared, t.record_id, '')
 left join parts on t.fragment_id = parts.fragment_id
 left join pictures as i on t.fragment_id = i.fragment_id and not t.is_shared

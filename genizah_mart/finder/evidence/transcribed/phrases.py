@@ -75,6 +75,8 @@ class Phrases:
         return places, self.n_texts[places] * (self.keys[places] == keys)
 
     def cosines(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        if not len(a):  # So a question with no text never waits for the index.
+            return np.empty(0, np.float32)
         order, cosines = np.argsort(a, kind="stable"), np.empty(len(a), np.float32)
         cosines[order] = _cosines(self.vectors, self._by_term, a[order], b[order])
         return cosines

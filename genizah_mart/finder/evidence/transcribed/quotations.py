@@ -29,6 +29,8 @@ class Shared(NamedTuple):
 
 
 def shared_passages(corpus: Texts, phrases: Phrases, a: np.ndarray, b: np.ndarray) -> Shared:
+    if not len(a):  # So a question with no text never waits for the words.
+        return Shared(np.empty((0, N_QUOTED, 2), np.int64), np.empty(0, bool))
     rare = max(_RARE_TEXTS, int(_RARE_SHARE * len(corpus)))
     spans, copied = _passages(corpus.words, phrases.keys, phrases.n_texts, rare, a, b)
     n_words = np.diff(corpus.words.firsts)

@@ -1,0 +1,23 @@
+-- A checksum of all that entries.sql reads of each fragment, in its order. One row per fragment.
+with recorded as (
+    select records.record_id, hash(records, sources.kind) as digest
+    from (select * exclude (file, line) from records) as records
+    left join sources on records.source = sources.name
+),
+
+parts as (
+    select fragment_id, hash(fragments) as digest from fragments
+    union all
+    select fragment_id, hash(members, recorded.digest) from record_fragments as members join recorded using (record_id)
+    union all
+    select fragment_id, hash(overruled_dates) from overruled_dates
+    union all
+    select fragment_id, hash(image_measurements) from image_measurements
+    union all
+    select fragment_id, hash(photograph_id, source) from photographs
+)
+
+select fragment_id, hash(sum(digest)) as digest
+from parts
+group by fragment_id
+order by md5(fragment_id)
