@@ -1,12 +1,12 @@
 -- A checksum of all that entries.sql reads of each fragment, in its order. One row per fragment.
 with recorded as (
     select records.record_id, hash(records, sources.kind) as digest
-    from (select * exclude (file, line) from records) as records
+    from (select * exclude (notes, file, line) from records) as records
     left join sources on records.source = sources.name
 ),
 
 parts as (
-    select fragment_id, hash(fragments) as digest from fragments
+    select fragment_id, hash(fragment_id, library, collection, folder, shelf_position, sort_key) as digest from fragments
     union all
     select fragment_id, hash(members, recorded.digest) from record_fragments as members join recorded using (record_id)
     union all
