@@ -1,7 +1,8 @@
 """Commands
 
 Each row is a whole `genizah-mart` process, and the quickest of three unless it is an `import`, a
-`refresh` or a `demo`. The first `demo` has an empty cache of kernels. The mart holds all the public
+`refresh` or a `demo`. But a row on an open `Mart` is the median of calls that all differ. A table of
+three invented fragments supplies the row that changes. The first `demo` has an empty cache of kernels. The mart holds all the public
 sources, and then also what is simulated: a chain of 299 verdicts that makes a group of 300, 50,000
 verdicts on random pairs, of which half are neighbours on the shelf, and a fragment with two sides
 of 1 MB each.
@@ -9,16 +10,18 @@ of 1 MB each.
 
 import os
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
+from statistics import median
 from unittest.mock import patch
 
 import polars as pl
 
 import genizah_mart
-from benchmarks.harness import SCRATCH, Row, best_command, command, whole_flags, whole_mart
+from benchmarks.harness import SCRATCH, Row, best_command, best_of, command, whole_flags, whole_mart
 
 N_VERDICTS = 50_000
 GROUP = 300
@@ -39,6 +42,7 @@ def run() -> Iterator[Row]:
     mart = whole_mart("commands")
     yield best_command("`--help`", "--help")
     yield from _each(EVERYDAY | EXPORTS, "", mart)
+    yield from questions()
     yield from _odd_shapes(mart)
     with patch.dict(os.environ, NUMBA_CACHE_DIR=str(SCRATCH / "kernels")):
         demos = [
@@ -51,6 +55,33 @@ def run() -> Iterator[Row]:
 def _each(commands: dict[str, list], shape: str, mart: Path) -> Iterator[Row]:
     for work, arguments in commands.items():
         yield best_command(work + shape, *arguments, "--mart", mart)
+
+
+def questions() -> Iterator[Row]:
+    mart, table = whole_mart("questions"), SCRATCH / "own.csv"
+
+    def refresh(height: int) -> None:
+        rows = [f"Own 1,On flax from Tyre,{height},14", "Own 2,On flax,20,14", "Own 3,Piyyut,18,12"]
+        table.write_text("\n".join(["classmark,description,height_cm,width_cm", *rows]))
+        command("refresh", "refresh", *whole_flags(), "--table", table, "--mart", mart)
+
+    refresh(20)
+    command("find", "find", "--mart", mart)
+    yield best_command("`find --new --top 40`", "find", "--new", "--top", 40, "--mart", mart)
+    opened = genizah_mart.open(mart)
+    for shape, source in ("", "record_fragments"), (", with known partners", "joins"):
+        ids = opened.sql(f"select distinct fragment_id from {source} order by md5(fragment_id)")
+        yield _median(f"`find` on an open `Mart`{shape}", opened.find, ids.to_series()[:50])
+    words = ["flax", "Nahray", "ketubba Fustat", "piyyut Passover", "Saadia", "Tyre", "כתאן"]
+    yield _median("`search` on an open `Mart`", partial(opened.search, top=20), words)
+    refresh(21)
+    for name in "Own 1", FRAGMENT:
+        work = f"`find {name}`, after a refresh that changed one row"
+        yield best_command(work, "find", name, "--mart", mart)
+
+
+def _median(work: str, ask: Callable[[str], object], texts: Iterable[str]) -> Row:
+    return Row(work, median(best_of(partial(ask, text), repeats=1) for text in texts))
 
 
 def _odd_shapes(mart: Path) -> Iterator[Row]:

@@ -72,6 +72,7 @@ def draw_photograph(leaf: Leaf, backdrop: str = "framed") -> Image.Image:
     cv2.putText(scene, "SYNTHETIC", (60, 38), cv2.FONT_HERSHEY_SIMPLEX, 0.8, print_colour, 2)
     photograph = Image.fromarray(scene)
     photograph.paste(scrap, (_BORDER, _BORDER), scrap)
+    photograph.info["comment"] = _MARK  # A JPEG keeps it.
     return photograph
 
 
@@ -94,12 +95,12 @@ def write_photographs(folder: Path, hands: Mapping[str, int], seed: int = 0) -> 
         )
         paths.append(folder / f"{name}.jpg")
         photograph = draw_photograph(leaf, str(rng.choice(list(BACKDROPS))))
-        photograph.save(paths[-1], quality=88, dpi=(DPI, DPI), comment=_MARK)
+        photograph.save(paths[-1], quality=88, dpi=(DPI, DPI))
     return paths
 
 
 def is_synthetic(path: Path) -> bool:
-    """Whether `write_photographs` wrote the file, by the comment at its head."""
+    """Whether the file is a JPEG from `draw_photograph`, by the comment at its head."""
     with path.open("rb") as file:
         return _MARK in file.read(200)
 

@@ -38,6 +38,12 @@ def test_with_no_joins_the_hand_decides_and_the_backdrop_does_not(mart):
         assert fragment[-3:] == candidate[-3:] and "like handwriting" in evidence
 
 
+def test_synthetic_photographs_are_not_called_real(mart, caplog):
+    with caplog.at_level("INFO", "genizah_mart"):
+        mart.find("T-S 1.100")
+    assert "Synthetic photographs." in caplog.text and "Real" not in caplog.text
+
+
 def test_a_new_photograph_finds_its_scribe(mart, tmp_path):
     draw_photograph(Leaf(2, seed=9, n_lines=12, spacing=40, degrees=5), "grey").save(
         new := tmp_path / "new.png"

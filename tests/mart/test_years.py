@@ -4,6 +4,8 @@ import polars as pl
 import pytest
 
 import genizah_mart
+from genizah_mart.finder.data.gallery import read_gallery
+from genizah_mart.mart.storage.reading import connect
 from tests.sources.tei_records import description, document, write_records
 
 PUBLISHER = "<publicationStmt><publisher>Cambridge University Library</publisher></publicationStmt>"
@@ -92,6 +94,12 @@ def test_the_years_that_count_and_those_that_stay_visible(mart, name):
     assert mart.sql(published, [classmark]).row(0) == years
     conflicts = mart.show(classmark)["conflicts"]
     assert conflicts.select("other_value", "other_source").rows() == overruled
+
+
+def test_the_finder_reads_no_overruled_year(mart):
+    with connect(mart.path) as connection:
+        years = read_gallery(connection).entries["year_from"]
+    assert 1236 in years and 1436 not in years
 
 
 def test_search_goes_by_a_corrected_year(mart):

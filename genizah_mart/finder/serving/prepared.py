@@ -67,7 +67,7 @@ def _from_cache(connection: DuckDBPyConnection, mart: Path, refresh: str) -> Cor
         kept = assembled(fields(_GALLERY), Gallery)
         return (kept, None) if kept_after == refresh else read_changed_gallery(connection, kept)
 
-    with ThreadPoolExecutor(1) as meanwhile:
+    with ThreadPoolExecutor(2) as meanwhile:
         reading, stored = meanwhile.submit(current_gallery), meanwhile.map(fields, names)
         from genizah_mart.finder import evidence
         from genizah_mart.finder.evidence.corpus import Corpus, updated_corpus
