@@ -1,11 +1,11 @@
 """Commands
 
 Each row is a whole `genizah-mart` process, and the quickest of three unless it is an `import`, a
-`refresh` or a `demo`. But a row on an open `Mart` is the median of calls that all differ. A table of
-three invented fragments supplies the row that changes. The first `demo` has an empty cache of kernels. The mart holds all the public
-sources, and then also what is simulated: a chain of 299 verdicts that makes a group of 300, 50,000
-verdicts on random pairs, of which half are neighbours on the shelf, and a fragment with two sides
-of 1 MB each.
+`refresh` or a `demo`. But a row on an open `Mart` is the median of calls that all differ. The first
+`demo` has an empty cache of kernels. The mart holds all the public sources. The row that changes is
+in a table of three invented fragments. What is simulated is a chain of 299 verdicts that makes a
+group of 300, 50,000 verdicts on random pairs, of which half are neighbours on the shelf, and a
+fragment with two sides of 1 MB each.
 """
 
 import os
@@ -26,6 +26,10 @@ from benchmarks.harness import SCRATCH, Row, best_command, best_of, command, who
 N_VERDICTS = 50_000
 GROUP = 300
 FRAGMENT, OTHER = "T-S 13J5.3", "T-S 13J5.4"
+TABLE_HEADER = (
+    "Shelfmark,FGP,Page_Height_cm,Page_Width_cm,Avg_Line_Height_Text_mm,Left_Margin_cm,"
+    "Right_Margin_cm,Top_Margin_cm,Bottom_Margin_cm,Num_Lines"
+)
 EVERYDAY = {
     "`status`": ["status"],
     "`show`": ["show", FRAGMENT],
@@ -61,8 +65,8 @@ def questions() -> Iterator[Row]:
     mart, table = whole_mart("questions"), SCRATCH / "own.csv"
 
     def refresh(height: int) -> None:
-        rows = [f"Own 1,On flax from Tyre,{height},14", "Own 2,On flax,20,14", "Own 3,Piyyut,18,12"]
-        table.write_text("\n".join(["classmark,description,height_cm,width_cm", *rows]))
+        rows = [f"Own {n},{n},{h},14,4,1,1,1,1,20" for n, h in enumerate([height, 20, 18], 1)]
+        table.write_text("\n".join([TABLE_HEADER, *rows]))
         command("refresh", "refresh", *whole_flags(), "--table", table, "--mart", mart)
 
     refresh(20)

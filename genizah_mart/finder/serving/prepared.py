@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from duckdb import DuckDBPyConnection
@@ -23,8 +23,13 @@ if TYPE_CHECKING:
     from genizah_mart.finder.evidence.corpus import Corpus
 
 _CONTENTS, _GALLERY = "(contents)", "(gallery)"
-# The refresh that the gallery and the families were made from, and the families' names.
-_Contents = tuple[str, list[str]]
+
+
+class _Contents(NamedTuple):
+    """The refresh that the gallery and the families were made from, and the families' names."""
+
+    refresh: str
+    names: list[str]
 
 
 def prepare(connection: DuckDBPyConnection, mart: Path, refresh: str) -> Corpus:
@@ -37,13 +42,13 @@ def prepare(connection: DuckDBPyConnection, mart: Path, refresh: str) -> Corpus:
     families = {family.name: family for family in corpus.families}
     for name, part in ({_GALLERY: gallery} | families).items():
         cache.put(name, refresh, list(flattened(part)))
-    cache.put(_CONTENTS, None, (refresh, list(families)))
+    cache.put(_CONTENTS, None, _Contents(refresh, list(families)))
     cache.prune()
     return corpus
 
 
 def is_kept(mart: Path, refresh: str) -> bool:
-    return _contents(mart)[0] == refresh
+    return _contents(mart).refresh == refresh
 
 
 def current_corpus(connection: DuckDBPyConnection, mart: Path, refresh: str) -> Corpus:
@@ -87,4 +92,4 @@ def _cache(mart: Path) -> Cache:
 
 
 def _contents(mart: Path) -> _Contents:
-    return _cache(mart).get(_CONTENTS, None, _Contents) or ("", [])
+    return _cache(mart).get(_CONTENTS, None, _Contents) or _Contents("", [])

@@ -77,9 +77,7 @@ def _field_names(record: Any) -> list[str]:
 
 
 def _packed(table: pl.DataFrame) -> memoryview:
-    return table.write_ipc(
-        None, compression="lz4", compat_level=pl.CompatLevel.oldest()
-    ).getbuffer()
+    return table.write_ipc(None, compression="lz4").getbuffer()
 
 
 def _assemble(path: str, hint: Any, fields: _Fields) -> Any:
