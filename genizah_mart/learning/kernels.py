@@ -62,9 +62,8 @@ def kernel(function: Callable[..., Any] | None = None, **options: Any) -> Any:
     """
     if function is None:
         return partial(kernel, **options)
-    compiled = _compile(function, **options)
-    if not numba.config.DISABLE_JIT:
-        compiled._cache = KernelCache(function)
+    compiled: Any = _compile(function, **options)
+    compiled._cache = KernelCache(function)
     return compiled
 
 
