@@ -13,7 +13,7 @@ from genizah_mart.api.views import ViewMethods
 
 
 class Mart(DossierMethods, ViewMethods, VerdictMethods, RunMethods, TableMethods, DocumentMethods):
-    """A mart's file. It holds no connection, so each call sees the mart as it is then.
+    """A mart's file. Each call sees the mart as it is then, and none leaves it locked.
 
     Keyword settings are those of genizah.toml, and overrule it as flags do.
     """

@@ -6,11 +6,13 @@ from genizah_mart.mart.graph.examples import examples
 from genizah_mart.mart.photographs.arrangements import Face
 from genizah_mart.study.learners import LEARNERS, RULES_WITH_SQL
 from genizah_mart.study.names import CLASSIFIERS, SUBSETS
+from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH
 
 __all__ = [
     "CLASSIFIERS",
     "LEARNERS",
     "LIMITS",
+    "MAX_TEXT_LENGTH",
     "RULES_WITH_SQL",
     "SUBSETS",
     "Face",

@@ -31,7 +31,7 @@ class VerdictMethods(MartFile):
     ) -> pl.DataFrame:
         """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored.
 
-        `seen` are the `verdict_id`s of the `opinions` that you have read. If the pair has another,
+        `seen` are the `verdict_id`s of the pair's `opinions` that you have read. If it has another,
         this raises `UnseenVerdictError`. Without `arrangement`, your last from the light table
         stays. Without `wait`, other DuckDB clients see the verdict a moment after this returns.
         """

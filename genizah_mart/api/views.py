@@ -168,8 +168,15 @@ class PairView:
     @cached_property
     def opinions(self) -> pl.DataFrame:
         """Oldest first."""
+        return self._opinions(None)
+
+    def opinion_of(self, who: str) -> Row:
+        """One person's row of `opinions`, or else empty."""
+        return next(self._opinions(who).iter_rows(named=True), {})
+
+    def _opinions(self, who: str | None) -> pl.DataFrame:
         lower, higher = sorted(self.ids)
-        rows = self.fragments[0].opinions
+        rows = self.mart.query("verdicts/opinions", ids=[lower], who=who)
         return rows.filter(fragment_id_1=lower, fragment_id_2=higher).reverse()
 
     @cached_property

@@ -85,8 +85,13 @@ def undo_verdict(
             raise GenizahError(f"{pair.name} has no such decision on {pair} to undo.")
         undone, *earlier = until
         if undone.opinion != own[-1].opinion:
-            raise GenizahError(f"{pair.name} has given {pair} another verdict since, which stands.")
-        return pair.append(*(earlier[0].opinion if earlier else _NO_OPINION))
+            raise UnseenVerdictError(
+                f"{pair.name} has given {pair} another verdict since, which stands."
+            )
+        if not earlier:
+            return pair.append(*_NO_OPINION)
+        pair.name = earlier[0].who  # As it was spelt then.
+        return pair.append(*earlier[0].opinion)
 
 
 class _Decision(NamedTuple):

@@ -29,6 +29,7 @@ class _Warm:
     handle: int
     file_state: object
     store_state: object = None
+    is_sound: bool = True
 
 
 # By process id: a forked child must neither use nor close its parent's.
@@ -59,7 +60,7 @@ def connect_warm(mart: Path, *, live_logs: bool = True) -> Iterator[DuckDBPyConn
             yield warm.connection
         except BaseException as error:
             if not isinstance(error, GenizahError):
-                warm.file_state = object()  # Unlike any, even the None of another file.
+                warm.is_sound = False
             raise
 
 
@@ -72,7 +73,7 @@ def _take(mart: Path) -> _Warm | None:
             return None
         with suppress(BlockingIOError):
             keep_writers_out(warm.handle)
-            if _file_state(mart, warm.handle) == warm.file_state:
+            if warm.is_sound and _file_state(mart, warm.handle) == warm.file_state:
                 return warm
         del _kept[os.getpid()]
         snapshot.idle_handles.clear()

@@ -4,7 +4,6 @@ import streamlit as st
 
 from genizah_mart.web import data, show
 from genizah_mart.web.desk import decisions, evidence, pictures, sharing
-from genizah_mart.web.desk.ledger import own
 from genizah_mart.web.desk.place import Pair, Route
 
 
@@ -14,8 +13,8 @@ def compare(pair: Pair, route: Route, scope: str = "all") -> None:
     if gone or len(set((view := data.mart().pair(*pair, scope)).ids)) < 2:
         show.problem(f"This mart has no {' or '.join(gone) or 'pair of a fragment with itself'}.")
         return
-    laid = [opinion for opinion in decisions.opinions(view) if opinion.arrangement]
-    saved = own(laid, decisions.name()) or (laid[-1] if laid else None)
+    opinions = [view.opinion_of(decisions.name()), *reversed(view.opinions.to_dicts())]
+    saved = next((opinion for opinion in opinions if opinion.get("arrangement")), {})
     surface = pictures.Surface.of(view.fragments)
 
     left, right = st.columns([5, 3], gap="medium")
@@ -29,7 +28,7 @@ def compare(pair: Pair, route: Route, scope: str = "all") -> None:
         reasons = st.container()
         sharing.dossier(view.ids)
     with above:
-        surface.draw(saved._asdict() if saved else {})
+        surface.draw(saved)
     with reasons:
         evidence.in_full(view)
     with between:

@@ -4,12 +4,12 @@ from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import unquote
 
-import polars as pl
 import streamlit as st
 
+from genizah_mart.api import Mart
+from genizah_mart.api.shared import MAX_TEXT_LENGTH
 from genizah_mart.api.views import PairView
 from genizah_mart.settings import load_settings
-from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH, Verdict
 from genizah_mart.web import data, show
 from genizah_mart.web.desk.ledger import Decision, Ledger, Opinion, own, said
 from genizah_mart.web.desk.place import Pair, Route
@@ -34,11 +34,6 @@ def name() -> str:
     return st.session_state.get("name") or in_cookie or load_settings().who or ""
 
 
-def opinions(view: PairView) -> list[Opinion]:
-    rows = view.opinions.with_columns(pl.col("note").fill_null(""))
-    return [Opinion(*row) for row in rows.select(Opinion._fields).rows()]
-
-
 def form(view: PairView, route: Route, laid: Callable[[], str | None]) -> None:
     """Its buttons judge these two fragments, whatever the address says by the time of a press.
 
@@ -47,22 +42,19 @@ def form(view: PairView, route: Route, laid: Callable[[], str | None]) -> None:
     pair, names = view.ids, " and ".join(fragment.classmark for fragment in view.fragments)
     ledger: Ledger = st.session_state.setdefault("ledger", Ledger())
     ledger.open(pair)
-    turn, standing = ledger.turn, opinions(view)
-    mine = own(standing, name())
+    turn, seen = ledger.turn, view.opinions["verdict_id"].to_list()
+    mine = own(view, name())
     note_key, who_key = _key("note", pair), _key("who", pair)
 
     once = _once(ledger)
 
-    def decide(verdict: Verdict) -> None:
+    def decide(verdict: str) -> None:
         who, note = (st.session_state[key].strip() for key in (who_key, note_key))
         st.session_state["name"] = who
-        kept = own(standing, who)
-        if mine and kept != mine and note == mine.note:
-            note = ""  # It was offered under another name.
         wanted = Decision(pair, names, Opinion(verdict, who, note, laid()), mine)
-        if once(verdict, lambda: ledger.decide(data.mart_path(), wanted, standing)):
-            if not note and kept != mine:
-                st.session_state[note_key] = kept.note if kept else ""
+        if once(verdict, lambda: ledger.decide(Mart(data.mart_path()), wanted, seen)):
+            if ledger.stored_note != note:
+                st.session_state[note_key] = ledger.stored_note
             if route.following and verdict != "withdrawn":
                 route.go(route.following)
 
@@ -72,10 +64,10 @@ def form(view: PairView, route: Route, laid: Callable[[], str | None]) -> None:
 
     with st.container(key="gm-verdict", border=True, gap="xsmall"):
         st.markdown("#### Your verdict", anchors=False)
-        st.html(_so_far(names, standing, view.opinions["is_disputed"].any()))
+        st.html(_so_far(names, view))
         _note(ledger, pair, mine.note if mine else "")
         st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME, on_change="ignore")
-        _buttons(pair, turn, bool(standing), decide, skip if route.following else None)
+        _buttons(pair, turn, bool(seen), decide, skip if route.following else None)
         _outcome(ledger, route)
         st.html(show.render("keys.html", can_skip=bool(route.following)))
     _habits(
@@ -120,7 +112,7 @@ def _buttons(
     pair: Pair,
     turn: int,
     can_withdraw: bool,
-    decide: Callable[[Verdict], None],
+    decide: Callable[[str], None],
     skip: Callable[[], None] | None,
 ) -> None:
     with st.container(horizontal=True, gap="xsmall"):
@@ -142,8 +134,9 @@ def _key(what: str, pair: Pair, turn: int = 0) -> str:
     return f"gm-{what}-{abs(hash(frozenset(pair)))}-{turn}"
 
 
-def _so_far(names: str, standing: list[Opinion], is_disputed: bool) -> str:
-    lines = [f"So far: {said(o.verdict)}, by {o.who}.\n{o.note}".strip() for o in standing]
+def _so_far(names: str, view: PairView) -> str:
+    rows, is_disputed = view.opinions["verdict", "who", "note"], view.opinions["is_disputed"].any()
+    lines = [f"So far: {said(v)}, by {who}.\n{note or ''}".strip() for v, who, note in rows.rows()]
     return show.render("so_far.html", names=names, lines=lines, is_disputed=is_disputed)
 
 
@@ -152,7 +145,7 @@ def _outcome(ledger: Ledger, route: Route) -> None:
     latest = ledger.decisions[-1] if ledger.decisions else None
 
     def undo() -> None:
-        if latest and once("undo", lambda: ledger.undo(data.mart_path())):
+        if latest and once("undo", lambda: ledger.undo(Mart(data.mart_path()))):
             st.session_state[_key("note", latest.pair)] = ledger.notes[frozenset(latest.pair)]
             route.go(latest.pair)
 

@@ -4,25 +4,21 @@ Nothing here calls Streamlit, which may stop a run at any such call when a secon
 """
 
 import threading
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
-from genizah_mart.errors import GenizahError
-from genizah_mart.mart.frames import frame
-from genizah_mart.mart.storage.reading import connect
-from genizah_mart.verdicts.recording import Verdict, record_verdict
-from genizah_mart.verdicts.sharing import share_soon
+from genizah_mart.api import Mart
+from genizah_mart.api.views import PairView
+from genizah_mart.errors import GenizahError, UnseenVerdictError
 from genizah_mart.web import words
 from genizah_mart.web.desk.place import Pair
 
 
 class Opinion(NamedTuple):
-    """A row of the query `desk/opinions`, or one that is about to be."""
+    """A person's verdict on a pair, or one that is about to be given."""
 
-    verdict: Verdict
+    verdict: str
     who: str
     note: str = ""
     arrangement: str | None = None
@@ -35,13 +31,14 @@ class Decision(NamedTuple):
     names: str
     given: Opinion
     before: Opinion | None
+    verdict_id: int | None = None
 
 
-def own(opinions: Sequence[Opinion], who: str) -> Opinion | None:
-    def person(name: str) -> str:
-        return unicodedata.normalize("NFC", name).strip().lower()
-
-    return next((each for each in opinions if person(each.who) == person(who)), None)
+def own(view: PairView, who: str) -> Opinion | None:
+    row = view.opinion_of(who)
+    return (
+        Opinion(row["verdict"], row["who"], row["note"] or "", row["arrangement"]) if row else None
+    )
 
 
 def said(verdict: str) -> str:
@@ -55,6 +52,7 @@ class Ledger:
     turn: int = 0
     message: str = ""
     is_refusal: bool = False
+    stored_note: str = ""
     decisions: list[Decision] = field(default_factory=list)
     notes: dict[frozenset[str], str] = field(default_factory=dict)
     _pair: Pair | None = None
@@ -78,54 +76,45 @@ class Ledger:
             self.turn += 1
             return not self.is_refusal
 
-    def decide(self, mart: Path, wanted: Decision, seen: Sequence[Opinion]) -> str:
+    def decide(self, mart: Mart, wanted: Decision, seen: Sequence[int]) -> str:
         """Record a verdict, unless the pair has one that is not among those `seen`.
 
         `wanted.before` is the opinion whose note was offered. An arrangement of None keeps the old.
         """
-        pair, names, given, offered = wanted
+        pair, names, given, offered, _ = wanted
         if not given.who:
             raise GenizahError("Type your name first. This browser will remember it.")
-        standing = _standing(mart, pair)
-        if news := [
-            f"{o.who} has just said “{said(o.verdict)}”" for o in standing if o not in seen
-        ]:
-            raise GenizahError(f"Not saved yet: {', and '.join(news)}. Press again to save yours.")
-        before = own(standing, given.who)
-        if before and before != offered and not given.note:
-            given = given._replace(note=before.note)
+        before = own(PairView(mart, pair), given.who)
+        if before != offered and given.note in ("", offered and offered.note):
+            # The box was filled under another name.
+            given = given._replace(note=before.note if before else "")
+        self.stored_note = given.note
         laid = before.arrangement if before and given.arrangement is None else given.arrangement
-        given = given._replace(arrangement=laid or None)
-        if given == before:
+        if given._replace(arrangement=laid or None) == before:
             return f"Your verdict on {names} is already “{said(given.verdict)}”."
-        _record(mart, pair, given)
-        self.decisions.append(Decision(pair, names, given, before))
+        verdict, who, note, arrangement = given
+        try:
+            stored = mart.verdict(
+                *pair, verdict, who=who, note=note, arrangement=arrangement, seen=seen, wait=False
+            )
+        except UnseenVerdictError as refusal:
+            raise GenizahError(f"{refusal} Press again to save yours.") from None
+        self.decisions.append(Decision(pair, names, given, before, stored["verdict_id"].item()))
         self.notes.pop(frozenset(pair), None)
-        if given.verdict == "withdrawn":
-            self.notes[frozenset(pair)] = given.note
+        if verdict == "withdrawn":
+            self.notes[frozenset(pair)] = note
         replaced = f" It replaces your “{said(before.verdict)}”." if before else ""
-        kept = " The arrangement is saved with it." if laid and given.verdict != "withdrawn" else ""
-        return f"Recorded for {names}: {said(given.verdict)}.{replaced}{kept}"
+        kept = " The arrangement is saved with it." if laid and verdict != "withdrawn" else ""
+        return f"Recorded for {names}: {said(verdict)}.{replaced}{kept}"
 
-    def undo(self, mart: Path) -> str:
-        pair, names, given, before = self.decisions[-1]
-        stands = own(_standing(mart, pair), given.who)
-        if stands != (None if given.verdict == "withdrawn" else given):
+    def undo(self, mart: Mart) -> str:
+        pair, names, given, before, verdict_id = self.decisions[-1]
+        try:
+            mart.undo(*pair, who=given.who, verdict_id=verdict_id, wait=False)
+        except UnseenVerdictError:
             self.decisions.pop()
-            raise GenizahError(f"You have given {names} another verdict since, which stands.")
-        _record(mart, pair, before or Opinion("withdrawn", given.who))
+            raise
         self.decisions.pop()
         self.notes[frozenset(pair)] = given.note or (before.note if before else "")
         now = f"Your verdict is “{said(before.verdict)}” again" if before else "You have no verdict"
         return f"Undone for {names}. {now}."
-
-
-def _standing(mart: Path, pair: Pair) -> list[Opinion]:
-    with connect(mart) as connection:
-        rows = frame(connection, "dashboard/desk/opinions", {"first": pair[0], "second": pair[1]})
-    return [Opinion(*row) for row in rows.select(Opinion._fields).rows()]
-
-
-def _record(mart: Path, pair: Pair, opinion: Opinion) -> None:
-    record_verdict(mart, *pair, opinion.verdict, opinion.who, opinion.note, opinion.arrangement)
-    share_soon(mart)
