@@ -2,50 +2,32 @@
 
 import hashlib
 import json
+from collections.abc import Iterable
 from itertools import count
-from pathlib import Path
 
 import msgspec
 
 from genizah_mart.mart.storage import store
-from genizah_mart.settings import Settings, Source
+from genizah_mart.settings import Settings
+from genizah_mart.sources.checksums import Checksums, file_checksums
 
 _PATHS = ("kind", "path", "joins", "classmarks", "mart", "cluster")
 
 
-def input_checksums(settings: Settings) -> str:
-    """What a refresh would read, as JSON: checksums of each file and mapping, and the verdicts."""
+def input_checksums(settings: Settings, known: Iterable[Checksums] = ()) -> str:
+    """What a refresh would read, as JSON: checksums of each file and mapping, and the verdicts.
+
+    Those of each source's files may be `known` already.
+    """
     inputs: dict[str, str] = {}
-    for source in settings.all_sources():
-        found = {
-            key: _photographs_checksum(source) if key == "photographs" else checksum(path)
-            for key, path in source.files.items()
-            if path.exists()
-        }
+    sources = settings.all_sources()
+    for source, found in zip(sources, known or map(file_checksums, sources), strict=True):
         how = {
             k: v for k, v in msgspec.to_builtins(source, enc_hook=str).items() if k not in _PATHS
         }
-        if how:
-            found["mapping"] = hashlib.sha256(json.dumps(how).encode()).hexdigest()
-        for key, value in found.items():
+        mapping = {"mapping": hashlib.sha256(json.dumps(how).encode()).hexdigest()} if how else {}
+        for key, value in (found | mapping).items():
             labels = (key if n == 1 else f"{key} {n}" for n in count(1))
             inputs[next(label for label in labels if label not in inputs)] = value
     n_verdicts = store.count_verdicts(settings.mart)
     return json.dumps(inputs | {"verdicts": n_verdicts} if n_verdicts else inputs)
-
-
-def _photographs_checksum(source: Source) -> str:
-    """Of their places, sizes and times: reading them all each night would take hours."""
-    from genizah_mart.sources.photographs.files import stamps
-
-    return hashlib.sha256(json.dumps(stamps(source)).encode()).hexdigest()
-
-
-def checksum(path: Path) -> str:
-    """The SHA-256 of a file, or of the names and checksums of a folder's files."""
-    if not path.is_dir():
-        with path.open("rb") as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    members = sorted(member for member in path.rglob("*") if member.is_file())
-    listing = [(member.relative_to(path).as_posix(), checksum(member)) for member in members]
-    return hashlib.sha256(json.dumps(listing).encode()).hexdigest()

@@ -22,7 +22,9 @@ from genizah_mart.mart.storage.logs import settle_refreshes
 from genizah_mart.mart.storage.publish import editing, locked, upgrade
 from genizah_mart.mart.storage.snapshot import MartInfo, published_info
 from genizah_mart.settings import Settings, Source
+from genizah_mart.sources.checksums import file_checksums
 from genizah_mart.sources.reading import check_sources, read_sources
+from genizah_mart.support.cache import Cache
 from genizah_mart.support.resources import query_text
 from genizah_mart.support.versions import versions
 
@@ -43,6 +45,7 @@ def refresh(
     mart, sources = settings.mart, settings.all_sources()
     if settings.derivation == "sas" and {source.kind for source in sources} - {"fgp"}:
         raise GenizahError("The sas derivation is for FGP files alone. Use --derivation corrected.")
+    cache = Cache(beside(mart, "cache"))
     with locked(mart):
         before = _settle(settings)
         refresh_id = _log_start(settings, not_in(saved, sources) if saved else [])
@@ -53,9 +56,9 @@ def refresh(
             check_sources(sources)
             with ThreadPoolExecutor() as meanwhile:
                 meanwhile.submit(load_models)
-                checksums = meanwhile.submit(input_checksums, settings)
-                raw, source_kind = read_sources(sources)
-            outcome["inputs"] = checksums.result()
+                checksums = list(meanwhile.map(file_checksums, sources))
+                raw, source_kind = read_sources(sources, checksums, cache)
+            outcome["inputs"] = input_checksums(settings, checksums)
             is_new_kind = before is not None and _is_replaced(before, sources, source_kind)
             if before and is_new_kind and not change_source:
                 raise GenizahError(
@@ -79,6 +82,7 @@ def refresh(
             _log_failure(mart, outcome, error)
             raise
         _log_end(mart, outcome)
+        cache.prune()
     if saved:
         say_how_to_keep(saved, sources)
     return refresh_id

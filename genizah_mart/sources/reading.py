@@ -1,27 +1,20 @@
-"""Read all the sources of a refresh, side by side where that pays, into one set of raw tables."""
+"""Read all the sources of a refresh into one set of raw tables."""
 
-import logging
-import os
-import warnings
+import datetime
 from collections import defaultdict
-from collections.abc import Iterator
-from contextlib import ExitStack
 from importlib import import_module
-from logging.handlers import BufferingHandler
-from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
+from genizah_mart.sources.checksums import Checksums
 from genizah_mart.sources.folders.unread_files import without_shared_files
+from genizah_mart.sources.parsed import parsed_sources
 from genizah_mart.sources.raw import RawTables
-from genizah_mart.sources.registry import SourceTables, read_source
-from genizah_mart.support.progress import log
-
-# Below this, starting another process takes longer than the reading.
-_WORTH_A_PROCESS_BYTES = 300_000
+from genizah_mart.sources.registry import SourceTables
+from genizah_mart.support.cache import Cache
 
 
 class Sources(NamedTuple):
@@ -31,9 +24,9 @@ class Sources(NamedTuple):
     kind: str
 
 
-def read_sources(sources: list[Source]) -> Sources:
+def read_sources(sources: list[Source], checksums: list[Checksums], cache: Cache) -> Sources:
     """Read sources that have passed `check_sources`."""
-    readings = list(_readings(sources))
+    readings = parsed_sources(sources, checksums, cache)
     names = _names(sources, readings)
     frames = defaultdict(list)
     for name, source, reading in zip(names, sources, readings, strict=True):
@@ -50,7 +43,7 @@ def read_sources(sources: list[Source]) -> Sources:
             "is_own": not about.is_public,
             "credit": about.credit,
             "licence": about.licence,
-            "date": about.date,
+            "date": about.date or datetime.date.fromtimestamp(source.path.stat().st_mtime),
         }
         for position, (name, source, (_, about)) in enumerate(
             zip(names, sources, readings, strict=True), 1
@@ -65,7 +58,7 @@ def read_sources(sources: list[Source]) -> Sources:
 
 
 def check_sources(sources: list[Source]) -> None:
-    """Refuse what cannot be read at all. Call it before any other thread looks at the sources."""
+    """Refuse what cannot be read at all."""
     if not {source.kind for source in sources} - {"joins"}:
         raise GenizahError(
             "Name one source or more: by flags such as --tei FOLDER, --table FILE or --images "
@@ -81,57 +74,10 @@ def check_sources(sources: list[Source]) -> None:
             raise GenizahError(f"The source {source.name or source.path} is named twice. Drop one.")
         seen |= marks
         if source.kind == "photographs":
-            # This fails at once without the extra, and two threads must not import it together.
+            # This fails at once without the extra.
             import_module("genizah_mart.sources.photographs.reader")
     if sum(source.kind == "fgp" for source in sources) > 1:
         raise GenizahError("A mart takes one file of FGP's images. Put their rows in one file.")
-
-
-def _readings(sources: list[Source]) -> Iterator[SourceTables]:
-    log.info("Reading %s", ", ".join(str(source.path) for source in sources))
-    # Photographs are measured on all cores as it is, and show their progress.
-    texts = (source for source in sources if source.kind != "photographs")
-    large = sorted((s for s in texts if _size(s.path) > _WORTH_A_PROCESS_BYTES), key=_cost)
-    n_processes = min(len(large), os.cpu_count() or 1, 4)
-    if n_processes < 2:
-        yield from map(read_source, sources)
-        return
-    from joblib.externals.loky import ProcessPoolExecutor
-
-    done = {}
-    # The workers end with the block, since the build needs their memory.
-    with warnings.catch_warnings(), ExitStack() as stack:
-        # loky replaces a worker that has grown by 300 MB, which loses nothing.
-        warnings.filterwarnings("ignore", "A worker stopped while some jobs")
-        pool = ProcessPoolExecutor(n_processes)
-        stack.callback(pool.shutdown, kill_workers=True)
-        readings = [pool.submit(_read_elsewhere, source) for source in large]
-        for source, future in zip(large, readings, strict=True):
-            reading, messages = future.result()
-            for level, message in [*messages, (logging.INFO, f"Read {source.path}")]:
-                log.log(level, "%s", message)
-            done[id(source)] = reading
-    yield from (done.get(id(source)) or read_source(source) for source in sources)
-
-
-def _size(path: Path) -> float:
-    if path.is_dir():
-        return 3000 * sum(len(files) for _, _, files in os.walk(path))
-    return path.stat().st_size
-
-
-def _cost(source: Source) -> tuple[bool, float]:
-    """The slowest first. XML is much slower than a table of its size."""
-    return source.kind != "tei", -_size(source.path)
-
-
-def _read_elsewhere(source: Source) -> tuple[SourceTables, list[tuple[int, str]]]:
-    kept = BufferingHandler(capacity=10**6)
-    log.addHandler(kept)
-    try:
-        return read_source(source), [(r.levelno, r.getMessage()) for r in kept.buffer]
-    finally:
-        log.removeHandler(kept)
 
 
 def _names(sources: list[Source], readings: list[SourceTables]) -> list[str]:

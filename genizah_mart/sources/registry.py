@@ -1,6 +1,5 @@
 """The kinds of source, and the reading of one source into raw tables."""
 
-import datetime
 import re
 from collections import defaultdict
 from collections.abc import Iterable
@@ -49,11 +48,8 @@ def read_source(source: Source) -> SourceTables:
     parts = as_frame(Alias, _parts_of_ranges(classmarks["fragment_id"]))
     tables["raw_classmarks"] = classmarks
     tables["raw_aliases"] = pl.concat([parts, tables["raw_aliases"]])
-    changed = datetime.date.fromtimestamp(source.path.stat().st_mtime)
     about = about._replace(
-        credit=source.credit or about.credit,
-        licence=source.licence or about.licence,
-        date=about.date or changed,
+        credit=source.credit or about.credit, licence=source.licence or about.licence
     )
     return SourceTables(tables, about)
 
