@@ -51,9 +51,10 @@ def write_mart(
     named = dict.fromkeys(["file", "path", "sha256"], "spelling")
     # A fragment of which nothing is known is no candidate.
     measured = {"quality": pl.lit("good"), "n_lines": 5 + pl.col("n") % 7} if n_unsigned else {}
-    settings = {"format_version": FORMAT_VERSION, "refresh_id": 1, "seed": 1, "non_join_ratio": 9}
+    settings = {"format_version": FORMAT_VERSION, "seed": 1, "non_join_ratio": 9}
     raw = {
         "build_settings": settings | {"source_kind": "synthetic", "derivation": "corrected"},
+        "build_number": {"refresh_id": 1},
         "raw_sources": {"source_name": "s", "position": 1, "kind": "photographs"},
         "raw_classmarks": rows.drop("n").with_columns(fragment_id="spelling"),
         "raw_photographs": rows.select("source_name", "spelling", **named, **measured),

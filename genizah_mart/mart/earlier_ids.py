@@ -15,6 +15,8 @@ def with_earlier_ids(connection: DuckDBPyConnection, raw: RawTables) -> RawTable
     shelved = raw["raw_classmarks"].select("spelling", "fragment_id").unique()
     earlier = frame(connection, "mart/earlier_ids")
     lost = earlier.join(shelved, left_on="alias", right_on="fragment_id", how="anti")
+    if lost.is_empty():
+        return raw
     ids = dict(shelved.filter(pl.col("spelling").is_unique()).rows())
     aliases = (
         Alias(old, ids[spelling], "earlier id")

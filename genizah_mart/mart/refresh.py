@@ -23,6 +23,7 @@ from genizah_mart.mart.storage.publish import editing, locked, upgrade
 from genizah_mart.mart.storage.snapshot import MartInfo, published_info
 from genizah_mart.settings import Settings, Source
 from genizah_mart.sources.checksums import file_checksums
+from genizah_mart.sources.raw import RawTables
 from genizah_mart.sources.reading import check_sources, read_sources
 from genizah_mart.support.cache import Cache
 from genizah_mart.support.resources import query_text
@@ -66,13 +67,13 @@ def refresh(
                     f"{source_kind} source. Name another mart with --mart, or replace this one's "
                     "data with --change-source."
                 )
-            raw["build_settings"] = _build_settings(settings, source_kind, refresh_id)
+            raw |= _build_settings(settings, source_kind, refresh_id)
             with editing(mart, keep_previous=True) as connection:
                 if before:
                     raw = with_earlier_ids(connection, raw)
                 try:
                     with comparing(connection, allow_shrink=allow_shrink or is_new_kind):
-                        build(connection, raw, settings.derivation)
+                        build(connection, raw, settings.derivation, cache)
                 except GenizahError:
                     outcome |= _findings(connection, refresh_id)
                     raise
@@ -94,8 +95,7 @@ def ensure_mart(mart: Path) -> None:
         refuse_if_lost(mart)
         if not mart.exists():
             with editing(mart) as connection:
-                raw = {"build_settings": _build_settings(Settings(), "none", 0)}
-                build(connection, raw, "corrected")
+                build(connection, _build_settings(Settings(), "none", 0), "corrected")
 
 
 def _settle(settings: Settings) -> MartInfo | None:
@@ -137,17 +137,18 @@ def _findings(connection: DuckDBPyConnection, refresh_id: int) -> dict[str, obje
     return found
 
 
-def _build_settings(settings: Settings, source_kind: str, refresh_id: int) -> pl.DataFrame:
-    return pl.DataFrame(
-        {
-            "format_version": FORMAT_VERSION,
-            "refresh_id": refresh_id,
-            "source_kind": source_kind,
-            "derivation": settings.derivation,
-            "seed": settings.seed,
-            "non_join_ratio": settings.non_join_ratio,
-        }
-    )
+def _build_settings(settings: Settings, source_kind: str, refresh_id: int) -> RawTables:
+    shaping = {
+        "format_version": FORMAT_VERSION,
+        "source_kind": source_kind,
+        "derivation": settings.derivation,
+        "seed": settings.seed,
+        "non_join_ratio": settings.non_join_ratio,
+    }
+    return {
+        "build_settings": pl.DataFrame(shaping),
+        "build_number": pl.DataFrame({"refresh_id": refresh_id}),
+    }
 
 
 def _log_start(settings: Settings, by_flag: list[Source]) -> int:

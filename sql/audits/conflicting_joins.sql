@@ -2,6 +2,7 @@
 -- links them may be a slip. Look it up in links, and give the stray fragment the verdict not-join
 -- with each of that statement's others.
 -- Warns.
+-- Says: {fragment_id_1} and {fragment_id_2} are {conflict}
 with kinds as (
     select
         joins.join_id,

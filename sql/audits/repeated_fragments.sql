@@ -1,5 +1,6 @@
 -- Two fragments have one id.
 -- Blocks.
+-- Says: {fragment_id} is used more than once
 select fragment_id
 from fragments
 group by fragment_id

@@ -1,6 +1,7 @@
 -- Some sizes are too large for a leaf, and may be millimetres among centimetres. Correct them, or
 -- write the unit in the cell, as in "182 mm".
 -- Warns.
+-- Says: On line {line}, {fragment_id} is read as {height_cm} x {width_cm} cm
 select
     line,                              -- The line of the table.
     fragment_id,                       -- The fragment.

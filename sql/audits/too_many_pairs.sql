@@ -2,6 +2,7 @@
 -- are the limits. Check that the largest join is not a placeholder id for fragments that join
 -- nothing. For fewer pairs of images, lower --non-join-ratio.
 -- Blocks.
+-- Says: The largest join, {largest_join}, has {its_members} members
 with sizes as (
     select
         members.join_id,

@@ -1,6 +1,7 @@
 -- Each field from the first record that gives it. Fields that make sense only together, such as
 -- the counts of lines, come from one record. One row per fragment that has a record.
 -- Not published.
+-- View.
 with itemised as (
     select record_id, fragment_id, arg_max_null(description, item_number) as description
     from (select *, unnest(fragment_ids) as fragment_id from record_items) as items

@@ -9,3 +9,4 @@ select
     seed,
     non_join_ratio
 from build_settings
+cross join build_number

@@ -1,7 +1,6 @@
 -- The settings of the refresh that is running. One row.
 create table build_settings (
     format_version integer,  -- The version of the mart's storage format.
-    refresh_id integer,      -- The refresh that made the derived tables.
     source_kind varchar,     -- catalogue, table, fgp, mixed, none, or synthetic if any source is.
     derivation varchar,      -- corrected or sas.
     seed bigint,             -- Seeds the split blocks and the draw of non-joins.

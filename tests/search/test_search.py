@@ -253,14 +253,17 @@ def test_the_command_takes_a_word_to_leave_out_unquoted(mart):
 
 
 def test_an_index_made_in_batches_is_the_same(mart, tmp_path, monkeypatch):
-    model = load_models()["search_batches"]
+    model = load_models()["text_numbers"]
     assert "30000000" in model.sql
     small = dataclasses.replace(model, sql=model.sql.replace("30000000", "900"))
     monkeypatch.setitem(load_models(), model.name, small)
     monkeypatch.chdir(mart.path.parent)
     batched = genizah_mart.open(tmp_path / "batched.duckdb")
     batched.refresh()
-    places = "from search_places order by all"
+    assert batched.sql("select distinct segment from search_places").height > 4
+    places = """select spelling, kind, id, position from search_places
+        join (select distinct word_number, spelling from search_words) using (word_number)
+        join search_texts using (text_number) order by all"""
     assert batched.sql(places).equals(mart.sql(places))
 
 

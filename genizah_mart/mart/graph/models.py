@@ -19,6 +19,7 @@ _PUBLISHED_LAYERS = ("store", "core", "marts", "results")
 
 VIEW = "View."
 NOT_PUBLISHED = "Not published."
+IN_PARTS = "Made in parts."
 # DuckDB cannot tell how many rows an unnest makes, and may hold those in memory, not the few.
 JOINS_AS_WRITTEN = "Joins as written."
 BLOCKS = "Blocks."
@@ -26,6 +27,8 @@ BLOCKS_UNLESS_SAS = "Blocks, but warns under sas."
 WARNS = "Warns."
 ONLY_RECORDED = "Is only recorded."
 _MARKERS = (VIEW, JOINS_AS_WRITTEN, BLOCKS, BLOCKS_UNLESS_SAS, WARNS, ONLY_RECORDED)
+_SAYS = "Says: "
+_PART_COLUMNS = ("segment", "source_name", "source")
 _AS_WRITTEN = (
     "set disabled_optimizers = 'join_order,build_side_probe_side'; {}\n; reset disabled_optimizers"
 )
@@ -42,7 +45,12 @@ class SqlModel:
     description: str
     marker: str | None
     is_published: bool
+    is_in_parts: bool
+    # How an audit words a bad row, with its columns' names in braces.
+    wording: str
     reads: set[str]
+    # For the tables that it reads only by their columns' names, every name that it holds.
+    named_columns: dict[str, list[str]]
     # Each output column, and the comment on its line.
     column_comments: dict[str, str]
     # A declaration's columns with their types and constraints. A query has none.
@@ -69,7 +77,7 @@ class SqlModel:
         `shadowed` get their full names.
         """
         name = f"mart.main.{self.name}" if self.is_published else self.name
-        create = f"create {'' if self.is_published else 'temp'} {self.kind} {name}"
+        create = f"create or replace {'' if self.is_published else 'temp'} {self.kind} {name}"
         if self.is_declaration:
             return f"{create} ({self.declared})"
         sql = self.sql
@@ -80,7 +88,7 @@ class SqlModel:
         return self._planned(f"{create} as\n{sql}")
 
     def addition(self) -> str:
-        """The statement that adds the query's rows to the table once more."""
+        """The statement that adds the query's rows, for one part, to the table."""
         return self._planned(f"insert into {self.name}\n{self.sql}")
 
     def _planned(self, statement: str) -> str:
@@ -96,10 +104,12 @@ def _read_model(path: Path, layer: str, outline: dict[str, Any]) -> SqlModel:
             break
         header.append(line.removeprefix("--").strip())
     marker = next((h for h in header if h in _MARKERS), None)
-    description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED))
+    wording = header.pop().removeprefix(_SAYS) if header[-1].startswith(_SAYS) else ""
+    description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED, IN_PARTS))
     is_published = layer in _PUBLISHED_LAYERS and NOT_PUBLISHED not in header
-    parsed = set(outline["reads"]), outline["column_comments"], outline["declared"]
-    return SqlModel(path.stem, layer, path, sql, description, marker, is_published, *parsed)
+    parsed = outline | {"reads": set(outline["reads"])}
+    marks = marker, is_published, IN_PARTS in header, wording
+    return SqlModel(path.stem, layer, path, sql, description, *marks, **parsed)
 
 
 def _read_layers(title: str, *layers: str) -> list[SqlModel]:
@@ -122,6 +132,17 @@ def load_models() -> dict[str, SqlModel]:
     models = {model.name: model for model in _read_layers("models", *LAYERS)}
     graph = {name: sorted(model.reads & models.keys()) for name, model in models.items()}
     return {name: models[name] for name in TopologicalSorter(graph).static_order()}
+
+
+@cache
+def part_column(name: str) -> str | None:
+    """The column that divides a table, if it is made in parts or is read by one that is."""
+    models = load_models()
+    if not any(m.is_in_parts and name in (m.name, *m.reads) for m in models.values()):
+        return None
+    return next(
+        (column for column in _PART_COLUMNS if column in models[name].column_comments), None
+    )
 
 
 @cache

@@ -22,6 +22,7 @@ def outlines(files: dict[str, str]) -> dict[str, dict[str, Any]]:
     return {
         name: {
             "reads": sorted(_reads(sql) - {name}),
+            "named_columns": _named_columns(parse(sql)),
             "column_comments": _column_comments(name, files),
             "declared": _declared(parse(sql)),
         }
@@ -45,6 +46,33 @@ def _reads(sql: str) -> set[str]:
     if any(call.name.startswith("fold_") for call in tree.find_all(exp.Anonymous)):
         tables |= {"letter_forms", "vocabulary"}
     return (tables | set(_FILLED_FROM.findall(sql))) - ctes - {""}
+
+
+def _named_columns(tree: exp.Expr) -> dict[str, list[str]]:
+    """For each table of which a query reads only columns that it names, all the names in it."""
+    names = sorted({identifier.name.lower() for identifier in tree.find_all(exp.Identifier)})
+    tables = list(tree.find_all(exp.Table))
+    whole = {table.name for table in tables if not _is_read_by_name(table)}
+    return {table.name: names for table in tables if table.name not in whole}
+
+
+def _is_read_by_name(table: exp.Table) -> bool:
+    """Not if there is a star, a pivot or a natural join, or its row is a value or is renamed."""
+    select, alias = table.parent_select, table.alias_or_name
+    if not select or not isinstance(table.parent, exp.From | exp.Join) or table.alias_column_names:
+        return False
+    for node in select.walk():
+        if isinstance(node, exp.Columns | exp.Pivot | exp.PositionalColumn):
+            return False
+        if isinstance(node, exp.Join) and node.method:
+            return False
+        if isinstance(node, exp.Column) and not node.table and node.name == alias:
+            return False
+        if isinstance(node, exp.Star) and node.parent and not isinstance(node.parent, exp.Count):
+            qualifier = node.parent.text("table")
+            if qualifier == alias or (not qualifier and node.parent_select is select):
+                return False
+    return True
 
 
 def _declared(tree: exp.Expr) -> str:

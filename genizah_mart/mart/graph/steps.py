@@ -9,8 +9,7 @@ from genizah_mart.language.datings import checked_dates
 from genizah_mart.language.vocabulary import read_passages
 from genizah_mart.language.vocabulary.lists import known_choices, listed_words
 from genizah_mart.language.vocabulary.passages import searchable_names
-from genizah_mart.mart.frames import append
-from genizah_mart.mart.graph.models import load_models
+from genizah_mart.mart.graph.models import SqlModel
 from genizah_mart.sources.classmarks.series import LIBRARIES
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import SQL_FOLDER, query_text
@@ -33,7 +32,7 @@ def _listed_books(connection: DuckDBPyConnection) -> pl.DataFrame:
     return searchable_names() if has_records else pl.DataFrame()
 
 
-_ROWS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
+FILLERS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
     "letter_forms": lambda _: listed_letters(),
     "listed_words": lambda _: listed_words(),
     "known_choices": lambda _: known_choices(list(LIBRARIES)),
@@ -45,22 +44,15 @@ _ROWS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
 _MACROS_AFTER = {"letter_forms": "1_spelling", "vocabulary": "2_keys"}
 
 
-def follow(connection: DuckDBPyConnection, name: str) -> None:
-    """Do what is due once the table of this name has been made."""
-    if name in _ROWS:
-        append(connection, name, _ROWS[name](connection))
+def is_derived(model: SqlModel) -> bool:
+    """Whether it follows from the sources alone, so that a refresh may replace it."""
+    return model.name in FILLERS or not (model.is_declaration and model.is_published)
+
+
+def define_macros(connection: DuckDBPyConnection, name: str) -> None:
+    """Store the macros that were waiting for the table of this name."""
     if name in _MACROS_AFTER:
         connection.execute(_macros(_MACROS_AFTER[name]))
-    if name == "search_places":
-        _index_later_batches(connection)
-
-
-def _index_later_batches(connection: DuckDBPyConnection) -> None:
-    later = "select distinct batch from search_batches where batch > 0 order by batch"
-    for (batch,) in connection.execute(later).fetchall():
-        connection.execute("set variable search_batch = ?", [batch])
-        connection.execute(load_models()["search_places"].addition())
-        connection.execute("reset variable search_batch")
 
 
 def store_search(connection: DuckDBPyConnection) -> None:

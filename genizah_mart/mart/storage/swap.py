@@ -95,4 +95,4 @@ def _keep(mart: Path, live: BinaryIO, path: Path) -> None:
 def _copy(live: BinaryIO, path: Path) -> None:
     live.seek(0)
     with path.open("wb") as copy:
-        shutil.copyfileobj(live, copy, 1 << 22)
+        shutil.copyfileobj(live, copy, 1 << 18)

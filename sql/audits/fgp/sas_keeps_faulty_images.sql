@@ -1,5 +1,6 @@
 -- Images with a missing or duplicate id or a negative size, which sas keeps.
 -- Warns.
+-- Says: On line {line}: {fault}
 select
     problems.line,  -- The line of the images file.
     problems.fault  -- What is wrong with it.

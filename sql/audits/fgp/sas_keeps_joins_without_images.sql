@@ -1,5 +1,6 @@
 -- Joins to classmarks that have no image, which sas keeps and which shift its merges.
 -- Warns.
+-- Says: On line {line}: {reason}
 select
     members.line,   -- The line of the joins file.
     members.reason  -- Why the classmark has no image.

@@ -1,5 +1,6 @@
 -- The records whose own words give, correct or cast doubt on their years. One row per record.
 -- Not published.
+-- Made in parts.
 -- Filled from stg_records.
 -- Filled from raw_sources.
 create table checked_dates (

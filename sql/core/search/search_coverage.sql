@@ -16,6 +16,6 @@ select
     texts.kind,
     texts.n_characters
 from covered
-join search_texts as texts on covered.kind = texts.kind and covered.id = texts.id
+join text_numbers as texts on covered.kind = texts.kind and covered.id = texts.id
 join search_fragments as listed on covered.fragment_id = listed.fragment_id
 order by texts.text_number, listed.fragment_number

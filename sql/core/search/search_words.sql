@@ -1,14 +1,7 @@
 -- The words of the index, under all that a typed word may share with them. One row per word and look-up.
+-- Made in parts.
 with words as materialized (
-    select
-        word_number,
-        spelling,
-        fold_rules(spelling) as folded,
-        -- A name has a capital nearly always, and an English word has no diacritics.
-        regexp_full_match(spelling, '[a-z]+')
-            and sum(if(word = lower(word), n_places, 0)) > 0.05 * sum(n_places) as is_ordinary
-    from spelled_words
-    group by word_number, spelling
+    select *, fold_rules(spelling) as folded from numbered_words where segment = getvariable('part')
 ),
 
 keyed as (
@@ -17,7 +10,7 @@ keyed as (
 
 listed as materialized (
     select
-        word_number, spelling, folded, is_ordinary,
+        word_number, spelling, folded, is_ordinary, segment,
         unnest(list_distinct(fold_lookups(spelling, folded, word_key, not is_ordinary))) as lookup
     from keyed
 )
@@ -28,6 +21,7 @@ select
     word_number,  -- Its number in search_places.
     spelling,     -- The word, in lower case and without points or brackets.
     case when starts_with(lookup, '#') then folded end as in_hebrew,  -- The word in Hebrew letters, if the look-up is their consonants.
-    is_ordinary   -- Whether it is taken for an English word, which has no form in Hebrew letters.
+    is_ordinary,  -- Whether it is taken for an English word, which has no form in Hebrew letters.
+    segment       -- The first segment of search_texts that has the word.
 from listed
 order by initials, lookup, word_number

@@ -1,9 +1,14 @@
--- The words that the texts have. One row per way of writing one and way of reading that.
+-- The words that the texts have. One row per segment, way of writing a word and way of reading that.
 -- Not published.
+-- Made in parts.
 -- No word has a space, and splitting at those is much quicker than finding the words.
 with chunks as materialized (
     select chunk, count(*) as n_places
-    from (select unnest(string_split(replace(text, chr(10), ' '), ' ')) as chunk from search_texts) as split
+    from (
+        select unnest(string_split(replace(text, chr(10), ' '), ' ')) as chunk
+        from search_texts
+        where segment = getvariable('part')
+    ) as split
     group by chunk
 ),
 
@@ -33,9 +38,8 @@ spelled as materialized (
     select distinct word, fold_spelling(reading) as spelling, n_places from readings
 )
 
--- A Hebrew or Arabic word is numbered beside its forms with prefixes, since a search asks for them together.
 select
-    word, spelling, n_places,
-    (dense_rank() over (order by ltrim(spelling, 'אבדהוכלמפשابدهوكلمفش'), spelling))::integer as word_number
+    getvariable('part')::integer as segment, word, spelling, n_places,
+    if(word = lower(word), n_places, 0) as n_lower_case
 from spelled
 where spelling <> ''

@@ -1,5 +1,6 @@
 -- What the passage reader finds in the records. One row per record and run of text.
 -- Not published.
+-- Made in parts.
 -- Filled from records.
 -- Filled from record_items.
 create table cited_passages (

@@ -1,4 +1,4 @@
--- The words in which records may cite passages. One row per record, or per item if it has any.
+-- The words in which one source's records may cite passages. One row per record, or per item if it has any.
 select
     r.record_id,
     coalesce(items.item_number, 0) as item_number,
@@ -9,3 +9,4 @@ select
     ) as text
 from records as r
 left join record_items as items on r.record_id = items.record_id
+where r.source = getvariable('part')

@@ -1,4 +1,6 @@
 -- The records of every kind of source, in one shape. One row per record.
+-- View.
+-- Made in parts.
 with catalogued as (
     select
         * exclude (stated_leaf_width_cm),

@@ -29,3 +29,4 @@ select
 from raw_table_rows as raw
 join stg_table_images as images on raw.source_name = images.source_name and raw.line = images.line
 group by all
+order by raw.source_name, min(raw.line)

@@ -13,11 +13,11 @@ from genizah_mart.mart.graph.build import (
     objects,
     our_objects,
     rebuild_search,
-    shadowed_functions,
     users_name,
 )
+from genizah_mart.mart.graph.builder import shadowed_functions
 from genizah_mart.mart.graph.models import SqlModel, load_models, macros
-from genizah_mart.mart.graph.steps import follow
+from genizah_mart.mart.graph.steps import define_macros
 from genizah_mart.mart.storage.snapshot import SAFE_CONFIG
 from genizah_mart.support.progress import log
 
@@ -53,7 +53,7 @@ def _todays_columns() -> dict[str, dict[str, str]]:
         empty.execute(macros())
         for model in load_models().values():
             empty.execute(model.creation())
-            follow(empty, model.name)
+            define_macros(empty, model.name)
         return {
             name: _columns(empty, name)
             for name, model in load_models().items()
