@@ -5,6 +5,7 @@ import os
 import threading
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from logging.handlers import BufferingHandler
 from pathlib import Path
@@ -35,12 +36,14 @@ def parsed_sources(
     """A source from the cache repeats its reader's warnings."""
     log.info("Reading %s", ", ".join(str(source.path) for source in sources))
     found, unread = {}, {}
-    for n, source in enumerate(sources):
-        if parsed := cache.get(*_entry(source, checksums[n]), _Parsed):
+    with ThreadPoolExecutor() as threads:
+        stored = threads.map(lambda *each: cache.get(*_entry(*each), _Parsed), sources, checksums)
+    for n, parsed in enumerate(stored):
+        if parsed:
             _repeat(parsed)
             found[n] = parsed.read
         else:
-            unread[n] = source
+            unread[n] = sources[n]
     for n, parsed in _side_by_side(unread):
         found[n] = parsed.read
         # Photographs have a cache of their own, by file. And a file may change while it is read.

@@ -1,6 +1,6 @@
 """Run the models and their audits on a connection."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.mart.frames import append
 from genizah_mart.mart.graph.audits import bad_rows, report
 from genizah_mart.mart.graph.builder import Builder, shadowed_functions
+from genizah_mart.mart.graph.digests import surveying
 from genizah_mart.mart.graph.models import load_audits, load_models, macros
 from genizah_mart.mart.graph.parse_cache import cached
 from genizah_mart.mart.graph.steps import is_derived, store_search
@@ -38,21 +39,22 @@ def build(
     """
     is_large = sum(rows.height for rows in raw.values()) >= WORTH_A_CACHE_ROWS
     builder = Builder(connection, cache if is_large else None)
-    _drop_derived(connection, builder.survey)
+    _drop_derived(connection, spared := builder.unaltered())
     existing = objects(connection)
     audits = [(audit, audit.reads | _AUDITS_NEED) for audit in load_audits()]
     pending = set(load_models())
     connection.execute(macros())
     connection.execute(query_text("mart/begin_build"))
-    for model in track(load_models().values(), "Deriving tables"):
-        if is_derived(model) or model.name not in existing:
-            builder.settle(model, raw.pop(model.name, None))
-        # An audit runs as soon as it can, so that hopeless input is refused before the long steps.
-        pending.remove(model.name)
-        for audit, needs in audits:
-            if model.name in needs and not needs & pending:
-                found = builder.recall(audit, partial(bad_rows, connection, audit))
-                report(connection, audit, derivation, *found)
+    with surveying(connection, spared) as builder.surveyed:
+        for model in track(load_models().values(), "Deriving tables"):
+            if is_derived(model) or model.name not in existing:
+                builder.settle(model, raw.pop(model.name, None))
+            # An audit runs as soon as it can, so that hopeless input is refused early.
+            pending.remove(model.name)
+            for audit, needs in audits:
+                if model.name in needs and not needs & pending:
+                    found = builder.recall(audit, partial(bad_rows, connection, audit))
+                    report(connection, audit, derivation, *found)
     store_search(connection)
     describe(connection, kept=existing.keys() - builder.made)
     connection.execute("commit")
@@ -115,7 +117,7 @@ def _keep_users_columns(connection: DuckDBPyConnection) -> None:
         )
 
 
-def _drop_derived(connection: DuckDBPyConnection, spared: Callable[[], set[str]] = set) -> None:
+def _drop_derived(connection: DuckDBPyConnection, spared: Collection[str] = ()) -> None:
     existing, ours = objects(connection), our_objects(connection)
     for name, model in load_models().items():
         if name in existing and name not in ours and model.is_published and model.layer != "store":
@@ -125,9 +127,9 @@ def _drop_derived(connection: DuckDBPyConnection, spared: Callable[[], set[str]]
             )
     if ours:
         _keep_users_columns(connection)
-        for name in sorted(ours.keys() & existing.keys() - spared()):
-            if ours[name]:
-                connection.execute(f"drop {existing[name]} {name}")
+    for name, is_ours_to_replace in ours.items():
+        if is_ours_to_replace and name in existing and name not in spared:
+            connection.execute(f"drop {existing[name]} {name}")
     # Only a checkpoint frees their space for the new tables.
     connection.execute("checkpoint mart")
 

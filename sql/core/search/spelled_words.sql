@@ -40,6 +40,7 @@ spelled as materialized (
 
 select
     getvariable('part')::integer as segment, word, spelling, n_places,
-    if(word = lower(word), n_places, 0) as n_lower_case
+    if(word = lower(word), n_places, 0) as n_lower_case,
+    ltrim(spelling, 'אבדהוכלמפשابدهوكلمفش') as without_prefixes
 from spelled
 where spelling <> ''

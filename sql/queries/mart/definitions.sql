@@ -1,7 +1,6 @@
--- All that there is to a derived table besides its rows. One row per table.
+-- All that there is to a table of the mart besides its rows. One row per table.
 select t.table_name, t.sql, t.index_count, t.comment, list(c.comment order by c.column_index)
 from duckdb_tables() as t
 join duckdb_columns() as c on t.table_oid = c.table_oid
 where t.database_name = 'mart' and t.schema_name = 'main'
-    and t.table_name in (select table_name from data_dictionary where is_derived)
 group by t.table_name, t.sql, t.index_count, t.comment

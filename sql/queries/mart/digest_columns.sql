@@ -1,4 +1,4 @@
--- What tells each column of the table $1 from any other, as digest.sql does its rows. One row.
+-- What tells each column of the table $1 from any other, as digest_rows.sql does its rows. One row.
 -- Each value counts with its place, so columns that are as they were also stand side by side as they did.
 select sum(hash(hash(digested_place, case
     when typeof(columns(* exclude (digested_place))) like 'VARCHAR%'
