@@ -88,7 +88,7 @@ def test_a_click_anywhere_selects_a_join_which_a_link_then_opens(page, serve, sm
     settle(page, "in the record of T-S Misc.1.1")
     for row, box in (2, 11), (1, 10):
         click_row(page, row)
-        settle(page, f"in the record of T-S Misc.{box}.1, about T-S Misc.{box}.2")
+        settle(page, f"in the record of T-S Misc.{box}.1 ·")
     page.reload()
     settle(page, "Belongs with T-S Misc.10.2")
     page.get_by_label("With the fragment").fill("ts misc 7.2")
