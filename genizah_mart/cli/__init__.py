@@ -1,5 +1,7 @@
 """The `genizah-mart` command. Each command imports its work when it runs, to start quickly."""
 
+import atexit
+import gc
 import logging
 import sys
 
@@ -66,6 +68,9 @@ class _Formatter(logging.Formatter):
 
 def main() -> None:
     """Run a command. A problem that the user can fix is a message and exit code 1."""
+    # Searching the imports' objects for garbage, as they load and at exit, takes up to 0.3 s.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     use_unicode_streams()
     handler = logging.StreamHandler()
     handler.setFormatter(_Formatter())
