@@ -5,7 +5,7 @@ the last refresh, and a table that has those rows is left alone. So a table that
 changes nothing downstream, and one that was edited by hand, or restored, is made again.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from functools import partial
 from typing import Any
@@ -142,7 +142,7 @@ class Builder:
     def _found(self, name: str) -> Digests | None:
         return self.surveyed[name].result() if name in self.surveyed else None
 
-    def _parts(self, model: SqlModel) -> list[Part]:
+    def _parts(self, model: SqlModel) -> Sequence[Part]:
         divided = (
             filter(part_column, model.reads & load_models().keys()) if model.is_in_parts else ()
         )

@@ -107,7 +107,7 @@ def _read_model(path: Path, layer: str, outline: dict[str, Any]) -> SqlModel:
     wording = header.pop().removeprefix(_SAYS) if header[-1].startswith(_SAYS) else ""
     description = " ".join(line for line in header if line not in (marker, NOT_PUBLISHED, IN_PARTS))
     is_published = layer in _PUBLISHED_LAYERS and NOT_PUBLISHED not in header
-    parsed = outline | {"reads": set(outline["reads"])}
+    parsed: dict[str, Any] = outline | {"reads": set(outline["reads"])}
     marks = marker, is_published, IN_PARTS in header, wording
     return SqlModel(path.stem, layer, path, sql, description, *marks, **parsed)
 
