@@ -1,5 +1,6 @@
 """The lists of words and books in this folder."""
 
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -49,6 +50,11 @@ def book_names() -> list[BookName]:
             book, chapters, *others = line.split(", ")
             names += [BookName(corpus, book, int(chapters), name) for name in (book, *others)]
     return names
+
+
+@cache
+def other_titles() -> dict[str, str]:
+    return dict(line.split(" = ") for line in _lines("titles"))
 
 
 def _lines(name: str) -> list[str]:
