@@ -41,7 +41,7 @@ class PublicFile(NamedTuple):
     file: str
     url: str
     sha256: str | None
-    check: Callable[["ReceivedFile"], None]
+    check: Callable[["ReceivedFile"], None] = lambda _: None
 
 
 class ReceivedFile(NamedTuple):
@@ -142,6 +142,17 @@ DOWNLOADS = (
         None,
         partial(check_table, column="iiif_url"),
     ),
+    PublicFile(
+        "WORKS",
+        "works",
+        "The library of works",
+        "Sefaria and each version's editors",
+        "under each version's own licence, which the table works gives",
+        "works",  # A folder, like the address.
+        "https://raw.githubusercontent.com/Sefaria/Sefaria-Export-Archive/"
+        "3f1013631fdfe452e953a93a2c5f921319e394ed/json",
+        None,
+    ),
 )
 
 
@@ -156,7 +167,7 @@ def fetch(folder: Path, *, old_will_do: bool = False) -> list[Path]:
         targets.append(target := folder / source.file)
         log.info("%s: %s, %s", source.name, source.credit, _terms(source.licence))
         try:
-            _download(source, target)
+            (_download_works if source.kind == "works" else _download)(source, target)
         except GenizahError as error:
             failures.append(str(error))
         else:
@@ -186,6 +197,12 @@ def _pgp_fragments(documents: PublicFile, folder: Path) -> list[Path]:
     except GenizahError as error:
         log.warning("%s Without it, a few of PGP's fragments lack their manifests.", error)
     return [target] if target.is_file() else []
+
+
+def _download_works(source: PublicFile, target: Path) -> None:
+    from genizah_mart.sources.works.download import download_library
+
+    download_library(source.url, target)
 
 
 def _mirrored(source: PublicFile) -> PublicFile:

@@ -75,9 +75,11 @@ class Client:
         self._failures: Counter[str] = Counter()
         self._adapter = _PinnedAdapter()
 
-    def get(self, link: Address, most_bytes: int) -> Reply:
+    def get(
+        self, link: Address, most_bytes: int, headers: Mapping[str, str] | None = None
+    ) -> Reply:
         """A reply's whole body. Every failure is a FetchError."""
-        return Reply(*self.stream(link, partial(_read, most_bytes=most_bytes)))
+        return Reply(*self.stream(link, partial(_read, most_bytes=most_bytes), headers))
 
     def stream(
         self,

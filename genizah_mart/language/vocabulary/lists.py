@@ -54,7 +54,9 @@ def book_names() -> list[BookName]:
 
 @cache
 def other_titles() -> dict[str, str]:
-    return dict(line.split(" = ") for line in _lines("titles"))
+    """The name that each title stands for, by the title in small letters."""
+    pairs = (line.split(" = ") for line in _lines("titles"))
+    return {title.lower(): name for title, name in pairs}
 
 
 def _lines(name: str) -> list[str]:

@@ -1,6 +1,7 @@
 """The work that a title means: `Mishnah Bava Kamma` is `Mishnah Bava Qamma`."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -14,7 +15,12 @@ _ONKELOS = r"On[kq]elos|אונקלוס"
 _TRANSLATION = re.compile(
     rf"(?:Aramaic |Saadia'?s? )?(?:Targum|Tafs[iī]r|תרגום|תפסיר|{_ONKELOS})\b", re.IGNORECASE
 )
-_ALFASI = re.compile(r"(?:Rif|Alfasi|רי[\"״]ף),? (?:on )?(.+)", re.IGNORECASE)
+_ALFASI = re.compile(r"^(?:Rif|Alfasi|רי[\"״]ף),? (?:on )?", re.IGNORECASE)
+# Words that a title can do without, and what it says of its edition.
+_EXTRAS = re.compile(
+    r"^(?:תלמוד (?=בבלי)|Talmud (?=Bavli)|משנה תורה,? (?=הלכות))|מסכת "
+    r"| ?(?:\(.*\)|[,;] (?:eds?\.|edited|MS) .*| [-–—] .*)$"
+)
 _LONGEST_BOOK = 3
 
 
@@ -27,51 +33,48 @@ class WorkName(NamedTuple):
     translates: str | None = None
 
 
-def name_works(titles: list[str], by_folio: list[bool]) -> list[WorkName]:
-    """A tractate's name alone means the Talmud if it is numbered `by_folio`, or else the Mishnah.
-
-    A title that means no listed book is kept as it is.
+def name_works(titles: Sequence[Sequence[str]], by_folio: Sequence[bool]) -> list[WorkName]:
+    """The work that each row of titles means: the first that names a listed book, or else the
+    first as it is. A tractate's name alone means the Talmud if it goes `by_folio`, or the Mishnah.
     """
-    titles = [_respelt(title) for title in titles]
-    readings = [_readings(title) for title in titles]
-    asked = pl.Series(list({name for each in readings for _, name in each}), dtype=pl.String)
+    readings = [[each for title in row for each in _readings(title)] for row in titles]
+    asked = pl.Series(list({name for row in readings for _, name in row}), dtype=pl.String)
     keys = dict(zip(asked, text_keys(asked).list.join(" "), strict=True))
     return [
-        _named(title, [(before, _books().get(keys[name], {})) for before, name in each], is_folio)
-        for title, each, is_folio in zip(titles, readings, by_folio, strict=True)
+        _listed([(before, _books().get(keys[name], {})) for before, name in row], is_folio)
+        or WorkName(_ALFASI.sub("Alfasi ", " ".join(first.split())))
+        for (first, *_), row, is_folio in zip(titles, readings, by_folio, strict=True)
     ]
-
-
-def _respelt(title: str) -> str:
-    title = " ".join(title.replace("_", " ").split())
-    title = other_titles().get(title, title)
-    return re.sub(r"^משנה (?!תורה)", "Mishnah ", title.replace("מסכת ", ""))
 
 
 def _readings(title: str) -> list[tuple[str, str]]:
     """The ways to part a title into what comes before a book's name, and that name."""
-    if alfasi := _ALFASI.fullmatch(title):
-        return [("Alfasi", alfasi[1])]
-    if not _TRANSLATION.match(title):
-        return [("", title)]
-    words = title.split()
-    starts = range(max(1, len(words) - _LONGEST_BOOK), len(words))
-    return [(" ".join(words[:start]), " ".join(words[start:])) for start in starts]
+    title = _EXTRAS.sub("", " ".join(title.replace("_", " ").split()))
+    if alfasi := _ALFASI.match(title):
+        partings = [("Alfasi", title[alfasi.end() :])]
+    elif _TRANSLATION.match(title):
+        words = title.split()
+        starts = range(max(1, len(words) - _LONGEST_BOOK), len(words))
+        partings = [(" ".join(words[:start]), " ".join(words[start:])) for start in starts]
+    else:
+        partings = [("", title)]
+    return [(before, other_titles().get(name.lower(), name)) for before, name in partings]
 
 
-def _named(title: str, readings: list[tuple[str, dict[str, str]]], is_folio: bool) -> WorkName:
+def _listed(readings: list[tuple[str, dict[str, str]]], is_folio: bool) -> WorkName | None:
     for before, books in readings:
-        if before == "Alfasi" and "Mishnah" in books:
-            return WorkName(f"Alfasi {books['Mishnah']}")
-        if before and (book := books.get("Bible")):
+        if before == "Alfasi":
+            if "Mishnah" in books:
+                return WorkName(f"Alfasi {books['Mishnah']}")
+        elif before and (book := books.get("Bible")):
             before = "Onkelos" if re.search(_ONKELOS, before, re.IGNORECASE) else before
             return WorkName(f"{before} {book}", "Bible", book, translates=book)
-        if not before and books:
+        elif not before and books:
             usual = "Babylonian Talmud" if is_folio else "Mishnah"
-            corpus = next(iter(books)) if "Bible" in books or usual not in books else usual
+            corpus = next(each for each in ("Bible", usual, *books) if each in books)
             book = books[corpus]
             return WorkName(book if corpus == "Bible" else f"{corpus} {book}", corpus, book)
-    return WorkName(title)
+    return None
 
 
 @cache

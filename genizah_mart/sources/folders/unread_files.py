@@ -1,22 +1,25 @@
 """Files of a source's folder or archive that its reader does not know, each with a remedy."""
 
+from collections.abc import Sequence
 from pathlib import Path, PurePosixPath
 
 import polars as pl
 
 from genizah_mart.settings import Source
-from genizah_mart.sources.raw import RawTables, Refusal
+from genizah_mart.sources.raw import Problem, RawTables, Refusal
 from genizah_mart.support.files import IMAGE_SUFFIXES
 
 _SUFFIXES = {
     "tei": (".xml", ".tei"),
     "transcriptions": (".txt", "_transcription.html"),
     "photographs": IMAGE_SUFFIXES,
+    "works": (".json", ".txt"),
 }
 _REMEDIES = {
     "tei": "Save its records as TEI in an .xml file",
     "transcriptions": "Save or export each side as plain text, like `T-S 13J5.3 recto.txt`",
     "photographs": "Save it as JPEG, PNG or TIFF",
+    "works": "Save or export the edition as plain text, in a .txt file",
 }
 _ARCHIVES = (".zip", ".tar", ".gz", ".tgz", ".xz", ".bz2", ".7z", ".rar")
 
@@ -43,7 +46,7 @@ def refuse_unread(source: Source, name: str) -> Refusal:
     return Refusal(source.kind, name, None, reason, None)
 
 
-def first_of(refusals: list[Refusal]) -> str:
+def first_of(refusals: Sequence[Problem]) -> str:
     """A sentence to add to the error for a source that has nothing to read."""
     return "".join(f" It has {each.file}: {each.reason}" for each in refusals[:1])
 

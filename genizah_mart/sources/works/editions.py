@@ -5,8 +5,9 @@ from itertools import pairwise
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from genizah_mart.sources.works.cleaning import LETTERS
-from genizah_mart.sources.works.versions import NoWorkError, Segment, Version
+from genizah_mart.sources.pgp.editions import tidy
+from genizah_mart.sources.works.cleaning import HAS_LETTERS
+from genizah_mart.sources.works.versions import Numbering, Segment, Version
 
 _KEYS = {
     **{"work": "title", "title": "title", "version": "version", "edition": "version"},
@@ -14,8 +15,6 @@ _KEYS = {
     **{"source": "url", "url": "url", "translates": "translates"},
 }
 _HEADER = re.compile(rf"#* ?({'|'.join(_KEYS)})(?: ?:|(?<=by) ) ?(.+)", re.IGNORECASE)
-_HAS_LETTERS = re.compile(f"[{LETTERS}\ufb1d-\ufdff\ufe70-\ufefc]")
-_DIRECTIONS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
 _LONGEST_TITLE = 6
 _LONGEST_SKIP = 5
 
@@ -54,31 +53,31 @@ class _Line(NamedTuple):
     is_folio: bool = False
 
 
-def read_edition(name: str, text: str) -> tuple[Version, list[int]]:
-    """The work, and the numbers of any lines that stand before its first chapter or verse."""
+def read_edition(name: str, text: str) -> tuple[Version, list[tuple[int, str]]]:
+    """The work, and any lines that stand before its first number, each with its own in the file."""
     about, lines = _header(_lines(text))
-    if not any(_HAS_LETTERS.search(line.text) for line in lines):
-        raise NoWorkError(
-            "The file has no text in Hebrew or Arabic letters. Save the edition as UTF-8 text, or"
-            " move the file out of the source."
-        )
-    first = next((i for i, line in enumerate(lines) if line.place), None)
-    titles = [about.pop("title")] if "title" in about else [PurePosixPath(name).stem]
+    first = next((position for position, line in enumerate(lines) if line.place), None)
+    by_verse_or_folio: Numbering = "folio" if any(line.is_folio for line in lines) else "verse"
+    titles = filter(None, [about.get("first_line"), PurePosixPath(name).stem])
     version = Version(
-        titles=(*filter(None, [about.pop("first_line", None)]), *titles),
+        titles=(about["title"],) if "title" in about else tuple(titles),
         segments=_unnumbered(lines) if first is None else _numbered(lines[first:]),
+        version=about.get("version"),
+        licence=about.get("licence"),
+        editor=about.get("editor"),
+        url=about.get("url"),
+        translates=about.get("translates"),
         is_own_edition=True,
-        is_by_folio=any(line.is_folio for line in lines),
-        is_numbered=first is not None,
+        numbering="none" if first is None else by_verse_or_folio,
     )
-    before = [line.number for line in lines[: first or 0] if _HAS_LETTERS.search(line.text)]
-    return version._replace(**about), before  # type: ignore[arg-type]
+    before = [line for line in lines[: first or 0] if HAS_LETTERS.search(line.text)]
+    return version, [(line.number, line.text) for line in before]
 
 
 def _lines(text: str) -> list[_Line]:
     lines, place = [], (1, 0)
     for number, written in enumerate(text.splitlines(), 1):
-        line = _line(number, " ".join(_DIRECTIONS.sub("", written).split()), place)
+        line = _line(number, tidy(written), place)
         lines.append(line)
         place = line.place or place
     return lines
@@ -123,23 +122,22 @@ def _header(lines: list[_Line]) -> tuple[dict[str, str], list[_Line]]:
             about[_KEYS[match[1].lower()]] = match[2]
         elif line.text and not about and _is_title(line, lines[position + 1 :]):
             about["first_line"] = line.text.strip("# ")
-        elif _HAS_LETTERS.search(line.text):
+        elif HAS_LETTERS.search(line.text):
             break
     else:
         return about, []
-    if "title" in about:
-        about.pop("first_line", None)
     return about, lines[position:]
 
 
 def _is_title(line: _Line, rest: list[_Line]) -> bool:
     """A title in Hebrew letters is short, and is set apart from the text."""
-    if line.text.startswith("#") or not _HAS_LETTERS.search(line.text):
+    if line.text.startswith("#") or not HAS_LETTERS.search(line.text):
         return True
-    if len(rest) < 2 or len(line.text.split()) > _LONGEST_TITLE:
-        return bool(rest and rest[0].place) and len(line.text.split()) <= _LONGEST_TITLE
+    written = [each for each in rest if each.text]
+    if not written or len(line.text.split()) > _LONGEST_TITLE:
+        return False
     is_apart = not rest[0].text and not _is_double_spaced(rest)
-    return is_apart or any(each.place or _HEADER.match(each.text) for each in rest[:2])
+    return is_apart or bool(written[0].place or _HEADER.match(written[0].text))
 
 
 def _is_double_spaced(lines: list[_Line]) -> bool:
@@ -154,7 +152,7 @@ def _numbered(lines: list[_Line]) -> list[Segment]:
         if line.place:
             chapter, verse = line.place
             is_counted = verse == 0
-        if _HAS_LETTERS.search(line.text):
+        if HAS_LETTERS.search(line.text):
             verse += is_counted
             segments.append((chapter, verse, line.text))
     return segments
@@ -165,7 +163,7 @@ def _unnumbered(lines: list[_Line]) -> list[Segment]:
     segments: list[Segment] = []
     chapter, verse, has_chapters = 1, 0, not _is_double_spaced(lines)
     for line in lines:
-        if _HAS_LETTERS.search(line.text):
+        if HAS_LETTERS.search(line.text):
             segments.append((chapter, verse := verse + 1, line.text))
         elif not line.text and verse and has_chapters:
             chapter, verse = chapter + 1, 0

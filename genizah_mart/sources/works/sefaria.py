@@ -1,23 +1,25 @@
 """One file of Sefaria's export: one version of a work, as JSON."""
 
-import json
+import codecs
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
+import msgspec
+
 from genizah_mart.sources.works.versions import NoWorkError, Segment, Version
 
 MERGED = "merged"
-# Sefaria's `he` stands for the script. A version in another language says so apart, or in its
-# title, as `[yi]` does. These are Hebrew, Aramaic and Judaeo-Arabic.
-_LANGUAGES = {"he", "arc", "tmr", "jpa", "jrb", "ar"}
+# Hebrew, Aramaic and Judaeo-Arabic. Sefaria's `he` stands for the script, so a translation into
+# Yiddish says so under another key, or in its title: `[yi]`.
+_LANGUAGES = {"he", "arc", "tmr", "jpa", "jrb"}
 _TAGGED = re.compile(r"\[([A-Za-z]{2,3})\]$")
 
 
 def read_sefaria(data: bytes) -> list[Version]:
     """The file's work or, if it is complex, each of its parts, named as Sefaria cites them."""
-    file = parse(data)
+    file = _parsed(data)
     version = _text(file.get("versionTitle"))
     tag = _TAGGED.search(version or "")
     for language in file.get("language"), file.get("actualLanguage"), tag and tag[1]:
@@ -26,6 +28,8 @@ def read_sefaria(data: bytes) -> list[Version]:
                 f"This version of {file['title']} is in the language '{language}', and is left"
                 " out. Give one in Hebrew, Aramaic or Judaeo-Arabic."
             )
+    levels = file.get("sectionNames")
+    is_by_folio = isinstance(levels, list) and levels[:1] == ["Daf"]
     about = Version(
         titles=(),
         segments=[],
@@ -33,24 +37,27 @@ def read_sefaria(data: bytes) -> list[Version]:
         licence=_licence(file),
         url=_text(file.get("versionSource")),
         priority=-1 if version == MERGED else _priority(file),
-        is_by_folio=str(file.get("sectionNames")).startswith("['Daf'"),
+        numbering="folio" if is_by_folio else "verse",
     )
-    return [
-        about._replace(titles=(title,), segments=list(_segments(text, about.is_by_folio)))
-        for title, text in _parts(file["title"], file["text"])
-    ]
+    try:
+        return [
+            about._replace(titles=(title,), segments=list(_segments(text, is_by_folio)))
+            for title, text in _parts(file["title"], file["text"])
+        ]
+    except RecursionError as error:
+        raise NoWorkError("The text is nested too deeply. Download it again.") from error
 
 
-def parse(data: bytes) -> dict[str, Any]:
+def _parsed(data: bytes) -> dict[str, Any]:
     """The file's keys, which include a title and a text."""
     try:
-        file = json.loads(data)
-    except json.JSONDecodeError as error:
-        raise NoWorkError(
-            f"The file is not whole JSON ({error.msg}). Download it again.", error.lineno
-        ) from error
+        file = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8))
     except (ValueError, RecursionError) as error:
-        raise NoWorkError("The file cannot be read as JSON. Download it again.") from error
+        place = re.search(r"\(byte (\d+)\)", str(error))
+        raise NoWorkError(
+            f"The file is not whole JSON in UTF-8 ({error}). Download it again.",
+            data.count(b"\n", 0, int(place[1]) if place else None) + 1,
+        ) from error
     if not (isinstance(file, dict) and _text(file.get("title")) and "text" in file):
         raise NoWorkError(
             "The file lacks a work's `title` and `text`, as Sefaria's schemas and indexes do. Give"

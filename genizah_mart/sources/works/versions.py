@@ -1,9 +1,12 @@
 """What either reader makes of a file."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
+
+MAX_FILE_BYTES = 64 * 2**20
 
 # A chapter, a verse, and some or all of the verse's text, as the file has it.
 Segment = tuple[int, int, str]
+Numbering = Literal["verse", "folio", "none"]
 
 
 class Version(NamedTuple):
@@ -18,8 +21,7 @@ class Version(NamedTuple):
     translates: str | None = None
     priority: float = 0
     is_own_edition: bool = False
-    is_by_folio: bool = False
-    is_numbered: bool = True
+    numbering: Numbering = "verse"
 
 
 class NoWorkError(ValueError):
