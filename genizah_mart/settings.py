@@ -22,8 +22,9 @@ SHORTHANDS = {
     "transcriptions": "transcriptions",
     "manifests": "iiif",
 }
-# Photographs name no source of fragments in place of the downloads: they add to any.
-SOURCE_SETTINGS = (*SHORTHANDS, "photographs", "dpi", "joins", "sources")
+# Photographs and works name no source of fragments in place of the downloads: they add to any.
+_ADDITIONS = ("photographs", "works")
+SOURCE_SETTINGS = (*SHORTHANDS, *_ADDITIONS, "dpi", "joins", "sources")
 MAPPING_SETTINGS = ("columns", "unit", "units", "extra_numbers", "extra_categories")
 _WHOLE_SOURCES = ("images", "table", "tei")
 
@@ -45,7 +46,9 @@ Split = Literal["group", "pair"]
 Unit = Literal["cm", "mm", "in"]
 # PGP's list of fragments is read with the documents that it lies beside.
 PGP_FRAGMENTS = "fragments.csv"
-Kind = Literal["tei", "pgp", "transcriptions", "table", "fgp", "iiif", "photographs", "joins"]
+Kind = Literal[
+    "tei", "pgp", "transcriptions", "table", "fgp", "iiif", "photographs", "works", "joins"
+]
 Dpi = Annotated[float, msgspec.Meta(ge=10, le=20_000)]
 _CHOICES = {"derivation": Derivation, "preset": Preset, "split": Split, "unit": Unit, "kind": Kind}
 
@@ -115,6 +118,7 @@ class Settings(_TableSettings, frozen=True, kw_only=True):
     transcriptions: tuple[Path, ...] = ()
     manifests: tuple[Path, ...] = ()
     photographs: tuple[Path, ...] = ()
+    works: tuple[Path, ...] = ()
     dpi: Dpi | None = None
     derivation: Derivation = "corrected"
     non_join_ratio: Annotated[float, msgspec.Meta(gt=0, le=1000)] = 9.0
@@ -142,6 +146,7 @@ class Settings(_TableSettings, frozen=True, kw_only=True):
                     extra["joins"], joins = joins, None
                 found.append(Source(kind=kind, path=path, **extra))  # type: ignore[arg-type]
         found += self._photograph_sources()
+        found += [Source(kind="works", path=path) for path in self.works]
         listed = {(source.kind, source.path.resolve()) for source in self.sources}
         found = [source for source in found if (source.kind, source.path.resolve()) not in listed]
         found += [*self.sources, *([Source(kind="joins", path=joins)] if joins else [])]
@@ -192,7 +197,7 @@ def load_settings(**flags: object) -> Settings:
 
 def _add_to_the_files_sources(values: dict[str, Any], given: dict[str, Any]) -> None:
     """These flags displace neither the file's key of the same name, nor what it fetches."""
-    for key in "pgp", "transcriptions", "manifests", "photographs":
+    for key in "pgp", "transcriptions", "manifests", *_ADDITIONS:
         if key in given and (key in values or values.get("fetch")):
             kind, sources = SHORTHANDS.get(key, key), values.setdefault("sources", [])
             listed = [Path(s["path"]).resolve() for s in sources if s["kind"] == kind]
@@ -245,7 +250,7 @@ def _check_keys(place: str, keys: Iterable[str], known: Sequence[str], what: str
 
 
 def _convert(values: dict[str, Any], origin: str) -> Settings:
-    lists = (*SHORTHANDS, "photographs")
+    lists = (*SHORTHANDS, *_ADDITIONS)
     values = {name: _listed(v) if name in lists else v for name, v in values.items()}
     try:
         return msgspec.convert(values, Settings, dec_hook=lambda _, text: Path(text).expanduser())

@@ -40,6 +40,10 @@ def refresh(
         Paths,
         Option(help="A folder of photographs named by classmark, or a table of them. Repeatable."),
     ] = None,
+    works: Annotated[
+        Paths,
+        Option(help="Works in which to identify texts: Sefaria's JSON, or plain text. Repeatable."),
+    ] = None,
     dpi: Annotated[
         float | None, Option(help="The photographs' pixels to an inch of the fragment, if known.")
     ] = None,
@@ -77,6 +81,7 @@ def refresh(
         manifests=manifests,
         table=table,
         photographs=photographs,
+        works=works,
         dpi=dpi,
         cluster=cluster,
         encoding=encoding,

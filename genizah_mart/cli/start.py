@@ -41,6 +41,11 @@ fetch = true
 # [[sources]]
 # kind = "transcriptions"
 # path = "my-texts"
+
+# A folder of your own editions of works, named like "Mishnah Berakhot.txt".
+# [[sources]]
+# kind = "works"
+# path = "my-editions"
 """
 
 

@@ -44,7 +44,7 @@ def refresh(
     `saved` are the settings of genizah.toml alone, if they count.
     """
     mart, sources = settings.mart, settings.all_sources()
-    if settings.derivation == "sas" and {source.kind for source in sources} - {"fgp"}:
+    if settings.derivation == "sas" and {source.kind for source in sources} - {"fgp", "works"}:
         raise GenizahError("The sas derivation is for FGP files alone. Use --derivation corrected.")
     cache = Cache(beside(mart, "cache"))
     with locked(mart):
@@ -120,7 +120,7 @@ def _is_replaced(before: MartInfo, sources: list[Source], source_kind: str) -> b
     old = before.source_kind
     if "synthetic" in (old, source_kind):
         return old not in (source_kind, "none")
-    present = {source_kind, *(s.kind if s.kind != "tei" else "catalogue" for s in sources)}
+    present = {source_kind, "works", *(s.kind if s.kind != "tei" else "catalogue" for s in sources)}
     return old not in (*present, "mixed", "none") and not (old == "catalogue" and "pgp" in present)
 
 

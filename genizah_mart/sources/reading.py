@@ -93,9 +93,9 @@ def _names(sources: list[Source], readings: list[SourceTables]) -> list[str]:
 
 
 def _mix(kinds: set[str]) -> str:
-    """Joins, texts, manifests and photographs go with any source. Alone, they are a catalogue,
-    unless there are only photographs."""
-    if kinds - {"joins"} == {"photographs"}:
-        return "photographs"
+    """Joins, texts, manifests, photographs and works go with any source. Alone, they are a
+    catalogue, unless there are only photographs or works."""
+    if kinds <= {"joins", "photographs", "works"}:
+        return "photographs" if "photographs" in kinds else "works"
     families = {{"tei": "catalogue"}.get(kind, kind) for kind in kinds & {"tei", "table", "fgp"}}
     return "mixed" if len(families) > 1 else next(iter(families), "catalogue")

@@ -23,6 +23,7 @@ READERS = {
     "fgp": "measured.fgp:read_fgp",
     "photographs": "photographs.reader:read_photographs",
     "iiif": "manifests:read_manifests",
+    "works": "works.reader:read_works",
     "joins": "measured.joins:read_joins",
 }
 MAX_LINKS = 500_000

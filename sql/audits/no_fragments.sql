@@ -3,4 +3,4 @@
 -- Says: There are {n_fragments} fragments
 select count(*) as n_fragments
 from fragments
-having count(*) = 0 and (select source_kind from build_settings) <> 'none'
+having count(*) = 0 and (select source_kind from build_settings) not in ('none', 'works')

@@ -5,4 +5,4 @@
 select count(*) as n_join_rows
 from pairs
 where is_join
-having count(*) = 0 and (select source_kind from build_settings) <> 'none'
+having count(*) = 0 and (select source_kind from build_settings) not in ('none', 'works')

@@ -10,6 +10,8 @@ with used as (
     union all
     select distinct source_name, file, null as line from stg_photographs where problem is null and used_file is null
     union all
+    select distinct source_name, file, null as line from stg_work_versions where is_used
+    union all
     select distinct source_name, file, line
     from (
         select source_name, file, line, 'transcriptions' as kind from stg_transcriptions where refusal is null
@@ -56,7 +58,7 @@ counts as (
 select
     source_name as name,  -- Its name: as set, or else as it calls itself, or its file's.
     kind, file, is_own, credit, licence, date,
-    greatest(rows_used + rows_refused, rows_split) as rows_read,  -- Its records, rows, sides or photographs, those that the thesis's filter leaves out included.
+    greatest(rows_used + rows_refused, rows_split) as rows_read,  -- Its records, rows, sides, photographs or files of works, those that the thesis's filter leaves out included.
     rows_used,            -- Those that are in the mart.
     rows_refused          -- Those that could not be used; rejected_rows says why.
 from counts

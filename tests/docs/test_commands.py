@@ -11,7 +11,7 @@ import pytest
 import typer
 
 from genizah_mart.cli import app
-from genizah_mart.sources.downloads import DOWNLOADS
+from genizah_mart.sources import downloads
 from tests.docs.test_docs import blocks
 from tests.support import cli, rows
 
@@ -28,7 +28,10 @@ def mirror(public_data, monkeypatch):
     handler = partial(SimpleHTTPRequestHandler, directory=public_data)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever).start()
-        for source in DOWNLOADS:
+        # The library's stand-in is one archive, and not Sefaria's files.
+        mirrored = [source for source in downloads.DOWNLOADS if source.kind != "works"]
+        monkeypatch.setattr(downloads, "DOWNLOADS", mirrored)
+        for source in mirrored:
             # The repositories' archives may be packed in another way.
             copy = next(public_data.glob(source.file.replace(".tar.gz", ".tar.*")))
             url = (

@@ -33,17 +33,18 @@ class WorkName(NamedTuple):
     translates: str | None = None
 
 
-def name_works(titles: Sequence[Sequence[str]], by_folio: Sequence[bool]) -> list[WorkName]:
-    """The work that each row of titles means: the first that names a listed book, or else the
-    first as it is. A tractate's name alone means the Talmud if it goes `by_folio`, or the Mishnah.
+def name_works(titles: Sequence[str], by_folio: Sequence[bool]) -> list[WorkName]:
+    """The work that each title means. One that names no listed book is kept as it is.
+
+    A tractate's name alone means the Talmud if it is numbered `by_folio`, or else the Mishnah.
     """
-    readings = [[each for title in row for each in _readings(title)] for row in titles]
+    readings = [_readings(title) for title in titles]
     asked = pl.Series(list({name for row in readings for _, name in row}), dtype=pl.String)
     keys = dict(zip(asked, text_keys(asked).list.join(" "), strict=True))
     return [
         _listed([(before, _books().get(keys[name], {})) for before, name in row], is_folio)
-        or WorkName(_ALFASI.sub("Alfasi ", " ".join(first.split())))
-        for (first, *_), row, is_folio in zip(titles, readings, by_folio, strict=True)
+        or WorkName(_ALFASI.sub("Alfasi ", " ".join(title.split())))
+        for title, row, is_folio in zip(titles, readings, by_folio, strict=True)
     ]
 
 

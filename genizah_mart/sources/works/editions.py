@@ -58,9 +58,8 @@ def read_edition(name: str, text: str) -> tuple[Version, list[tuple[int, str]]]:
     about, lines = _header(_lines(text))
     first = next((position for position, line in enumerate(lines) if line.place), None)
     by_verse_or_folio: Numbering = "folio" if any(line.is_folio for line in lines) else "verse"
-    titles = filter(None, [about.get("first_line"), PurePosixPath(name).stem])
     version = Version(
-        titles=(about["title"],) if "title" in about else tuple(titles),
+        title=about.get("title") or PurePosixPath(name).stem,
         segments=_unnumbered(lines) if first is None else _numbered(lines[first:]),
         version=about.get("version"),
         licence=about.get("licence"),
@@ -121,7 +120,7 @@ def _header(lines: list[_Line]) -> tuple[dict[str, str], list[_Line]]:
         if match := _HEADER.fullmatch(line.text):
             about[_KEYS[match[1].lower()]] = match[2]
         elif line.text and not about and _is_title(line, lines[position + 1 :]):
-            about["first_line"] = line.text.strip("# ")
+            about["title"] = line.text.strip("# ")
         elif HAS_LETTERS.search(line.text):
             break
     else:

@@ -1,7 +1,7 @@
 """The source kind `works`: Sefaria's JSON and scholars' own editions."""
 
 import re
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 import polars as pl
@@ -118,12 +118,12 @@ def _tables(versions: list[tuple[str, Version]]) -> RawTables:
 
 def _works(versions: list[tuple[str, Version]]) -> pl.DataFrame:
     by_folio = [version.numbering == "folio" for _, version in versions]
-    names = name_works([version.titles for _, version in versions], by_folio)
+    names = name_works([version.title for _, version in versions], by_folio)
     rows = []
     for (file, version), name in zip(versions, names, strict=True):
         row = {"file": file, **version._asdict(), **name._asdict()}
         if version.translates:
-            work, corpus, book, _ = name_works([[version.translates]], [False])[0]
+            work, corpus, book, _ = name_works([version.translates], [False])[0]
             row |= {"translates": work, "corpus": corpus, "book": book}
         row["version"] = version.version or PurePosixPath(file).stem
         rows.append([row[column] for column in _SCHEMA])

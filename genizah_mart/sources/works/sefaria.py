@@ -31,7 +31,7 @@ def read_sefaria(data: bytes) -> list[Version]:
     levels = file.get("sectionNames")
     is_by_folio = isinstance(levels, list) and levels[:1] == ["Daf"]
     about = Version(
-        titles=(),
+        title="",
         segments=[],
         version=_merged_from(file) or version,
         licence=_licence(file),
@@ -41,7 +41,7 @@ def read_sefaria(data: bytes) -> list[Version]:
     )
     try:
         return [
-            about._replace(titles=(title,), segments=list(_segments(text, is_by_folio)))
+            about._replace(title=title, segments=list(_segments(text, is_by_folio)))
             for title, text in _parts(file["title"], file["text"])
         ]
     except RecursionError as error:

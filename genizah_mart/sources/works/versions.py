@@ -10,9 +10,9 @@ Numbering = Literal["verse", "folio", "none"]
 
 
 class Version(NamedTuple):
-    """One work's text in one file. `titles` are what the file may call it, the likeliest first."""
+    """One work's text in one file."""
 
-    titles: tuple[str, ...]
+    title: str
     segments: list[Segment]
     version: str | None = None
     licence: str | None = None
