@@ -17,7 +17,7 @@ _LABEL = r"(?:מתני['׳]|גמ['׳]|משנה|הלכה|גמרא):?"
 _NUMERAL = r"(?:\d+|[קר]?[ט-צ]?['\"׳״]?[א-ט]?['׳]?)"
 _POINTS: _Steps = [
     (r"[־׀׃׆]+", " "),  # Maqaf, paseq, the verse's end and the inverted nun.
-    (r"[\x{591}-\x{5C7}\x{34F}\x{64B}-\x{652}\x{FB1E}\p{Cf}]+", ""),
+    (r"[\x00-\x08\x0E-\x1F\x{591}-\x{5C7}\x{34F}\x{64B}-\x{652}\x{FB1E}\p{Cf}]+", ""),
 ]
 _MARKUP: _Steps = [
     # Where labels are bold, the same word in plain type is part of the text.

@@ -47,10 +47,11 @@ def download_library(url: str, folder: Path) -> None:
     if failed := [title for title in missing if outcomes.get(title, True)]:
         named = "; ".join(failed[:_MOST_NAMED])
         more = f"; and {len(failed) - _MOST_NAMED} more" if len(failed) > _MOST_NAMED else ""
-        cause = str(outcomes[failed[0]]).removesuffix(". Try again later").rstrip(".")
+        first = outcomes[failed[0]]
+        cause = f"{first.subject} {first.cause}." if isinstance(first, FetchError) else first
         message = (
             f"Could not download {len(failed)} of the library's {len(paths)} works: {named}{more}."
-            f" For the first: {cause}. The next fetch tries them again."
+            f" For the first: {cause} The next fetch tries them again."
         )
         if len(failed) == len(paths):
             raise GenizahError(message)
