@@ -88,7 +88,8 @@ def test_start_goes_from_an_empty_folder_to_the_dashboard(server, monkeypatch): 
     # Every line that the file offers is a true setting.
     file = Path("genizah.toml")
     file.write_text(re.sub(r"(?m)^# (?=\[|\w+ = )", "", file.read_text()))
-    assert [source.kind for source in load_settings().sources] == ["table", "transcriptions"]
+    kinds = [source.kind for source in load_settings().sources]
+    assert kinds == ["table", "transcriptions", "works"]
 
 
 def test_new_inputs_settings_and_code_are_due_but_not_an_undone_refresh(no_analyses, monkeypatch):
