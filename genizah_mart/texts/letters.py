@@ -14,7 +14,10 @@ END, GAP, SPACE, FIRST_LETTER = range(4)
 HEBREW = "אבגדהוזחטיךכלםמןנסעףפץצקרשת"
 ARABIC = "".join(IN_HEBREW)
 LATIN = "abcdefghijklmnopqrstuvwxyz"
-_SHOWN = f"\n… {HEBREW}{ARABIC}{LATIN}"
+# The signs of abbreviation, after a word and within one. They are kept only on request.
+MARKS = "׳״"
+_SHOWN = f"\n… {HEBREW}{ARABIC}{LATIN}{MARKS}"
+FIRST_MARK = _SHOWN.index(MARKS)
 # Arabic as Judaeo-Arabic writes it, so that the two scripts share their names and statistics.
 _AS_HEBREW = f"\n… {HEBREW}{''.join(IN_HEBREW.values())}{HEBREW[: len(LATIN)]}"
 
@@ -27,26 +30,27 @@ _CODES[[ord(letter) for letter in _SHOWN]] = range(len(_SHOWN))
 _POINTS = np.array([ord(letter) for letter in _SHOWN], np.uint16)
 _SEMITIC = f"א-ת{ARABIC}"
 _TEXTS_AT_ONCE = 2_000
+_TYPED_MARKS = dict.fromkeys("'`’‘׳", "׳") | dict.fromkeys('"“”״', "״")
 
 _STEPS = [
-    (r"\[\[|\]\]|['\"`׳״’‘“”⟦⟧{}/\\]+", ""),  # Erased and inserted words were seen.
+    (r"\[\[|\]\]|[⟦⟧{}/\\]+", ""),  # Erased and inserted words were seen.
     (r"\([^()\n]*\)|<[^<>\n]*>|〈[^〉\n]*〉", ""),  # Expansions, corrections and remarks.
     (r"\[[^\]\n]*\]?", "…"),
     (r"(?m)^[^\n]*\]", "…"),  # A restoration that opens with its line needs no bracket there.
     (r"\.(?: ?\.)+|[?؟]{2,}|_{2,}|-{3,}", "…"),
     (rf"([{_SEMITIC}])\.([{_SEMITIC}])", "$1…$2"),
-    (rf"[^{_SEMITIC}a-z…\n]+", " "),
+    (rf"[^{_SEMITIC}{MARKS}a-z…\n]+", " "),
     (r" ?…[… ]*…", "…"),
     (r"(?m)^ $", "…"),  # A line of figures is still a line.
     (r"(?m)^ | $", ""),
 ]
 
 
-def encode(texts: pl.Series) -> tuple[np.ndarray, np.ndarray]:
+def encode(texts: pl.Series, *, with_marks: bool = False) -> tuple[np.ndarray, np.ndarray]:
     """The codes of all the texts, and where each starts, with one start more for the end."""
     codes, lengths = [np.zeros(0, np.uint8)], [np.zeros(1, np.int64)]
     for first in range(0, len(texts), _TEXTS_AT_ONCE):
-        seen = _visible(texts.slice(first, _TEXTS_AT_ONCE))
+        seen = _visible(texts.slice(first, _TEXTS_AT_ONCE), with_marks)
         codes.append(_CODES[np.frombuffer("".join(seen).encode("utf-16-le"), np.uint16)])
         lengths.append(seen.str.len_chars().to_numpy())
     return np.concatenate(codes), np.concatenate(lengths).cumsum()
@@ -60,9 +64,10 @@ def decode(codes: np.ndarray) -> str:
     return _POINTS[codes].tobytes().decode("utf-16-le")
 
 
-def _visible(texts: pl.Series) -> pl.Series:
+def _visible(texts: pl.Series, with_marks: bool) -> pl.Series:
     texts = texts.fill_null("").str.normalize("NFC").str.to_lowercase()
-    texts = texts.str.replace_many(letter_forms() | {"…": "..."})
+    marks = _TYPED_MARKS if with_marks else dict.fromkeys(_TYPED_MARKS, "")
+    texts = texts.str.replace_many(letter_forms() | marks | {"…": "..."})
     # Among Hebrew or Arabic, Latin letters are the editor's notes, which may name classmarks.
     is_latin = texts.str.len_bytes() < 1.1 * texts.str.len_chars()
     is_latin &= ~texts.str.contains(f"[{_SEMITIC}]{{2}}")

@@ -1,0 +1,211 @@
+"""Which of a side's alignments to believe, and how firmly.
+
+The strongest is taken first, and claims its letters. An alignment that has lost half of its
+evidence to such claims is only a parallel passage, and is dropped.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.texts.identifying.library import WorkIndex
+from genizah_mart.texts.matching.alignment import LONG_ADDITION, Matches
+from genizah_mart.texts.matching.chains import LEAST_LETTERS
+from genizah_mart.texts.writing import Writing
+
+# All in natural logarithms of odds. Evidence must pass the log of the library's size by _MARGIN,
+# and by more if it is a small part of its side.
+_MARGIN, _SMALL_PART = 5.0, 3.0
+# A later work is taken for an earlier one that it quotes, unless it fits far better (by _QUOTING
+# and a share of its evidence), or has letters of its own (worth _OWN and a share, up to a limit).
+_QUOTING, _QUOTING_SHARE = 4.0, 0.25
+_OWN, _OWN_SHARE, _MOST_OWN = 8.0, 0.2, 50.0
+# Letters are not independent, so evidence is divided by this before it is read as odds.
+_TEMPERATURE = 2.5
+_CLAIMED_COST = 0.5
+
+
+class Choice(NamedTuple):
+    """For each letter of the sides, the band that `owns` it or -1, its place, and if it is paired.
+
+    For each band, the `evidence` for it and the chance that it is right. Both are 0 unless chosen.
+    """
+
+    owners: np.ndarray
+    places: np.ndarray
+    is_paired: np.ndarray
+    evidence: np.ndarray
+    scores: np.ndarray
+
+
+class _Contest(NamedTuple):
+    """For each band, its work's age and its whole evidence, and the best that is `left` of that.
+
+    What is left lies between the side's letters `firsts` and `ends`.
+    """
+
+    ages: np.ndarray
+    whole: np.ndarray
+    left: np.ndarray
+    firsts: np.ndarray
+    ends: np.ndarray
+
+
+def choose(library: WorkIndex, sides: Writing, found: Matches) -> Choice:
+    n_letters, n_bands = len(sides.letters), len(found.bands.texts)
+    ages = library.works["age"].to_numpy()[found.bands.texts]
+    whole = np.add.reduceat(found.gains, found.bands.offsets[:-1], dtype=np.float64)
+    contest = _Contest(ages, whole, whole.copy(), *np.zeros((2, n_bands), np.int64))
+    choice = Choice(
+        *np.full((2, n_letters), -1, np.int32),
+        np.zeros(n_letters, np.bool_),
+        *np.zeros((2, n_bands)),
+    )
+    least = np.log(max(len(library.index.letters), LEAST_LETTERS)) + _MARGIN
+    _choose(
+        found, sides.text_starts, sides.lines, library.index.text_starts, least, contest, choice
+    )
+    return choice
+
+
+@subkernel
+def _row(found: Matches, band: int, at: int) -> int:
+    return found.bands.offsets[band] + at - found.bands.firsts[band]
+
+
+@subkernel
+def _weigh_what_is_left(found: Matches, owners: np.ndarray, contest: _Contest, band: int) -> None:
+    """Find a band's best run of unclaimed letters, by Kadane's method."""
+    first = start = found.bands.firsts[band]
+    best, total, offset = 0.0, 0.0, found.bands.offsets[band]
+    for row in range(offset, found.bands.offsets[band + 1]):
+        at = first + row - offset
+        if total <= 0:
+            start, total = at, 0.0
+        if found.places[row] >= 0:
+            total += found.gains[row] if owners[at] < 0 else -_CLAIMED_COST
+        if total > best:
+            best, contest.firsts[band], contest.ends[band] = total, start, at + 1
+    contest.left[band] = best if 2 * best >= contest.whole[band] else 0
+
+
+@subkernel
+def _overlap(found: Matches, contest: _Contest, a: int, b: int) -> tuple[float, float, bool]:
+    """Each band's evidence on the letters that both place, and if they are at one place."""
+    of_a, of_b, n_shared, n_same = 0.0, 0.0, 0, 0
+    for at in range(
+        max(contest.firsts[a], contest.firsts[b]), min(contest.ends[a], contest.ends[b])
+    ):
+        i, j = _row(found, a, at), _row(found, b, at)
+        if found.places[i] >= 0 and found.places[j] >= 0:
+            of_a, of_b = of_a + found.gains[i], of_b + found.gains[j]
+            n_shared, n_same = n_shared + 1, n_same + (found.places[i] == found.places[j])
+    return of_a, of_b, 3 * n_same > n_shared
+
+
+@subkernel
+def _lead_of_later(later: float, earlier: float, own: float) -> float:
+    by_fit = (1 - _QUOTING_SHARE) * later - _QUOTING - earlier
+    return max(by_fit, own - _OWN - min(_OWN_SHARE * later, _MOST_OWN))
+
+
+@subkernel
+def _lead(found: Matches, contest: _Contest, a: int, b: int) -> float:
+    """The log odds of `a` against `b`, or infinity if they are no rivals for the same letters."""
+    of_a, of_b, is_same = _overlap(found, contest, a, b)
+    left_a, left_b = contest.left[a], contest.left[b]
+    if is_same or 2 * of_b < left_b:
+        return np.inf
+    own = (left_a - of_a) - (left_b - of_b)
+    if contest.ages[a] > contest.ages[b]:
+        return _lead_of_later(left_a, left_b, own)
+    if contest.ages[a] < contest.ages[b]:
+        return -_lead_of_later(left_b, left_a, -own)
+    return left_a - left_b
+
+
+@subkernel
+def _quoted(found: Matches, contest: _Contest, band: int, first: int, end: int) -> int:
+    """The band of an earlier work that this one only quotes, or else itself."""
+    source, least = band, 0.0
+    for other in range(first, end):
+        if contest.left[other] > 0 and contest.ages[other] < contest.ages[band]:
+            lead = _lead(found, contest, band, other)
+            if lead < least:
+                source, least = other, lead
+    return source
+
+
+@subkernel
+def _claim(found: Matches, contest: _Contest, choice: Choice, band: int) -> None:
+    for at in range(contest.firsts[band], contest.ends[band]):
+        row = _row(found, band, at)
+        if choice.owners[at] < 0 and found.places[row] >= 0:
+            choice.owners[at], choice.places[at] = band, found.places[row]
+            choice.is_paired[at] = found.is_paired[row]
+
+
+@subkernel
+def _finish_line(choice: Choice, lines: np.ndarray, last: int, step: int, limit: int) -> None:
+    """Give a stretch the few misread letters between its `last` and the edge of that line."""
+    n = 1
+    while 0 <= last + n * step < len(lines) and lines[last + n * step] == lines[last]:
+        if choice.owners[last + n * step] >= 0 or n == LONG_ADDITION:
+            return
+        n += 1
+    for i in range(1, min(n, abs(limit - choice.places[last]) + 1)):
+        choice.owners[last + i * step] = choice.owners[last]
+        choice.places[last + i * step] = choice.places[last] + i * step
+
+
+@subkernel
+def _strongest(found: Matches, owners: np.ndarray, contest: _Contest, first: int, end: int) -> int:
+    best = first
+    for band in range(first, end):
+        if contest.left[band] > 0:
+            _weigh_what_is_left(found, owners, contest, band)
+        if contest.left[band] > contest.left[best]:
+            best = band
+    return best
+
+
+@in_place
+def _choose(
+    found: Matches,
+    starts: np.ndarray,
+    lines: np.ndarray,
+    work_starts: np.ndarray,
+    least: float,
+    contest: _Contest,
+    choice: Choice,
+) -> None:
+    for side in range(len(starts) - 1):
+        first, end = found.bands.side_starts[side], found.bands.side_starts[side + 1]
+        while first < end:
+            band = _strongest(found, choice.owners, contest, first, end)
+            evidence, part = contest.left[band], contest.ends[band] - contest.firsts[band]
+            if evidence < least:
+                break
+            over_chance = (
+                evidence - least - _SMALL_PART * np.log((starts[side + 1] - starts[side]) / part)
+            )
+            if over_chance > 0:
+                for _ in range(
+                    contest.ages[band]
+                ):  # A Talmud quotes a Mishnah that quotes a verse.
+                    band = _quoted(found, contest, band, first, end)
+                against = np.exp(-over_chance / _TEMPERATURE)
+                for rival in range(first, end):
+                    if rival != band and contest.left[rival] > 0:
+                        against += np.exp(-_lead(found, contest, band, rival) / _TEMPERATURE)
+                choice.evidence[band], choice.scores[band] = evidence, 1 / (1 + against)
+                _claim(found, contest, choice, band)
+            contest.left[band] = 0
+        for band in range(first, end):
+            if choice.evidence[band] > 0:
+                work = found.bands.texts[band]
+                _finish_line(choice, lines, contest.firsts[band], np.int64(-1), work_starts[work])
+                _finish_line(
+                    choice, lines, contest.ends[band] - 1, np.int64(1), work_starts[work + 1] - 1
+                )
