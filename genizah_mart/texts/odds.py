@@ -30,6 +30,8 @@ _SAME, _ANY_OTHER, _NO_SLIP = 0.8, 0.004, 0.93
 _SPACE_KEPT, _SPACE_ADDED = 0.88, 0.03
 # A shorter context counts as this many observations, and this share of letters follows no context.
 _LEANING, _NOISE = 200.0, 0.35
+# A sign that is rare in the index may be common in a side of another language, or a worse hand.
+_MOST_SURPRISAL = 4.5
 _MOST_COUNTED = 2_000_000
 
 
@@ -73,7 +75,8 @@ def count_surprisals(letters: np.ndarray) -> np.ndarray:
     alone = chances = _lean(triples.sum((0, 1)), np.array(1 / _N_SIGNS))
     for seen in triples.sum(0), triples:
         chances = _lean(seen, chances)
-    return -np.log((1 - _NOISE) * chances + _NOISE * alone).astype(np.float32)
+    surprisals = -np.log((1 - _NOISE) * chances + _NOISE * alone)
+    return np.minimum(surprisals, _MOST_SURPRISAL).astype(np.float32)
 
 
 def _lean(counts: np.ndarray, shorter: np.ndarray) -> np.ndarray:

@@ -5,38 +5,45 @@ abbreviation follows it. So a place in a text is a count of letters.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple, Self
 
 import numpy as np
 import polars as pl
 
-from genizah_mart.learning.kernels import in_place
+from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.texts.letter_forms import IN_HEBREW
 from genizah_mart.texts.letters import (
-    ARABIC,
     END,
     FIRST_LETTER,
     FIRST_MARK,
     GAP,
     HEBREW,
     MARKS,
-    SYMBOL,
     encode,
 )
 
 STARTS_WORD = 128
 GAP_BEFORE, GAP_AFTER = 1, 2
 
-_N_HEBREW, _N_PLAIN = len(HEBREW), len(HEBREW + ARABIC)
-_SPELT = [*HEBREW, *ARABIC, *(letter + mark for mark in MARKS for letter in HEBREW)]
-_SPELT += [""] * (STARTS_WORD - len(_SPELT))
-_SPELT += [f" {letter}" for letter in _SPELT]
+# What each byte is read as, and how it is spelt. Arabic is read as Judaeo-Arabic writes it.
+_PLAIN = [*zip(HEBREW, HEBREW, strict=True), *((read, c) for c, read in IN_HEBREW.items())]
+_MARKED = [(letter, letter + mark) for mark in MARKS for letter in HEBREW]
+# The divine name is read as its four letters, whether it is spelt ייי, יי or ה׳.
+_NAMES = [
+    list(zip("יהוה", spelt, strict=True))
+    for spelt in (["י", "י", "י", ""], ["י", "י", "", ""], ["", "ה׳", "", ""])
+]
+_BYTES = [*_PLAIN, *_MARKED, *chain(*_NAMES)]
+_BYTES += _PLAIN[: STARTS_WORD - len(_BYTES)]  # These are never written.
+_SPELT = [space + spelt for space in ("", " ") for _, spelt in _BYTES]
+_N_HEBREW, _N_PLAIN, _FIRST_NAME = len(HEBREW), len(_PLAIN), len(_PLAIN + _MARKED)
+_YOD, _MARKED_HE = HEBREW.index("י"), _N_PLAIN + HEBREW.index("ה")
+_IS_PREFIX = np.array([spelt in list("ובדכלמ") for _, spelt in _BYTES] * 2)
 
-# For each byte, its letter's place in HEBREW. Arabic is read as Judaeo-Arabic writes it.
-LETTER = np.resize(np.arange(_N_HEBREW, dtype=np.uint8), 2 * STARTS_WORD)
-LETTER[:_N_PLAIN] = SYMBOL[FIRST_LETTER:][:_N_PLAIN] - FIRST_LETTER
-LETTER[_N_PLAIN:STARTS_WORD] = np.arange(STARTS_WORD - _N_PLAIN) % _N_HEBREW
-LETTER[STARTS_WORD:] = LETTER[:STARTS_WORD]
-IS_MARKED = np.arange(2 * STARTS_WORD) % STARTS_WORD >= _N_PLAIN
+# For each byte, its letter's place in HEBREW, and whether a sign of abbreviation follows it.
+LETTER = np.array([HEBREW.index(read) for read, _ in _BYTES] * 2, np.uint8)
+IS_MARKED = np.array([_N_PLAIN <= byte < _FIRST_NAME for byte in range(STARTS_WORD)] * 2)
 
 
 class Writing(NamedTuple):
@@ -55,7 +62,7 @@ class Writing(NamedTuple):
     @classmethod
     def of(cls, texts: Sequence[str | None] | pl.Series) -> Self:
         codes, starts = encode(pl.Series(texts, dtype=pl.String), with_marks=True)
-        letters, gaps = np.zeros((2, len(codes)), np.uint8)
+        letters, gaps = np.zeros((2, len(codes) * 4 // 3 + 1), np.uint8)  # The name may grow.
         line_starts = np.zeros(np.count_nonzero(codes == END) + 1, np.int64)
         first_lines = np.zeros(len(starts), np.int64)
         n = _read(codes, starts.astype(np.int64), letters, gaps, line_starts, first_lines)
@@ -78,6 +85,24 @@ def spell(letters: np.ndarray) -> str:
     return "".join([_SPELT[letter] for letter in letters.tolist()]).lstrip()
 
 
+@subkernel
+def _read_name(letters: np.ndarray, first: int, end: int) -> int:
+    """Write out the word from `first` to `end` if it is the divine name. Returns its new end."""
+    at = first + (end - first > 1 and _IS_PREFIX[letters[first]])
+    n_yods = 0
+    for i in range(at, min(end, at + 3)):
+        n_yods += letters[i] % STARTS_WORD in (_YOD, _N_PLAIN + _YOD)
+    if n_yods == end - at >= 2:
+        name = 3 - (end - at)
+    elif end - at == 1 and letters[at] % STARTS_WORD == _MARKED_HE:
+        name = 2
+    else:
+        return end
+    for i in range(4):
+        letters[at + i] = _FIRST_NAME + 4 * name + i + STARTS_WORD * (at + i == first)
+    return at + 4
+
+
 @in_place
 def _read(
     codes: np.ndarray,
@@ -87,7 +112,7 @@ def _read(
     line_starts: np.ndarray,
     first_lines: np.ndarray,
 ) -> int:
-    n, line, before, is_apart, is_after_gap = 0, 0, END, True, False
+    n, line, word, before, is_apart, is_after_gap = 0, 0, 0, END, True, False
     for text in range(len(starts) - 1):
         for at in range(starts[text], starts[text + 1]):
             code = np.int64(codes[at])
@@ -101,7 +126,9 @@ def _read(
                 if is_sign and FIRST_LETTER <= before < FIRST_LETTER + _N_HEBREW:
                     letters[n - 1] += _N_PLAIN + _N_HEBREW * (code - FIRST_MARK)
             else:
-                is_apart = True
+                if not is_apart:
+                    n = _read_name(letters, word, n)
+                word, is_apart = n, True
                 if code == GAP:
                     is_after_gap = True
                     if n > line_starts[line]:

@@ -15,14 +15,14 @@ from genizah_mart.texts.matching.chains import LEAST_LETTERS
 from genizah_mart.texts.writing import Writing
 
 # All in natural logarithms of odds. Evidence must pass the log of the library's size by _MARGIN,
-# and by more if it is a small part of its side.
-_MARGIN, _SMALL_PART = 5.0, 3.0
+# and by more for each letter of the side that it leaves over, up to a limit.
+_MARGIN, _LEFT_OVER, _MOST_LEFT_OVER = 2.0, 0.5, 11.0
 # A later work is taken for an earlier one that it quotes, unless it fits far better (by _QUOTING
 # and a share of its evidence), or has letters of its own (worth _OWN and a share, up to a limit).
 _QUOTING, _QUOTING_SHARE = 4.0, 0.25
-_OWN, _OWN_SHARE, _MOST_OWN = 8.0, 0.2, 50.0
+_OWN, _OWN_SHARE, _MOST_OWN = 8.0, 0.2, 70.0
 # Letters are not independent, so evidence is divided by this before it is read as odds.
-_TEMPERATURE = 2.5
+_TEMPERATURE = 4.0
 _CLAIMED_COST = 0.5
 
 
@@ -55,8 +55,7 @@ class _Contest(NamedTuple):
 def choose(library: WorkIndex, sides: Writing, found: Matches) -> Choice:
     n_letters, n_bands = len(sides.letters), len(found.bands.texts)
     ages = library.works["age"].to_numpy()[found.bands.texts]
-    whole = np.add.reduceat(found.gains, found.bands.offsets[:-1], dtype=np.float64)
-    contest = _Contest(ages, whole, whole.copy(), *np.zeros((2, n_bands), np.int64))
+    contest = _Contest(ages, found.evidence, found.evidence, *np.zeros((2, n_bands), np.int64))
     choice = Choice(
         *np.full((2, n_letters), -1, np.int32),
         np.zeros(n_letters, np.bool_),
@@ -107,7 +106,7 @@ def _overlap(found: Matches, contest: _Contest, a: int, b: int) -> tuple[float, 
 @subkernel
 def _lead_of_later(later: float, earlier: float, own: float) -> float:
     by_fit = (1 - _QUOTING_SHARE) * later - _QUOTING - earlier
-    return max(by_fit, own - _OWN - min(_OWN_SHARE * later, _MOST_OWN))
+    return max(by_fit, min(own, later - earlier) - _OWN - min(_OWN_SHARE * later, _MOST_OWN))
 
 
 @subkernel
@@ -160,6 +159,12 @@ def _finish_line(choice: Choice, lines: np.ndarray, last: int, step: int, limit:
 
 
 @subkernel
+def _doubt(part: int, whole: int) -> float:
+    """A few letters out of many are likely a common phrase, and had many places to occur in."""
+    return min(_LEFT_OVER * (whole - part), _MOST_LEFT_OVER) + np.log(whole / part)
+
+
+@subkernel
 def _strongest(found: Matches, owners: np.ndarray, contest: _Contest, first: int, end: int) -> int:
     best = first
     for band in range(first, end):
@@ -187,9 +192,7 @@ def _choose(
             evidence, part = contest.left[band], contest.ends[band] - contest.firsts[band]
             if evidence < least:
                 break
-            over_chance = (
-                evidence - least - _SMALL_PART * np.log((starts[side + 1] - starts[side]) / part)
-            )
+            over_chance = evidence - least - _doubt(part, starts[side + 1] - starts[side])
             if over_chance > 0:
                 for _ in range(
                     contest.ages[band]

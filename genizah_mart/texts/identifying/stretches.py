@@ -16,6 +16,8 @@ _SIDES_AT_ONCE = 500
 # and has a quarter of its letters; or if half of the side is identified, and it has a fifth of
 # the side or _SUBSTANTIAL letters. Any other stretch is a quotation.
 _LONG, _SUBSTANTIAL = 400, 150
+# Next to other text, an alignment may run on by chance for so many letters. They cite no verse.
+_STRAY = 4
 
 
 class Identified(NamedTuple):
@@ -81,7 +83,7 @@ def _pieces(sides: Writing, choice: Choice, works: np.ndarray) -> pl.DataFrame:
             "band": bands,
             "text": works[bands],
             "line": line - sides.first_lines[side] + 1,
-            "first": firsts,
+            "first": firsts - sides.text_starts[side],
             "letters": ends - firsts,
             "start": choice.places[firsts].astype(np.int64),
             "end": choice.places[ends - 1].astype(np.int64) + 1,
@@ -95,18 +97,23 @@ def _pieces(sides: Writing, choice: Choice, works: np.ndarray) -> pl.DataFrame:
 
 def _stretches(library: WorkIndex, pieces: pl.DataFrame) -> pl.DataFrame:
     rows = pieces.group_by("side", "stretch", maintain_order=True).agg(
-        pl.col("text", "start", "score", "side_letters").first(),
+        pl.col("text", "start", "first", "score", "side_letters").first(),
         pl.last("end"),
         pl.sum("letters"),
         first_line=pl.first("line"),
         last_line=pl.last("line"),
-        extent=pl.last("first") + pl.last("letters") - pl.first("first"),
+        stop=pl.last("first") + pl.last("letters"),
     )
     letters, whole = pl.col("letters"), pl.col("side_letters")
-    runs_through = (2 * pl.col("extent") >= whole) & (4 * letters >= whole)
+    runs_through = (2 * (pl.col("stop") - pl.col("first")) >= whole) & (4 * letters >= whole)
     is_substantial = (5 * letters >= whole) | (letters >= _SUBSTANTIAL)
     is_among_others = (2 * letters.sum().over("side") >= whole) & is_substantial
-    first, last = library.cite(rows["start"].to_numpy()), library.cite(rows["end"].to_numpy() - 1)
+    stray = ((pl.col("end") - pl.col("start")) // 3).clip(0, _STRAY)
+    cited = rows.select(
+        pl.col("start") + stray * (pl.col("first") > 0),
+        pl.col("end") - 1 - stray * (pl.col("stop") < whole),
+    )
+    first, last = (library.cite(places.to_numpy()) for places in cited)
     return _in_works(library, rows).select(
         *("side", "stretch", "work"),
         pl.Series("first_chapter", first[:, 0]),

@@ -68,6 +68,11 @@ class Matches(NamedTuple):
     is_paired: np.ndarray
     gains: np.ndarray
 
+    @property
+    def evidence(self) -> np.ndarray:
+        """Each alignment's log likelihood ratio, of shape (n_bands,)."""
+        return np.add.reduceat(self.gains, self.bands.offsets[:-1], dtype=np.float64)
+
 
 class _Side(NamedTuple):
     letters: np.ndarray

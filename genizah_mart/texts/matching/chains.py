@@ -17,17 +17,22 @@ MAX_WIDTH = 1023
 # A seed in a small index is weighed as if the index had this many letters.
 LEAST_LETTERS = 200_000
 
-# A side of up to _PAGE letters looks up its rarest seeds, until it has one hit for every
-# _LETTERS_PER_HIT in the index. A longer side gets as much for each page's worth.
-_PAGE, _LETTERS_PER_HIT, _LEAST_HITS = 1500, 1500, 3000
-_CHAINS_PER_PAGE, _CELLS_PER_PAGE, _CELLS_PER_LETTER = 32, 30_000, 50
+# A side of up to _PAGE letters looks up its rarest seeds, until its hits are _HITS times the
+# square root of the index's letters. A longer side gets as much for each page's worth.
+_PAGE, _HITS, _LEAST_HITS = 1500, 2.8, 5000
+_CHAINS_PER_PAGE, _CELLS_PER_PAGE, _CELLS_PER_LETTER = 32, 50_000, 40
+# A first glance looks up this many times fewer. That is enough if it finds a chain so far above
+# chance, which leaves about so many letters over. Then the weakest chains are ignored too.
+_GLANCE, _PLAIN, _ROOM = 5, 18.0, 70
+# Where the side has this many letters more than the text, something else is written between.
+_OTHER_TEXT = 12
 # A link skips at most so many letters of the text and of the side, and so many other hits.
 _TEXT_REACH, _SIDE_REACH, _LOOK_BACK = 300, 400, 32
 _LOGS = np.log1p(np.arange(_SIDE_REACH + 1)).astype(np.float32)
 # A chain is not followed up if one this many times as strong lies over it.
 _OUTDONE = 4.0
 _SLACK, _LINES_BEYOND, _LEAST_BEYOND, _MOST_BEYOND = 7, 4, 40, 160
-_LOW, _DIGIT = 2**32 - 1, 11
+_LOW, _DIGIT = 2**32 - 1, 9
 
 
 class Bands(NamedTuple):
@@ -73,7 +78,7 @@ def find_bands(index: LetterIndex, sides: Writing, effort: int = 1) -> Bands:
     """The likeliest places of each side. `effort` multiplies how many are followed up."""
     lengths = np.diff(sides.text_starts)
     pages = np.maximum(1, lengths / _PAGE)
-    hits = pages * max(_LEAST_HITS, len(index.letters) // _LETTERS_PER_HIT)
+    hits = pages * max(_LEAST_HITS, _HITS * len(index.letters) ** 0.5)
     cells = effort * (_CELLS_PER_PAGE + _CELLS_PER_LETTER * lengths)
     budgets = np.column_stack([hits, pages * effort * _CHAINS_PER_PAGE, cells]).astype(np.int64)
     n_seeds, n_hits = lengths.max(initial=0), budgets[:, 0].max(initial=0)
@@ -194,9 +199,10 @@ def _link_cost(in_side: int, in_text: int, n_lines: int) -> float:
 
 
 @subkernel
-def _link(text_starts: np.ndarray, lines: np.ndarray, seeds: _Seeds, hits: _Hits, n: int) -> None:
-    """Give each hit the score of the best chain that ends in it."""
+def _link(text_starts: np.ndarray, lines: np.ndarray, seeds: _Seeds, hits: _Hits, n: int) -> int:
+    """Give each hit the score of the best chain that ends in it. Returns the best hit of all."""
     keys, scores, text_start, text_end = hits.keys, hits.scores, 0, 0
+    highest = 0
     for hit in range(n):
         place, seed = keys[hit] >> 32, keys[hit] & _LOW
         if place >= text_end:
@@ -224,6 +230,27 @@ def _link(text_starts: np.ndarray, lines: np.ndarray, seeds: _Seeds, hits: _Hits
                 if scores[before] + gain > best:
                     best, link = scores[before] + gain, before
         scores[hit], hits.links[hit], hits.is_used[hit] = best, link, False
+        highest = hit if best > scores[highest] else highest
+    return highest
+
+
+@subkernel
+def _skipped(seeds: _Seeds, key: int, next_key: int) -> int:
+    """How many more letters the side has between two hits than the text has."""
+    in_side = seeds.at[next_key & _LOW] - seeds.at[key & _LOW]
+    return in_side - ((next_key >> 32) - (key >> 32))
+
+
+@subkernel
+def _is_plain(seeds: _Seeds, hits: _Hits, last: int, n_letters: int, by_chance: float) -> bool:
+    """Whether the chain that ends in this hit is strong, and leaves room for no other text."""
+    hit, left_over = last, n_letters
+    while hits.links[hit] >= 0:
+        key, next_key = hits.keys[hits.links[hit]], hits.keys[hit]
+        if _skipped(seeds, key, next_key) < _OTHER_TEXT:
+            left_over -= seeds.at[next_key & _LOW] - seeds.at[key & _LOW]
+        hit = hits.links[hit]
+    return hits.scores[last] > by_chance + _PLAIN and left_over < _ROOM + n_letters // 8
 
 
 @subkernel
@@ -255,8 +282,10 @@ def _is_outdone(seeds: _Seeds, chain: np.ndarray, n: int, score: float) -> bool:
     last, first = chain[0] & _LOW, chain[n - 1] & _LOW
     if min(seeds.strongest[first], seeds.strongest[last]) > _OUTDONE * score:
         return True
-    for seed in range(last, first + 1):
-        seeds.strongest[seed] = max(seeds.strongest[seed], score)
+    for i in range(1, n):
+        if _skipped(seeds, chain[i], chain[i - 1]) < _OTHER_TEXT:
+            for seed in range(chain[i - 1] & _LOW, (chain[i] & _LOW) + 1):
+                seeds.strongest[seed] = max(seeds.strongest[seed], score)
     return False
 
 
@@ -270,8 +299,8 @@ def _usual_loss(lines: np.ndarray, seeds: _Seeds, hits: _Hits, n: int) -> int:
         at, before = seeds.at[chain[i - 1] & _LOW], seeds.at[chain[i] & _LOW]
         n_lines = lines[at] - lines[before]
         if n_lines > 0:
-            drift = (chain[i - 1] >> 32) - (chain[i] >> 32) - (at - before)
-            counts[min(max(0, drift // n_lines), MOST_LOST - 1)] += 1
+            loss = -_skipped(seeds, chain[i], chain[i - 1]) // n_lines
+            counts[min(max(0, loss), MOST_LOST - 1)] += 1
             total += 1
     below = 0
     for loss in range(MOST_LOST):
@@ -295,10 +324,11 @@ def _reach(lines: np.ndarray, at: int, limit: int, step: int, most: int) -> int:
 
 
 @subkernel
-def _beyond(n_letters: int, n_lines: int, loss: int) -> tuple[int, int]:
+def _beyond(n_letters: int, n_lines: int, loss: int, is_mixed: bool) -> tuple[int, int]:
     """The least and the most of the text that so much of the side may take up."""
     least, most = (0, 45) if loss == UNKNOWN_LOSS else (loss // 2, loss * 3 // 2 + 4 * (loss > 0))
-    return n_letters * 7 // 8 + n_lines * least, n_letters * 9 // 8 + n_lines * most
+    fewest = 0 if is_mixed else n_letters * 7 // 8 + n_lines * least
+    return fewest, n_letters * 9 // 8 + n_lines * most
 
 
 @subkernel
@@ -313,6 +343,9 @@ def _draw_band(
 ) -> int:
     """Fill a band's rows, whose limits never fall. Returns the number of its cells."""
     loss, ahead, n_cells, low, high = bands.losses[band], n - 1, 0, text[0], text[0] + 1
+    n_others = 0  # Another text runs between this one's parts, as a Targum or a column does.
+    for i in range(1, n):
+        n_others += _skipped(seeds, chain[i], chain[i - 1]) >= _OTHER_TEXT
     for row in range(bands.offsets[band], bands.offsets[band + 1]):
         at = bands.firsts[band] + row - bands.offsets[band]
         ahead -= ahead >= 0 and seeds.at[chain[ahead] & _LOW] < at
@@ -320,10 +353,10 @@ def _draw_band(
         next_at, next_place = seeds.at[next_key & _LOW], next_key >> 32
         last_at, last_place = seeds.at[last_key & _LOW], last_key >> 32
         if ahead < 0:
-            least, most = _beyond(at - last_at, lines[at] - lines[last_at], loss)
+            least, most = _beyond(at - last_at, lines[at] - lines[last_at], loss, n_others > 2)
             start, end = last_place + least, last_place + most
         elif ahead == n - 1:
-            least, most = _beyond(next_at - at, lines[next_at] - lines[at], loss)
+            least, most = _beyond(next_at - at, lines[next_at] - lines[at], loss, n_others > 2)
             start, end = next_place - most, next_place - least
         else:
             onward, backward = last_place + at - last_at, next_place + at - next_at
@@ -351,13 +384,18 @@ def _find(
     bands: Bands,
 ) -> None:
     """`budgets`, (n_sides, 3), has each side's most hits, bands and cells."""
-    band, least = 0, np.log(max(len(index.letters), LEAST_LETTERS)) - 3
+    band, by_chance = 0, np.log(max(len(index.letters), LEAST_LETTERS)) - 3
     for side in range(len(starts) - 1):
         first, end, n_cells = starts[side], starts[side + 1], 0
-        n_seeds = _read_seeds(letters, gaps, first, end, seeds)
-        n_hits = _look_up(index, seeds, n_seeds, budgets[side, 0], hits.keys)
-        _sort(hits.keys, n_hits, np.int64(len(index.letters)), hits.spare, hits.counts)
-        _link(index.text_starts, lines, seeds, hits, n_hits)
+        for budget in (budgets[side, 0] // _GLANCE, budgets[side, 0]):
+            n_seeds = _read_seeds(letters, gaps, first, end, seeds)
+            n_hits = _look_up(index, seeds, n_seeds, budget, hits.keys)
+            _sort(hits.keys, n_hits, np.int64(len(index.letters)), hits.spare, hits.counts)
+            best = _link(index.text_starts, lines, seeds, hits, n_hits)
+            is_plain = n_hits > 0 and _is_plain(seeds, hits, best, end - first, by_chance)
+            if is_plain:
+                break
+        least = by_chance + _PLAIN / 4 * is_plain
         for rank in range(_rank_ends(hits, n_hits, least) - 1, -1, -1):
             if band - bands.side_starts[side] == budgets[side, 1] or n_cells >= budgets[side, 2]:
                 break
