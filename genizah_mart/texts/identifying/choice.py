@@ -23,7 +23,7 @@ _QUOTING, _QUOTING_SHARE = 4.0, 0.25
 _OWN, _OWN_SHARE, _MOST_OWN = 8.0, 0.2, 70.0
 # Letters are not independent, so evidence is divided by this before it is read as odds.
 _TEMPERATURE = 4.0
-_CLAIMED_COST = 0.5
+_CLAIMED_COST, _WEAK_END, _CLAUSE = 0.5, 0.4, 120
 
 
 class Choice(NamedTuple):
@@ -74,8 +74,10 @@ def _row(found: Matches, band: int, at: int) -> int:
 
 
 @subkernel
-def _weigh_what_is_left(found: Matches, owners: np.ndarray, contest: _Contest, band: int) -> None:
-    """Find a band's best run of unclaimed letters, by Kadane's method."""
+def _weigh_what_is_left(
+    found: Matches, owners: np.ndarray, contest: _Contest, band: int, toll: float
+) -> None:
+    """Find a band's best run of unclaimed letters, each less a `toll`, by Kadane's method."""
     first = start = found.bands.firsts[band]
     best, total, offset = 0.0, 0.0, found.bands.offsets[band]
     for row in range(offset, found.bands.offsets[band + 1]):
@@ -83,7 +85,7 @@ def _weigh_what_is_left(found: Matches, owners: np.ndarray, contest: _Contest, b
         if total <= 0:
             start, total = at, 0.0
         if found.places[row] >= 0:
-            total += found.gains[row] if owners[at] < 0 else -_CLAIMED_COST
+            total += found.gains[row] - toll if owners[at] < 0 else -_CLAIMED_COST
         if total > best:
             best, contest.firsts[band], contest.ends[band] = total, start, at + 1
     contest.left[band] = best if 2 * best >= contest.whole[band] else 0
@@ -137,7 +139,11 @@ def _quoted(found: Matches, contest: _Contest, band: int, first: int, end: int) 
 
 
 @subkernel
-def _claim(found: Matches, contest: _Contest, choice: Choice, band: int) -> None:
+def _claim(found: Matches, contest: _Contest, choice: Choice, band: int, n_letters: int) -> None:
+    """Claim a band's letters. Unless the side is a scrap, ends that agree badly are left out."""
+    if n_letters > _CLAUSE:
+        usual = contest.left[band] / (contest.ends[band] - contest.firsts[band])
+        _weigh_what_is_left(found, choice.owners, contest, band, _WEAK_END * usual)
     for at in range(contest.firsts[band], contest.ends[band]):
         row = _row(found, band, at)
         if choice.owners[at] < 0 and found.places[row] >= 0:
@@ -169,10 +175,45 @@ def _strongest(found: Matches, owners: np.ndarray, contest: _Contest, first: int
     best = first
     for band in range(first, end):
         if contest.left[band] > 0:
-            _weigh_what_is_left(found, owners, contest, band)
+            _weigh_what_is_left(found, owners, contest, band, 0.0)
         if contest.left[band] > contest.left[best]:
             best = band
     return best
+
+
+@subkernel
+def _is_variant(found: Matches, contest: _Contest, host: int, band: int) -> bool:
+    """Whether a band is only a clause that this copy of `host` shares with a work no earlier."""
+    first, end = contest.firsts[band], contest.ends[band]
+    is_within = contest.firsts[host] < first and end < contest.ends[host] and end - first < _CLAUSE
+    is_elsewhere = found.bands.texts[band] != found.bands.texts[host]
+    return is_within and is_elsewhere and contest.ages[band] >= contest.ages[host]
+
+
+@subkernel
+def _choose_in_side(
+    found: Matches, side: int, n_letters: int, least: float, contest: _Contest, choice: Choice
+) -> None:
+    first, end, host = found.bands.side_starts[side], found.bands.side_starts[side + 1], -1
+    while first < end:
+        band = _strongest(found, choice.owners, contest, first, end)
+        evidence = contest.left[band]
+        if evidence < least:
+            break
+        over_chance = (
+            evidence - least - _doubt(contest.ends[band] - contest.firsts[band], n_letters)
+        )
+        for _ in range(contest.ages[band] * (over_chance > 0)):  # The quoted may quote in turn.
+            band = _quoted(found, contest, band, first, end)
+        if over_chance > 0 and (host < 0 or not _is_variant(found, contest, host, band)):
+            against = np.exp(-over_chance / _TEMPERATURE)
+            for rival in range(first, end):
+                if rival != band and contest.left[rival] > 0:
+                    against += np.exp(-_lead(found, contest, band, rival) / _TEMPERATURE)
+            choice.evidence[band], choice.scores[band] = evidence, 1 / (1 + against)
+            _claim(found, contest, choice, band, n_letters)
+            host = band if host < 0 else host
+        contest.left[band] = 0
 
 
 @in_place
@@ -186,29 +227,9 @@ def _choose(
     choice: Choice,
 ) -> None:
     for side in range(len(starts) - 1):
-        first, end = found.bands.side_starts[side], found.bands.side_starts[side + 1]
-        while first < end:
-            band = _strongest(found, choice.owners, contest, first, end)
-            evidence, part = contest.left[band], contest.ends[band] - contest.firsts[band]
-            if evidence < least:
-                break
-            over_chance = evidence - least - _doubt(part, starts[side + 1] - starts[side])
-            if over_chance > 0:
-                for _ in range(
-                    contest.ages[band]
-                ):  # A Talmud quotes a Mishnah that quotes a verse.
-                    band = _quoted(found, contest, band, first, end)
-                against = np.exp(-over_chance / _TEMPERATURE)
-                for rival in range(first, end):
-                    if rival != band and contest.left[rival] > 0:
-                        against += np.exp(-_lead(found, contest, band, rival) / _TEMPERATURE)
-                choice.evidence[band], choice.scores[band] = evidence, 1 / (1 + against)
-                _claim(found, contest, choice, band)
-            contest.left[band] = 0
-        for band in range(first, end):
-            if choice.evidence[band] > 0:
-                work = found.bands.texts[band]
-                _finish_line(choice, lines, contest.firsts[band], np.int64(-1), work_starts[work])
-                _finish_line(
-                    choice, lines, contest.ends[band] - 1, np.int64(1), work_starts[work + 1] - 1
-                )
+        _choose_in_side(found, side, starts[side + 1] - starts[side], least, contest, choice)
+        for band in range(found.bands.side_starts[side], found.bands.side_starts[side + 1]):
+            first, end, work = contest.firsts[band], contest.ends[band], found.bands.texts[band]
+            if choice.evidence[band] > 0 and 2 * (end - first) > starts[side + 1] - starts[side]:
+                _finish_line(choice, lines, first, np.int64(-1), work_starts[work])
+                _finish_line(choice, lines, end - 1, np.int64(1), work_starts[work + 1] - 1)

@@ -151,6 +151,8 @@ class _Collation:
         torn_before, torn_after = self.gaps[first] & GAP_BEFORE, self.gaps[stop - 1] & GAP_AFTER
         is_used = self.is_paired[first:stop] | bool(torn_before or torn_after)
         places = self.places[first:stop][is_used & (self.stretches[first:stop] == stretch)].tolist()
+        if 2 * np.count_nonzero(self.stretches[first:stop] == stretch) <= stop - first:
+            return _Phrase(first, stop, -1)  # An alignment ran on into this word by chance.
         if stretch < 0 or not places:
             return _Phrase(first, stop, stretch)
         start = places[0] if torn_before else self._word_start(places[0])

@@ -14,7 +14,7 @@ from genizah_mart.texts.writing import Writing
 _SIDES_AT_ONCE = 500
 # A stretch is its side's own text if it has _LONG letters; or if it runs through half of the side
 # and has a quarter of its letters; or if half of the side is identified, and it has a fifth of
-# the side or _SUBSTANTIAL letters. Any other stretch is a quotation.
+# the side or _SUBSTANTIAL letters. Any other is a quotation, unless its work has such a stretch.
 _LONG, _SUBSTANTIAL = 400, 150
 # Next to other text, an alignment may run on by chance for so many letters. They cite no verse.
 _STRAY = 4
@@ -121,7 +121,9 @@ def _stretches(library: WorkIndex, pieces: pl.DataFrame) -> pl.DataFrame:
         pl.Series("last_chapter", last[:, 0]),
         pl.Series("last_verse", last[:, 1]),
         *("first_line", "last_line", "start", "end", "letters", "score"),
-        is_quotation=~((letters >= _LONG) | runs_through | is_among_others),
+        is_quotation=~((letters >= _LONG) | runs_through | is_among_others)
+        .any()
+        .over("side", "work"),
     )
 
 
