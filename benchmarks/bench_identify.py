@@ -12,6 +12,7 @@ import textwrap
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
@@ -112,6 +113,30 @@ def _race(
         yield Row(work, seconds[0], "Tantivy", seconds[1], note="; ".join(notes))
 
 
+def _scores_and_lines(library: WorkIndex, pages: pl.DataFrame) -> Iterator[Row]:
+    """How honest the scores of small pieces are, and whether damage moves a line's place."""
+    whole, _, halves, pieces = conditions(pages["text"]).values()
+    answers, seconds = _timed(partial(strongest, library, pieces))
+    results = judged(pages, answers)
+    notes = [
+        f"{low} to {high}: {rows['is_right'].sum()} of {len(rows):,} right"
+        for low, high in pairwise([0, 0.5, 0.9, 0.99, 1])
+        for rows in [results.filter(pl.col("score").is_between(low, high, "right"))]
+    ]
+    yield Row("Scores of the real pages' four lines", seconds, note="; ".join(notes))
+    torn, seconds = _timed(partial(_line_starts, library, halves))
+    both = _line_starts(library, whole).join(torn, ["side", "from_bottom", "work"])
+    near = ((both["start"] - both["start_right"]).abs() <= 2).mean()
+    note = f"{near:.1%} of {len(both):,} start within two letters of where the whole line does"
+    yield Row("Lines of the real pages' right halves, misread", seconds, note=note)
+
+
+def _line_starts(library: WorkIndex, sides: pl.Series) -> pl.DataFrame:
+    lines = identify(library, sides, n_jobs=1).lines.filter(stretch=0)
+    n_lines = sides.str.count_matches(r"(?m)^.*\S.*$").gather(lines["side"])
+    return lines.select("side", "work", "start", from_bottom=n_lines - pl.col("line"))
+
+
 def pgp_letters() -> pl.DataFrame:
     """The `text` of each side of PGP's Judaeo-Arabic letters, and if its document is `reserved`."""
     mart, texts = SCRATCH / "identify.duckdb", public_data() / "pgp/pgp-text.tar.xz"
@@ -144,13 +169,13 @@ def _taken_for_works(library: WorkIndex, letters: pl.DataFrame) -> Iterator[Row]
 
 def run() -> Iterator[Row]:
     try:
-        from benchmarks.tantivy_peer import TantivyPeer
+        from benchmarks.tantivy_peer import TantivyPeer, TantivySettings
     except ImportError as error:
         raise MissingInputError("install the `benchmarks` extra, which has Tantivy") from error
     verses = read_verses(public_data() / "works/works.tar.xz")
     identify(WorkIndex.of(verses.head()), verses["text"].head())  # Loads the kernels.
     library, seconds = _timed(partial(WorkIndex.of, verses))
-    peer, peer_seconds = _timed(partial(TantivyPeer, library))
+    peer, peer_seconds = _timed(partial(TantivyPeer, library, TantivySettings()))
     work = f"Index {len(library.index.letters):,} letters"
     yield Row(
         work, seconds, "Tantivy", peer_seconds, note="Tantivy is given the letters already read"
@@ -166,4 +191,5 @@ def run() -> Iterator[Row]:
     placers = partial(strongest, library), peer.place
     yield from _race("real pages", witnesses(), parts, *placers)
     yield from _race("synthetic pages", cut_pages(verses), {"all": pl.lit(True)}, *placers)
+    yield from _scores_and_lines(library, witnesses())
     yield from _taken_for_works(library, pgp_letters())

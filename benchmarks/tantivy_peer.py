@@ -18,12 +18,16 @@ _RERANKED = 10
 
 
 class TantivySettings(NamedTuple):
-    """Windows overlap by half. The Bible's and the Mishnah's scores are multiplied by `boost`."""
+    """Chosen on the development tractates. Windows overlap by half.
 
-    gram: int
-    window: int
-    boost: float
-    most_terms: int
+    The Bible's and the Mishnah's scores are multiplied by `boost`, so that they beat works that
+    quote them. A long page is asked for by about `most_terms` n-grams, evenly spaced.
+    """
+
+    gram: int = 4
+    window: int = 300
+    boost: float = 1.3
+    most_terms: int = 200
 
 
 def _skeleton(letters: np.ndarray) -> tuple[str, np.ndarray]:

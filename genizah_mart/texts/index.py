@@ -87,7 +87,7 @@ def map_array(path: Path) -> np.ndarray:
 
 @in_place
 def _sort_runs(letters: np.ndarray, run_starts: np.ndarray, places: np.ndarray) -> None:
-    """A counting sort. It goes backwards, so that each run is known on reaching its first letter."""
+    """A counting sort. It goes backwards, so that a run is known at its first letter."""
     for is_counted in range(2):
         run = 0
         for at in range(len(letters) - 1, -1, -1):

@@ -61,7 +61,7 @@ class Writing(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[str | None] | pl.Series) -> Self:
-        codes, starts = encode(pl.Series(texts, dtype=pl.String), with_marks=True)
+        codes, starts = encode(as_texts(texts), with_marks=True)
         letters, gaps = np.zeros((2, len(codes) * 4 // 3 + 1), np.uint8)  # The name may grow.
         line_starts = np.zeros(np.count_nonzero(codes == END) + 1, np.int64)
         first_lines = np.zeros(len(starts), np.int64)
@@ -78,6 +78,12 @@ class Writing(NamedTuple):
         """Each letter's place in `line_starts`, of shape (n_letters,)."""
         lengths = np.diff(self.line_starts)
         return np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+
+def as_texts(texts: Sequence[str | None] | pl.Series) -> pl.Series:
+    if isinstance(texts, str):
+        raise TypeError("Give a list of texts. For one text, put it in a list.")
+    return pl.Series(texts, dtype=pl.String)
 
 
 def spell(letters: np.ndarray) -> str:
@@ -121,7 +127,7 @@ def _read(
                 gaps[n] = GAP_BEFORE * is_after_gap
                 n, is_apart, is_after_gap = n + 1, False, False
             elif code >= FIRST_MARK:
-                # At a word's end, ״ closes a quotation. A text ends in END, so there is a next code.
+                # At a word's end, ״ closes a quotation. Texts end in END, so a code follows.
                 is_sign = code == FIRST_MARK or codes[at + 1] >= FIRST_LETTER
                 if is_sign and FIRST_LETTER <= before < FIRST_LETTER + _N_HEBREW:
                     letters[n - 1] += _N_PLAIN + _N_HEBREW * (code - FIRST_MARK)

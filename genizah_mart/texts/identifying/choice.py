@@ -11,12 +11,13 @@ import numpy as np
 from genizah_mart.learning.kernels import in_place, subkernel
 from genizah_mart.texts.identifying.library import WorkIndex
 from genizah_mart.texts.matching.alignment import LONG_ADDITION, Matches
-from genizah_mart.texts.matching.chains import LEAST_LETTERS
 from genizah_mart.texts.writing import Writing
 
 # All in natural logarithms of odds. Evidence must pass the log of the library's size by _MARGIN,
 # and by more for each letter of the side that it leaves over, up to a limit.
 _MARGIN, _LEFT_OVER, _MOST_LEFT_OVER = 2.0, 0.5, 11.0
+# A smaller library than this knows less of which phrases are common, so it asks as much evidence.
+_USUAL_LETTERS = 10_000_000
 # A later work is taken for an earlier one that it quotes, unless it fits far better (by _QUOTING
 # and a share of its evidence), or has letters of its own (worth _OWN and a share, up to a limit).
 _QUOTING, _QUOTING_SHARE = 4.0, 0.25
@@ -61,7 +62,7 @@ def choose(library: WorkIndex, sides: Writing, found: Matches) -> Choice:
         np.zeros(n_letters, np.bool_),
         *np.zeros((2, n_bands)),
     )
-    least = np.log(max(len(library.index.letters), LEAST_LETTERS)) + _MARGIN
+    least = np.log(max(len(library.index.letters), _USUAL_LETTERS)) + _MARGIN
     _choose(
         found, sides.text_starts, sides.lines, library.index.text_starts, least, contest, choice
     )

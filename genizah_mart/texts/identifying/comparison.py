@@ -95,9 +95,11 @@ class _Collation:
         self.gaps = side.gaps.copy()
         losses = [self._mark_torn_edges(each) for each in range(stretches.max(initial=-1) + 1)]
         self.phrases = self._phrases()
+        self.around = np.full(len(stretches), -1)  # The stretch that each letter lies within.
         for stretch, loss in enumerate(losses):
             if own := [p for p in self.phrases if p.stretch == stretch and p.start >= 0]:
                 self._share_out_what_is_missing(own, loss)
+                self.around[own[0].first : own[-1].stop] = stretch
 
     def _word_start(self, place: int) -> int:
         while self.index.letters[place] < STARTS_WORD:
@@ -195,7 +197,8 @@ class _Collation:
         text = spell(self.side.letters[phrase.first : phrase.stop])
         before, after = self.gaps[phrase.first] & GAP_BEFORE, self.gaps[phrase.stop - 1] & GAP_AFTER
         if phrase.start < 0:
-            stretch = phrase.stretch if phrase.stretch >= 0 else self._stretch_around(phrase)
+            around = phrase.stretch if phrase.stretch >= 0 else int(self.around[phrase.first])
+            stretch = around if around >= 0 else None
             own = ComparedPiece("unplaced" if stretch is None else "added", text, "", stretch)
             gap = ComparedPiece("lost", "", "", stretch)
             return [gap] * bool(before) + [own] + [gap] * bool(after)
@@ -220,10 +223,6 @@ class _Collation:
         letters = self.index.letters[start:end]
         starts_word = not len(letters) or bool(letters[0] >= STARTS_WORD)
         return ComparedPiece(kind, "", spell(letters), stretch, starts_word)
-
-    def _stretch_around(self, phrase: _Phrase) -> int | None:
-        both = np.intersect1d(self.stretches[: phrase.first], self.stretches[phrase.stop :])
-        return int(both[both >= 0][0]) if (both >= 0).any() else None
 
 
 def _append(pieces: list[ComparedPiece], piece: ComparedPiece) -> None:

@@ -9,13 +9,11 @@ import polars as pl
 from genizah_mart.texts.identifying.choice import Choice, choose
 from genizah_mart.texts.identifying.library import WorkIndex
 from genizah_mart.texts.matching.alignment import match
-from genizah_mart.texts.writing import Writing
+from genizah_mart.texts.writing import Writing, as_texts
 
 _SIDES_AT_ONCE = 500
-# A stretch is its side's own text if it has _LONG letters; or if it runs through half of the side
-# and has a quarter of its letters; or if half of the side is identified, and it has a fifth of
-# the side or _SUBSTANTIAL letters. Any other is a quotation, unless its work has such a stretch.
-_LONG, _SUBSTANTIAL = 400, 150
+# Numbers of letters, by which `_is_quotation` tells a side's own text.
+_LONG, _SUBSTANTIAL, _FEW = 400, 150, 25
 # Next to other text, an alignment may run on by chance for so many letters. They cite no verse.
 _STRAY = 4
 
@@ -42,7 +40,7 @@ def identify(
     library: WorkIndex, sides: Sequence[str | None] | pl.Series, n_jobs: int | None = None
 ) -> Identified:
     """Place each side. Its result depends neither on the other sides nor on `n_jobs`."""
-    texts = pl.Series(sides, dtype=pl.String)
+    texts = as_texts(sides)
 
     def place_some(first: int) -> Identified:
         some = place(library, Writing.of(texts.slice(first, _SIDES_AT_ONCE)))[0]
@@ -104,14 +102,10 @@ def _stretches(library: WorkIndex, pieces: pl.DataFrame) -> pl.DataFrame:
         last_line=pl.last("line"),
         stop=pl.last("first") + pl.last("letters"),
     )
-    letters, whole = pl.col("letters"), pl.col("side_letters")
-    runs_through = (2 * (pl.col("stop") - pl.col("first")) >= whole) & (4 * letters >= whole)
-    is_substantial = (5 * letters >= whole) | (letters >= _SUBSTANTIAL)
-    is_among_others = (2 * letters.sum().over("side") >= whole) & is_substantial
     stray = ((pl.col("end") - pl.col("start")) // 3).clip(0, _STRAY)
     cited = rows.select(
         pl.col("start") + stray * (pl.col("first") > 0),
-        pl.col("end") - 1 - stray * (pl.col("stop") < whole),
+        pl.col("end") - 1 - stray * (pl.col("stop") < pl.col("side_letters")),
     )
     first, last = (library.cite(places.to_numpy()) for places in cited)
     return _in_works(library, rows).select(
@@ -121,10 +115,23 @@ def _stretches(library: WorkIndex, pieces: pl.DataFrame) -> pl.DataFrame:
         pl.Series("last_chapter", last[:, 0]),
         pl.Series("last_verse", last[:, 1]),
         *("first_line", "last_line", "start", "end", "letters", "score"),
-        is_quotation=~((letters >= _LONG) | runs_through | is_among_others)
-        .any()
-        .over("side", "work"),
+        is_quotation=_is_quotation(library, rows),
     )
+
+
+def _is_quotation(library: WorkIndex, rows: pl.DataFrame) -> pl.Series:
+    """Whether a side only quotes each stretch's work. A work and its translations count as one."""
+    letters, whole = pl.col("letters"), pl.col("side_letters")
+    runs_through = (2 * (pl.col("stop") - pl.col("first")) >= whole) & (4 * letters >= whole)
+    runs_through &= letters >= _FEW
+    is_most = (letters >= _LONG) | (whole - letters <= _FEW)
+    is_substantial = (5 * letters >= whole) | (letters >= _SUBSTANTIAL)
+    is_among_others = (2 * letters.sum().over("side") >= whole) & is_substantial
+    books = library.works.select(pl.coalesce("translates", "work")).to_series()
+    rows = rows.with_columns(
+        is_own=is_most | runs_through | is_among_others, book=books.gather(rows["text"])
+    )
+    return rows.select(~pl.col("is_own").any().over("side", "book")).to_series()
 
 
 def _lines(library: WorkIndex, pieces: pl.DataFrame) -> pl.DataFrame:

@@ -131,14 +131,16 @@ def _fill_row(
     start_omitting = _OPEN[np.int64(ends_word)]
     diagonal, left, omitting, best = values[0], _NEVER, _NEVER, 0
     values[0] = _NEVER
+    values, adding = values[1:], adding[1:]
     for j in range(len(text)):
-        above, before[j] = values[j + 1], max(diagonal, 0)
-        pair = (before[j] & ~_CELL) + paired[text[j]] + surprisal + cell + j
-        adding[j + 1] = max(adding[j + 1] + _GO_ON_ADDING, above + start_adding)
+        letter, above, start = text[j], values[j], max(diagonal, 0)
+        pair = (start & ~_CELL) + paired[letter] + surprisal + cell + j
+        long_addition = max(adding[j] + _GO_ON_ADDING, above + start_adding)
         omitting = max(omitting + _GO_ON_OMITTING, left + start_omitting)
-        from_above = max(max(pair, above + added), adding[j + 1])
-        left = max(from_above, max(left + omitted[text[j]], omitting))
-        values[j + 1], diagonal, best = left, above, max(best, pair)
+        from_above = max(max(pair, above + added), long_addition)
+        left = max(from_above, max(left + omitted[letter], omitting))
+        values[j], adding[j], before[j] = left, long_addition, start
+        diagonal, best = above, max(best, pair)
     return best
 
 
@@ -192,7 +194,7 @@ def _fill(text: np.ndarray, side: _Side, cells: _Cells, bands: Bands, band: int)
 
 @subkernel
 def _trace(lines: np.ndarray, cells: _Cells, found: Matches, band: int, value: int) -> None:
-    """Walk back from the best value. A few unpaired letters get places beside their line's pairs."""
+    """Walk back from the best value. A few unpaired letters are placed by their line's pairs."""
     offset, first, later = found.bands.offsets[band], found.bands.firsts[band], -1
     places = found.places[offset:]
     while value > 0:

@@ -13,17 +13,20 @@ from genizah_mart.texts.index import BITS, LEFT_OUT, RUN, SKELETON, LetterIndex
 from genizah_mart.texts.odds import MOST_LOST, UNKNOWN_LOSS
 from genizah_mart.texts.writing import GAP_AFTER, GAP_BEFORE, Writing
 
-MAX_WIDTH = 1023
+# A band's limits, so that a cell's number has 31 bits.
+MAX_WIDTH, _MAX_ROWS = 2**10 - 1, 2**21
 # A seed in a small index is weighed as if the index had this many letters.
-LEAST_LETTERS = 200_000
+_LEAST_LETTERS = 200_000
 
 # A side of up to _PAGE letters looks up its rarest seeds, until its hits are _HITS times the
 # square root of the index's letters. A longer side gets as much for each page's worth.
-_PAGE, _HITS, _LEAST_HITS = 1500, 2.8, 5000
+_PAGE, _HITS, _LEAST_HITS = 1500, 2.8, 6000
 _CHAINS_PER_PAGE, _CELLS_PER_PAGE, _CELLS_PER_LETTER = 32, 50_000, 40
 # A first glance looks up this many times fewer. That is enough if it finds a chain so far above
 # chance, which leaves about so many letters over. Then the weakest chains are ignored too.
-_GLANCE, _PLAIN, _ROOM = 5, 18.0, 70
+_GLANCE, _PLAIN, _ROOM = 6, 20.0, 70
+# A longer side than this has more chains by chance, so its chains must be stronger.
+_SCRAP = 40
 # Where the side has this many letters more than the text, something else is written between.
 _OTHER_TEXT = 12
 # A link skips at most so many letters of the text and of the side, and so many other hits.
@@ -31,7 +34,7 @@ _TEXT_REACH, _SIDE_REACH, _LOOK_BACK = 300, 400, 32
 _LOGS = np.log1p(np.arange(_SIDE_REACH + 1)).astype(np.float32)
 # A chain is not followed up if one this many times as strong lies over it.
 _OUTDONE = 4.0
-_SLACK, _LINES_BEYOND, _LEAST_BEYOND, _MOST_BEYOND = 7, 4, 40, 160
+_SLACK, _LINES_BEYOND, _LEAST_BEYOND, _MOST_BEYOND = 6, 4, 40, 120
 _LOW, _DIGIT = 2**32 - 1, 9
 
 
@@ -131,7 +134,7 @@ def _read_seeds(letters: np.ndarray, gaps: np.ndarray, first: int, end: int, see
 
 @subkernel
 def _listed(run_starts: np.ndarray, run: int, length: int, most: int) -> tuple[int, int, int]:
-    """The list of a run's first four letters or else of all five, if it is no longer than `most`."""
+    """The list of a run's first four letters or else of all five, if it has at most `most`."""
     four = run >> BITS << BITS
     start, end = run_starts[four], run_starts[four + 2**BITS]
     if end - start <= most:
@@ -149,7 +152,7 @@ def _look_up(index: LetterIndex, seeds: _Seeds, n_seeds: int, budget: int, keys:
         for seed in range(n_seeds):
             start, end, _ = _listed(index.run_starts, seeds.runs[seed], seeds.lengths[seed], most)
             total += end - start
-    n, size = 0, max(len(index.letters), LEAST_LETTERS)
+    n, size = 0, max(len(index.letters), _LEAST_LETTERS)
     for seed in range(n_seeds):
         start, end, length = _listed(index.run_starts, seeds.runs[seed], seeds.lengths[seed], most)
         seeds.lengths[seed], seeds.weights[seed] = length, np.log(size / (end - start + 1)) - 1
@@ -229,6 +232,8 @@ def _link(text_starts: np.ndarray, lines: np.ndarray, seeds: _Seeds, hits: _Hits
                     gain = weight - _link_cost(in_side, in_text, lines[at] - lines[at - in_side])
                 if scores[before] + gain > best:
                     best, link = scores[before] + gain, before
+                    if in_side == in_text < 2 * RUN:  # No link can be much better.
+                        break
         scores[hit], hits.links[hit], hits.is_used[hit] = best, link, False
         highest = hit if best > scores[highest] else highest
     return highest
@@ -250,7 +255,7 @@ def _is_plain(seeds: _Seeds, hits: _Hits, last: int, n_letters: int, by_chance: 
         if _skipped(seeds, key, next_key) < _OTHER_TEXT:
             left_over -= seeds.at[next_key & _LOW] - seeds.at[key & _LOW]
         hit = hits.links[hit]
-    return hits.scores[last] > by_chance + _PLAIN and left_over < _ROOM + n_letters // 8
+    return hits.scores[last] > by_chance + _PLAIN and left_over < _ROOM + n_letters // 5
 
 
 @subkernel
@@ -384,7 +389,7 @@ def _find(
     bands: Bands,
 ) -> None:
     """`budgets`, (n_sides, 3), has each side's most hits, bands and cells."""
-    band, by_chance = 0, np.log(max(len(index.letters), LEAST_LETTERS)) - 3
+    band, by_chance = 0, np.log(max(len(index.letters), _LEAST_LETTERS)) - 3.5
     for side in range(len(starts) - 1):
         first, end, n_cells = starts[side], starts[side + 1], 0
         for budget in (budgets[side, 0] // _GLANCE, budgets[side, 0]):
@@ -395,7 +400,7 @@ def _find(
             is_plain = n_hits > 0 and _is_plain(seeds, hits, best, end - first, by_chance)
             if is_plain:
                 break
-        least = by_chance + _PLAIN / 4 * is_plain
+        least = by_chance + np.log1p((end - first) / _SCRAP) + _PLAIN / 3 * is_plain
         for rank in range(_rank_ends(hits, n_hits, least) - 1, -1, -1):
             if band - bands.side_starts[side] == budgets[side, 1] or n_cells >= budgets[side, 2]:
                 break
@@ -409,7 +414,7 @@ def _find(
             text = _text_of(index.text_starts, chain[0] >> 32)
             bands.texts[band], bands.firsts[band] = text, top
             bands.losses[band] = _usual_loss(lines, seeds, hits, n)
-            bands.offsets[band + 1] = bands.offsets[band] + bottom + 1 - top
+            bands.offsets[band + 1] = bands.offsets[band] + min(bottom + 1 - top, _MAX_ROWS)
             limits = index.text_starts[text], index.text_starts[text + 1]
             n_cells += _draw_band(lines, seeds, chain, n, bands, band, limits)
             band += 1
