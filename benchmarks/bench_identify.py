@@ -30,10 +30,13 @@ from genizah_mart.mart.storage.reading import connect
 from genizah_mart.sources.works.reader import read_verses
 from genizah_mart.texts.damage import misread, some_lines, tear
 from genizah_mart.texts.identifying.library import WorkIndex
+from genizah_mart.texts.identifying.parallels import find_parallels
 from genizah_mart.texts.identifying.stretches import identify
+from genizah_mart.texts.index import LetterIndex
 
 MISREAD, FULL_PAGE_LINES = 0.2, 10
 CUT_PAGES, CUT_LENGTH, CUT_WIDTH = 500, 900, 42
+ASKED_SIDES, LONG_SIDE = 200, 200
 
 Placer = Callable[[pl.Series], pl.DataFrame]
 
@@ -167,6 +170,19 @@ def _taken_for_works(library: WorkIndex, letters: pl.DataFrame) -> Iterator[Row]
         yield Row(work, seconds, note="; ".join(notes))
 
 
+def _parallels(letters: pl.DataFrame) -> Iterator[Row]:
+    """Whether a damaged copy finds its own document first, among all the letters."""
+    index, seconds = _timed(partial(LetterIndex.of, letters["text"]))
+    yield Row(f"Index {len(index.letters):,} letters of those sides", seconds)
+    is_long = pl.col("text").str.count_matches("[א-ת]") >= LONG_SIDE
+    asked = letters.filter("reserved", is_long).sample(ASKED_SIDES, seed=1)
+    halves = conditions(asked["text"])["right half, misread"]
+    found, seconds = _timed(lambda: [find_parallels(index, half)["text"] for half in halves])
+    firsts = pl.Series([letters["pgpid"][texts[0]] if len(texts) else None for texts in found])
+    note = f"{firsts.eq_missing(asked['pgpid']).sum()} find their own document first"
+    yield Row(f"Parallels of {len(asked)} of those sides: right half, misread", seconds, note=note)
+
+
 def run() -> Iterator[Row]:
     try:
         from benchmarks.tantivy_peer import TantivyPeer, TantivySettings
@@ -192,4 +208,6 @@ def run() -> Iterator[Row]:
     yield from _race("real pages", witnesses(), parts, *placers)
     yield from _race("synthetic pages", cut_pages(verses), {"all": pl.lit(True)}, *placers)
     yield from _scores_and_lines(library, witnesses())
-    yield from _taken_for_works(library, pgp_letters())
+    letters = pgp_letters()
+    yield from _taken_for_works(library, letters)
+    yield from _parallels(letters)
