@@ -19,6 +19,12 @@ class _LabelledFiles(IndexDataCacheFile):
         stored = super().load(key)
         return stored[1] if stored and stored[0] == self._label(key) else None
 
+    def _load_index(self) -> dict[object, str]:
+        try:
+            return super()._load_index()
+        except (AttributeError, ImportError):  # It names a class that has been renamed or moved.
+            return {}
+
     def _label(self, key: object) -> tuple[object, ...]:
         return self._version, self._source_stamp, key
 
@@ -30,3 +36,11 @@ class KernelCache(FunctionCache):
         super().__init__(function)
         stamp = self._impl.locator.get_source_stamp()
         self._cache_file = _LabelledFiles(self._cache_path, self._impl.filename_base, stamp)
+
+
+class StandaloneCache(KernelCache):
+    """Loads code without first importing all that numba can compile, which takes 0.3 s."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        with self._guard_against_spurious_io_errors():
+            return self._load_overload(signature, context)

@@ -13,7 +13,7 @@ import numba
 from numba.core import event
 from numba.core.compiler import Compiler
 
-from genizah_mart.learning.kernel_cache import KernelCache
+from genizah_mart.learning.kernel_cache import KernelCache, StandaloneCache
 from genizah_mart.support.progress import log
 
 try:
@@ -73,6 +73,17 @@ def in_place(function: Callable[..., Any]) -> Any:
     It is optimised lightly, which compiles far sooner and suits loops that branch or gather.
     """
     return kernel(function, _nrt=False, pipeline_class=LightPipeline)
+
+
+def standalone(function: Callable[..., Any]) -> Any:
+    """An `in_place` kernel that loads quickly, for commands that must answer within a second.
+
+    It may call only `subkernel`s and arithmetic, since numba's runtime is not set up for it.
+    """
+    compiled = in_place(function)
+    if not numba.config.DISABLE_JIT:
+        compiled._cache = StandaloneCache(function)
+    return compiled
 
 
 def subkernel(function: Callable[..., Any]) -> Any:

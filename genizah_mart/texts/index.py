@@ -14,7 +14,7 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.errors import GenizahError
-from genizah_mart.learning.kernels import in_place
+from genizah_mart.learning.kernels import standalone
 from genizah_mart.texts.letters import HEBREW
 from genizah_mart.texts.odds import count_surprisals
 from genizah_mart.texts.writing import LETTER, Writing
@@ -85,13 +85,13 @@ def map_array(path: Path) -> np.ndarray:
     return np.asarray(np.lib.format.open_memmap(path, "r"))
 
 
-@in_place
+@standalone
 def _sort_runs(letters: np.ndarray, run_starts: np.ndarray, places: np.ndarray) -> None:
     """A counting sort. It goes backwards, so that a run is known at its first letter."""
     for is_counted in range(2):
         run = 0
         for at in range(len(letters) - 1, -1, -1):
-            letter = np.int64(SKELETON[letters[at]])
+            letter = int(SKELETON[letters[at]])
             if letter != LEFT_OUT:
                 run = run >> BITS | letter << BITS * (RUN - 1)
                 if is_counted:

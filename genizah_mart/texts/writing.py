@@ -11,7 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import polars as pl
 
-from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.learning.kernels import standalone, subkernel
 from genizah_mart.texts.letter_forms import IN_HEBREW
 from genizah_mart.texts.letters import (
     END,
@@ -109,7 +109,7 @@ def _read_name(letters: np.ndarray, first: int, end: int) -> int:
     return at + 4
 
 
-@in_place
+@standalone
 def _read(
     codes: np.ndarray,
     starts: np.ndarray,
@@ -121,7 +121,7 @@ def _read(
     n, line, word, before, is_apart, is_after_gap = 0, 0, 0, END, True, False
     for text in range(len(starts) - 1):
         for at in range(starts[text], starts[text + 1]):
-            code = np.int64(codes[at])
+            code = int(codes[at])
             if FIRST_LETTER <= code < FIRST_LETTER + _N_PLAIN:
                 letters[n] = code - FIRST_LETTER + STARTS_WORD * is_apart
                 gaps[n] = GAP_BEFORE * is_after_gap

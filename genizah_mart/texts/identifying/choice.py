@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.learning.kernels import standalone, subkernel
 from genizah_mart.texts.identifying.library import WorkIndex
 from genizah_mart.texts.matching.alignment import LONG_ADDITION, Matches
 from genizah_mart.texts.writing import Writing
@@ -57,11 +57,8 @@ def choose(library: WorkIndex, sides: Writing, found: Matches) -> Choice:
     n_letters, n_bands = len(sides.letters), len(found.bands.texts)
     ages = library.works["age"].to_numpy()[found.bands.texts]
     contest = _Contest(ages, found.evidence, found.evidence, *np.zeros((2, n_bands), np.int64))
-    choice = Choice(
-        *np.full((2, n_letters), -1, np.int32),
-        np.zeros(n_letters, np.bool_),
-        *np.zeros((2, n_bands)),
-    )
+    owners, places = np.full((2, n_letters), -1, np.int32)
+    choice = Choice(owners, places, np.zeros(n_letters, np.bool_), *np.zeros((2, n_bands)))
     least = np.log(max(len(library.index.letters), _USUAL_LETTERS)) + _MARGIN
     _choose(
         found, sides.text_starts, sides.lines, library.index.text_starts, least, contest, choice
@@ -217,7 +214,7 @@ def _choose_in_side(
         contest.left[band] = 0
 
 
-@in_place
+@standalone
 def _choose(
     found: Matches,
     starts: np.ndarray,

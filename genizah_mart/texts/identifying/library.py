@@ -1,8 +1,9 @@
 """A library of works as an index of letters, with the chapter and verse of every place."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -24,7 +25,8 @@ _AGES = {
 }
 
 
-class WorkIndex(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class WorkIndex:
     """Each work is a text of the `index`, and each of its verses a line.
 
     `works` has a row for each text: `work`, `translates` and `age`. `citations`, of shape

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.learning.kernels import standalone, subkernel
 from genizah_mart.texts.index import LetterIndex
 from genizah_mart.texts.matching.chains import MAX_WIDTH, Bands, find_bands
 from genizah_mart.texts.odds import (
@@ -74,7 +74,7 @@ class Matches(NamedTuple):
         return np.add.reduceat(self.gains, self.bands.offsets[:-1], dtype=np.float64)
 
 
-class _Side(NamedTuple):
+class _ReadSide(NamedTuple):
     letters: np.ndarray
     gaps: np.ndarray
     lines: np.ndarray
@@ -98,7 +98,7 @@ def match(index: LetterIndex, sides: Writing, effort: int = 1) -> Matches:
     """Each side aligned at its likeliest places. `effort` multiplies how many are tried."""
     bands = find_bands(index, sides, effort)
     signs, surprisals = read_signs(sides, index.surprisals)
-    side = _Side(sides.letters, sides.gaps, sides.lines, signs, _valued(surprisals))
+    side = _ReadSide(sides.letters, sides.gaps, sides.lines, signs, _valued(surprisals))
     firsts, n_rows = bands.offsets[:-1], len(bands.lows)
     span = (bands.highs[bands.offsets[1:] - 1] - bands.lows[firsts]).max(initial=0)
     n_cells = np.add.reduceat(bands.highs - bands.lows, firsts).max(initial=0)
@@ -113,7 +113,7 @@ def match(index: LetterIndex, sides: Writing, effort: int = 1) -> Matches:
 @subkernel
 def _fill_row(
     text: np.ndarray,
-    side: _Side,
+    side: _ReadSide,
     at: int,
     values: np.ndarray,
     adding: np.ndarray,
@@ -145,7 +145,7 @@ def _fill_row(
 
 
 @subkernel
-def _kind_of_jump(side: _Side, at: int, loss: int) -> int:
+def _kind_of_jump(side: _ReadSide, at: int, loss: int) -> int:
     """The row of JUMPS for what may be lost after this letter, or -1 if nothing is."""
     n_lines = side.lines[at + 1] - side.lines[at]
     if n_lines and loss:
@@ -169,7 +169,7 @@ def _jump(values: np.ndarray, chances: np.ndarray) -> None:
 
 
 @subkernel
-def _fill(text: np.ndarray, side: _Side, cells: _Cells, bands: Bands, band: int) -> int:
+def _fill(text: np.ndarray, side: _ReadSide, cells: _Cells, bands: Bands, band: int) -> int:
     """Fill a band's cells, and return the best value."""
     offset, n_rows = bands.offsets[band], bands.offsets[band + 1] - bands.offsets[band]
     base, best = bands.lows[offset], 0
@@ -212,7 +212,7 @@ def _trace(lines: np.ndarray, cells: _Cells, found: Matches, band: int, value: i
         later, value = row, before
 
 
-@in_place
-def _align(text: np.ndarray, side: _Side, cells: _Cells, found: Matches) -> None:
+@standalone
+def _align(text: np.ndarray, side: _ReadSide, cells: _Cells, found: Matches) -> None:
     for band in range(len(found.bands.texts)):
         _trace(side.lines, cells, found, band, _fill(text, side, cells, found.bands, band))

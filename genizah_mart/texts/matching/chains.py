@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from genizah_mart.learning.kernels import in_place, subkernel
+from genizah_mart.learning.kernels import standalone, subkernel
 from genizah_mart.texts.index import BITS, LEFT_OUT, RUN, SKELETON, LetterIndex
 from genizah_mart.texts.odds import MOST_LOST, UNKNOWN_LOSS
 from genizah_mart.texts.writing import GAP_AFTER, GAP_BEFORE, Writing
@@ -106,12 +106,10 @@ def find_bands(index: LetterIndex, sides: Writing, effort: int = 1) -> Bands:
         work,
         bands,
     )
-    n = bands.side_starts[-1]
+    side_starts, texts, firsts, losses, offsets, lows, highs = bands
+    n, rows = side_starts[-1], slice(offsets[side_starts[-1]])
     return Bands(
-        bands.side_starts,
-        *(each[:n] for each in (bands.texts, bands.firsts, bands.losses)),
-        bands.offsets[: n + 1],
-        *(each[: bands.offsets[n]] for each in (bands.lows, bands.highs)),
+        side_starts, texts[:n], firsts[:n], losses[:n], offsets[: n + 1], lows[rows], highs[rows]
     )
 
 
@@ -121,7 +119,7 @@ def _read_seeds(letters: np.ndarray, gaps: np.ndarray, first: int, end: int, see
     n, run, length = 0, 0, 0
     for at in range(end - 1, first - 1, -1):
         length *= gaps[at] & GAP_AFTER == 0
-        letter = np.int64(SKELETON[letters[at]])
+        letter = int(SKELETON[letters[at]])
         if letter != LEFT_OUT:
             run, length = run >> BITS | letter << BITS * (RUN - 1), min(length + 1, RUN)
             if length >= RUN - 1:
@@ -264,7 +262,7 @@ def _rank_ends(hits: _Hits, n_hits: int, least: float) -> int:
     n, highest = 0, 0
     for hit in range(n_hits):
         if hits.scores[hit] >= least:
-            score = np.int64(4 * hits.scores[hit])
+            score = int(4 * hits.scores[hit])
             hits.ends[n], highest = score << 32 | hit, max(highest, score)
             n += 1
     _sort(hits.ends, n, highest, hits.spare, hits.counts)
@@ -376,7 +374,7 @@ def _draw_band(
     return n_cells
 
 
-@in_place
+@standalone
 def _find(
     index: LetterIndex,
     letters: np.ndarray,
@@ -408,7 +406,7 @@ def _find(
             chain = hits.spare
             if score < least or _is_outdone(seeds, chain, n, score):
                 continue
-            most = min(max(_LEAST_BEYOND, np.int64(2 * score)), _MOST_BEYOND)
+            most = min(max(_LEAST_BEYOND, int(2 * score)), _MOST_BEYOND)
             top = _reach(lines, seeds.at[chain[n - 1] & _LOW], first, np.int64(-1), most)
             bottom = _reach(lines, seeds.at[chain[0] & _LOW], end - 1, np.int64(1), most)
             text = _text_of(index.text_starts, chain[0] >> 32)
