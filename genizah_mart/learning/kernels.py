@@ -81,8 +81,7 @@ def standalone(function: Callable[..., Any]) -> Any:
     It may call only `subkernel`s and arithmetic, since numba's runtime is not set up for it.
     """
     compiled = in_place(function)
-    if not numba.config.DISABLE_JIT:
-        compiled._cache = StandaloneCache(function)
+    compiled._cache = StandaloneCache(function)
     return compiled
 
 
