@@ -7,7 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from genizah_mart.api.base import File, MartFile
+from genizah_mart.api.base import File
+from genizah_mart.api.texts import TextMethods, TextView
 from genizah_mart.mart.storage.reading import connect
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ class AlignedLines(NamedTuple):
     lines: pl.DataFrame
 
 
-class PairMethods(MartFile):
+class PairMethods(TextMethods):
     """The part of `Mart` that asks the finder."""
 
     def find(
@@ -50,15 +51,17 @@ class PairMethods(MartFile):
         `candidates`, unless that would change nothing. With `distant`, `elsewhere` or `new`, this
         is done only if it never was.
         """
-        from genizah_mart.finder.data.newcomer import Newcomer, transcribed_text
+        from genizah_mart.finder.data.newcomer import Newcomer
         from genizah_mart.finder.serving import questions
+        from genizah_mart.sources.texts.given import given_text
 
         chosen = self._settings(**settings)
         classmarks = [] if classmark is None else [classmark]
         classmarks += [with_] if isinstance(with_, str) else with_
-        newcomer = Newcomer(
-            describe, height, width, lines, transcribed_text(transcription)
-        ).checked()
+        text = None if transcription is None else given_text(transcription)
+        newcomer = Newcomer(describe, height, width, lines, text).checked()
+        if newcomer and text:
+            newcomer = newcomer._replace(passages=TextView(self, [(None, text)]).as_cited)
         if photograph is not None:
             from genizah_mart.finder.data.photographed import with_photograph
 

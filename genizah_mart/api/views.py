@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from genizah_mart.api.base import Row
-from genizah_mart.api.fragments import FragmentMethods
 from genizah_mart.api.pairs import AlignedLines, PairMethods
 from genizah_mart.api.photographs import PhotographMethods
 
@@ -26,7 +25,7 @@ _SUMMARY = (
 )
 
 
-class ViewMethods(FragmentMethods, PairMethods, PhotographMethods):
+class ViewMethods(PairMethods, PhotographMethods):
     """The part of `Mart` that gathers all that is known of a fragment or a pair."""
 
     def fragment(self, classmark: str) -> FragmentView:
@@ -58,6 +57,7 @@ class FragmentView:
     description = _part("fragments/fragment")
     records = _part("fragments/records")
     conflicts = _part("fragments/conflicts")
+    passages = _part("fragments/passages")
     partners = _part("fragments/partners")
     transcriptions = _part("fragments/transcriptions")
     photographs = _part("fragments/photographs")
@@ -78,6 +78,7 @@ class FragmentView:
             "fragment": self.description.select(_SUMMARY),
             "records": self.records,
             "conflicts": self.conflicts,
+            "passages": self.passages,
             "partners": self.partners,
             "statements": self.statements.drop("stated_in", "in_record_of"),
             "opinions": opinions.sort("other_fragment_id", "decided_at", "who"),

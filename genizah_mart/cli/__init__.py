@@ -13,6 +13,7 @@ from genizah_mart.cli import (
     documents,
     dossier,
     find,
+    identify,
     operations,
     photographs,
     query,
@@ -45,6 +46,7 @@ app.command()(refresh.refresh)
 app.command(context_settings={"ignore_unknown_options": True})(search.search)  # For -flax.
 app.command()(photographs.photographs)
 app.command()(show.show)
+app.command()(identify.identify)
 app.command()(study.study)
 app.command()(find.find)
 app.command()(verdict.verdict)

@@ -3,7 +3,7 @@
 import csv
 import re
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -29,6 +29,21 @@ def printable(text: str) -> str:
 
 def print_frame(frame: "pl.DataFrame", output: OutputFormat, title: str = "") -> None:
     print_rows(frame.columns, frame.iter_rows(), output, title)
+
+
+def print_sections(sections: Mapping[str, "pl.DataFrame"], output: OutputFormat) -> None:
+    """Print several frames as one JSON object, or as CSV with a row for each value."""
+    if output == "json":
+        print(msgspec.json.encode({n: rows.to_dicts() for n, rows in sections.items()}).decode())
+    else:
+        cells = (
+            (name, number, field, value)
+            for name, rows in sections.items()
+            for number, row in enumerate(rows.to_dicts(), 1)
+            for field, value in row.items()
+            if value is not None
+        )
+        print_rows(["section", "row", "field", "value"], cells, output)
 
 
 def print_rows(columns: Sequence[str], rows: Rows, output: OutputFormat, title: str = "") -> None:

@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
-import msgspec
 from typer import Argument
 
 import genizah_mart
 from genizah_mart.cli.options import Format, Mart
-from genizah_mart.cli.output import print_rows, printable
+from genizah_mart.cli.output import print_sections, printable
 
 if TYPE_CHECKING:
     import polars as pl
@@ -21,6 +20,7 @@ _HEADINGS = {
 # A row of these fits on one line.
 _LINES = {
     "conflicts": "{field}: {value} in {source}, but {other_value} in {other_source}",
+    "passages": "{passage}  ({said_by}, {source})",
     "partners": "{classmark}  {library}",
     "links": "{kind}: {url}",
 }
@@ -34,17 +34,8 @@ def show(
 ) -> None:
     """Print all that is known of a fragment: records, partners, opinions, text and links."""
     sections = genizah_mart.open(mart).show(" ".join(classmark))
-    if output == "json":
-        print(msgspec.json.encode({n: rows.to_dicts() for n, rows in sections.items()}).decode())
-    elif output == "csv":
-        cells = (
-            (name, number, field, value)
-            for name, rows in sections.items()
-            for number, row in enumerate(rows.to_dicts(), 1)
-            for field, value in row.items()
-            if value is not None
-        )
-        print_rows(["section", "row", "field", "value"], cells, output)
+    if output != "table":
+        print_sections(sections, output)
     else:
         lines = (line for name, rows in sections.items() if len(rows) for line in _text(name, rows))
         print(printable("\n".join(lines)).strip())

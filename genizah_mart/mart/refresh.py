@@ -14,6 +14,7 @@ from genizah_mart.mart.earlier_ids import with_earlier_ids
 from genizah_mart.mart.graph.build import build, objects
 from genizah_mart.mart.graph.models import load_models
 from genizah_mart.mart.kept_sources import BY_FLAG, check_none_is_dropped, not_in, say_how_to_keep
+from genizah_mart.mart.letter_indexes import keep_indexes
 from genizah_mart.mart.provenance import input_checksums
 from genizah_mart.mart.storage import store
 from genizah_mart.mart.storage.history import gather
@@ -74,6 +75,7 @@ def refresh(
                 try:
                     with comparing(connection, allow_shrink=allow_shrink or is_new_kind):
                         build(connection, raw, settings.derivation, cache)
+                    keep_indexes(connection, cache)
                 except GenizahError:
                     outcome |= _findings(connection, refresh_id)
                     raise

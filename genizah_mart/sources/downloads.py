@@ -176,7 +176,7 @@ def fetch(folder: Path, *, old_will_do: bool = False) -> list[Path]:
         raise GenizahError("\n".join(failures))
     for failure in failures:
         log.warning("%s", failure)
-    return targets + extras
+    return [target for target in targets if target.exists()] + extras
 
 
 def _pgp_fragments(documents: PublicFile, folder: Path) -> list[Path]:

@@ -27,8 +27,9 @@ class Cache:
     """Each name has one value, which counts only for the same inputs, code and libraries.
 
     `inputs` is all that the value depends on, as anything that JSON can hold: give a file's
-    checksum, not its path. A value is whatever msgspec can write, and may hold polars frames. It
-    is read back as the type `kind`. A file that cannot be read, or written, is passed over.
+    checksum, not its path. A value is whatever msgspec can write, and may hold polars frames
+    and numpy arrays, which come back read-only. It is read back as the type `kind`. A file
+    that cannot be read, or written, is passed over.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -45,11 +46,12 @@ class Cache:
         return value
 
     def get(self, name: str, inputs: object, kind: type[Value]) -> Value | None:
-        key = _key(name, inputs)
-        with suppress(OSError), self._file(name).open("rb") as file:
-            if file.read(len(key)) == key and file.read(4) == _check(content := file.read()):
-                return msgspec.msgpack.decode(content, type=kind, dec_hook=_unpacked)
-        return None
+        if (content := self._content(name, inputs)) is None:
+            return None
+        return msgspec.msgpack.decode(content, type=kind, dec_hook=_unpacked)
+
+    def has(self, name: str, inputs: object) -> bool:
+        return self._content(name, inputs) is not None
 
     def put(self, name: str, inputs: object, value: object) -> None:
         # A text with half a character, as in an old system's file name, cannot be stored.
@@ -70,6 +72,13 @@ class Cache:
         with suppress(OSError):
             for file in set(self._folder.glob(f"*{_SUFFIX}")) - self._used:
                 file.unlink()
+
+    def _content(self, name: str, inputs: object) -> bytes | None:
+        key = _key(name, inputs)
+        with suppress(OSError), self._file(name).open("rb", buffering=0) as file:
+            if file.read(len(key)) == key and file.read(4) == _check(content := file.read()):
+                return content
+        return None
 
     def _file(self, name: str) -> Path:
         self._used.add(file := self._folder / f"{digest(name)}{_SUFFIX}")
@@ -96,12 +105,21 @@ def _check(content: bytes) -> bytes:
     return zlib.crc32(content).to_bytes(4)
 
 
-def _packed(frame: object) -> memoryview:
-    if not isinstance(frame, pl.DataFrame):
-        raise NotImplementedError(f"A cache cannot hold a {type(frame).__name__}")
-    frame.write_ipc(buffer := io.BytesIO(), compression="lz4")
-    return buffer.getbuffer()
+def _packed(value: object) -> object:
+    if isinstance(value, pl.DataFrame):
+        value.write_ipc(buffer := io.BytesIO(), compression="lz4")
+        return buffer.getbuffer()
+    import numpy as np
+
+    if not isinstance(value, np.ndarray):
+        raise NotImplementedError(f"A cache cannot hold a {type(value).__name__}")
+    return value.dtype.str, value.shape, value.ravel().data.cast("B")
 
 
-def _unpacked(_: type, packed: Any) -> pl.DataFrame:
-    return pl.read_ipc(packed)
+def _unpacked(kind: type, packed: Any) -> object:
+    if kind is pl.DataFrame:
+        return pl.read_ipc(packed)
+    import numpy as np
+
+    dtype, shape, content = packed
+    return np.frombuffer(content, dtype).reshape(shape)

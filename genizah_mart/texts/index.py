@@ -7,7 +7,6 @@ are neighbours, so the index serves for runs of four too. It takes about 4 bytes
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -19,8 +18,6 @@ from genizah_mart.texts.letters import HEBREW
 from genizah_mart.texts.odds import count_surprisals
 from genizah_mart.texts.writing import LETTER, Writing
 
-# Belongs in the key of any cache of an index. Raise it when what is saved changes.
-INDEX_VERSION = 1
 MAX_LETTERS = 2**31 - 1
 RUN, BITS = 5, 4
 
@@ -67,22 +64,10 @@ class LetterIndex(NamedTuple):
             *(run_starts, places[: run_starts[-1]], count_surprisals(letters)),
         )
         for array in arrays:
-            array.flags.writeable = False  # As when mapped, so that kernels compile only once.
+            array.flags.writeable = (
+                False  # As when read from a cache, so that kernels compile only once.
+            )
         return cls(*arrays)
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Map a saved index into memory. A missing or cut file raises OSError or ValueError."""
-        return cls(*(map_array(folder / f"{name}.npy") for name in cls._fields))
-
-    def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        for name, array in self._asdict().items():
-            np.save(folder / f"{name}.npy", array)
-
-
-def map_array(path: Path) -> np.ndarray:
-    return np.asarray(np.lib.format.open_memmap(path, "r"))
 
 
 @standalone

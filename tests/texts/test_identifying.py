@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from polars.testing import assert_frame_equal
 
 from genizah_mart.language.vocabulary.lists import book_names
+from genizah_mart.support.cache import Cache
 from genizah_mart.texts.damage import misread, tear
 from genizah_mart.texts.identifying.comparison import compare
 from genizah_mart.texts.identifying.library import BIBLE, WorkIndex
@@ -140,17 +141,12 @@ def test_a_side_is_placed_alike_alone_and_in_threads(library, verses):
         assert_frame_equal(alone.drop("side"), together.filter(side=side).drop("side"))
 
 
-def test_a_saved_library_answers_alike_and_a_cut_one_is_refused(library, passage, tmp_path):
+def test_a_cached_library_answers_alike(library, passage, tmp_path):
     sides = [noisy(page(passage("Isaiah", 1, 1, 9)))]
-    library.save(tmp_path / "whole")
-    loaded = WorkIndex.load(tmp_path / "whole")
+    Cache(tmp_path).put("library", 1, library)
+    loaded = Cache(tmp_path).get("library", 1, WorkIndex)
     assert_frame_equal(identify(loaded, sides).stretches, identify(library, sides).stretches)
     assert_frame_equal(loaded.works, library.works)
-    library.save(tmp_path / "cut")
-    places = tmp_path / "cut/places.npy"
-    places.write_bytes(places.read_bytes()[:-100])
-    with pytest.raises(ValueError):
-        WorkIndex.load(tmp_path / "cut")
 
 
 def test_verses_are_counted_in_their_works_letters(library):

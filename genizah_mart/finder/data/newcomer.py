@@ -1,6 +1,5 @@
 """A fragment that is in no catalogue."""
 
-from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +9,6 @@ NEWCOMER = "(new fragment)"
 # Well above the longest scroll, the fullest page and the longest edition.
 _MOST = {"height": 2_000, "width": 2_000, "lines": 5_000}
 _MOST_CHARACTERS = 200_000
-_MOST_BYTES = 4 * _MOST_CHARACTERS
 
 
 class Newcomer(NamedTuple):
@@ -22,6 +20,8 @@ class Newcomer(NamedTuple):
     n_lines: float | None = None
     transcription: str | None = None
     photograph: Path | None = None
+    # What its transcription was identified as, in rows like those of the gallery's `identified`.
+    passages: list[dict[str, object]] | None = None
 
     def checked(self) -> "Newcomer | None":
         """Itself, or None if nothing was said."""
@@ -52,25 +52,3 @@ def _check_script(transcription: str) -> None:
             " text itself. A file is given as --transcription FILE, or in Python as"
             ' transcription=Path("file.txt").'
         )
-
-
-def transcribed_text(given: str | PathLike[str] | None) -> str | None:
-    """A transcription that was given as its text, or as the path of a file."""
-    if given is None:
-        return None
-    from genizah_mart.sources.texts.transcriptions import read_text
-
-    if isinstance(given, str):
-        return read_text(Path(), given.encode())
-    path = Path(given).expanduser()
-    try:
-        with path.open("rb") as file:
-            data = file.read(_MOST_BYTES + 1)
-    except OSError as error:
-        raise GenizahError(f"{path} cannot be read: {error.strerror}. Name a text file.") from error
-    if len(data) > _MOST_BYTES:
-        raise GenizahError(f"{path} is too long for one fragment's text. Give only that.")
-    text = read_text(path, data)
-    if "\0" in text:
-        raise GenizahError(f"{path} is not plain text. Save it as UTF-8 text.")
-    return text

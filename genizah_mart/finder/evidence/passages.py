@@ -15,6 +15,7 @@ from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Te
 from genizah_mart.finder.evidence.terms import closeness
 from genizah_mart.language.vocabulary import read_passages
 from genizah_mart.language.vocabulary.lists import book_names
+from genizah_mart.language.vocabulary.passage_names import passage_name
 from genizah_mart.learning.kernels import kernel
 
 # Places are counted in chapters, on one line through each corpus. A Talmud's chapter is its folio.
@@ -37,6 +38,9 @@ _REPEAT = 0.1
 _CONTINUES = 0.15
 # In the joint search, so many chapters apart are as far as strangers are.
 _NEAR_AND_FAR = (6, 200)
+_IDENTIFIED = pl.Struct(
+    {"work": pl.String, "corpus": pl.String, "first_place": pl.Int32, "last_place": pl.Int32}
+)
 
 
 class PassageRuns(NamedTuple):
@@ -121,7 +125,11 @@ class Passages(Family):
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         text = without_talk_of_joins(pl.Series([newcomer.description or ""]))
-        return self._followed_by(self._of(_placed(read_passages(text)), 1))
+        identified = pl.Series([newcomer.passages or []], dtype=pl.List(_IDENTIFIED))
+        cited = pl.concat(
+            [_placed(read_passages(text)), _identified(identified)], how="vertical_relaxed"
+        )
+        return self._followed_by(self._of(cited, 1))
 
     def _followed_by(self, added: Self) -> Self:
         runs = self.runs
@@ -137,14 +145,26 @@ class Passages(Family):
 
 
 def _cited(gallery: Gallery) -> pl.DataFrame:
-    """The runs that the entries cite, by their `row`."""
+    """The runs that the entries cite, or that their transcriptions hold, by their `row`."""
     texts = gallery.entries.select(
         pl.concat_str("title", "description", separator=" | ", ignore_nulls=True)
     )
     distinct = texts.to_series().unique(maintain_order=True)
     cited = _placed(read_passages(distinct))
     cited = cited.with_columns(distinct.gather(cited["row"])).drop("row")
-    return texts.with_row_index("row").join(cited, distinct.name)
+    cited = texts.with_row_index("row").join(cited, distinct.name).drop(distinct.name)
+    return pl.concat([cited, _identified(gallery.entries["identified"])], how="vertical_relaxed")
+
+
+def _identified(passages: pl.Series) -> pl.DataFrame:
+    """From a list for each row, of passages as `fragment_passages` has them."""
+    rows = passages.to_frame("each").with_row_index("row").explode("each").unnest("each")
+    return _placed(
+        rows.filter(pl.col("corpus").is_not_null()).with_columns(
+            **{f"{end}_chapter": pl.col(f"{end}_place") // 1000 for end in ("first", "last")},
+            **{f"{end}_verse": pl.col(f"{end}_place") % 1000 for end in ("first", "last")},
+        )
+    )
 
 
 def _placed(cited: pl.DataFrame) -> pl.DataFrame:
@@ -157,21 +177,7 @@ def _placed(cited: pl.DataFrame) -> pl.DataFrame:
     is_to_end = pl.col("first_verse").is_not_null() & pl.col("last_verse").is_null()
     unstated = pl.when(is_to_end).then(1).otherwise(0.5)
     last = pl.col("last_chapter") + (pl.col("last_verse") / verses).clip(0, 1).fill_null(unstated)
-    begin, end = (
-        pl.concat_str(f"{e}_chapter", f"{e}_verse", separator=":", ignore_nulls=True)
-        for e in ("first", "last")
-    )
-    end = (
-        pl.when(pl.col("first_chapter") != pl.col("last_chapter"))
-        .then(end)
-        .when(end != begin)
-        .then(pl.col("last_verse").cast(pl.String).fill_null("end"))
-    )
-    span = pl.concat_str(begin, end, separator="–", ignore_nulls=True)
-    by_sides = span.str.replace_all(":1", "a").str.replace_all(":2", "b").str.replace("–2$", "–b")
-    name = pl.format(
-        "{} {}", "work", pl.when(corpus="Babylonian Talmud").then(by_sides).otherwise(span)
-    )
+    name = passage_name(pl.col("corpus") == "Babylonian Talmud")
     return cited.select("row", first=start + first, last=start + last, name=name)
 
 

@@ -136,7 +136,7 @@ class Builder:
 
     def _rows(self, model: SqlModel) -> pl.DataFrame:
         if model.name in FILLERS:
-            return FILLERS[model.name](self._connection)
+            return FILLERS[model.name](self._connection, self._cache)
         return pl.DataFrame(self._connection.sql(model.sql))
 
     def _found(self, name: str) -> Digests | None:

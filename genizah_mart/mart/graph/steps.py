@@ -8,37 +8,44 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.language.datings import checked_dates
 from genizah_mart.language.vocabulary import read_passages
 from genizah_mart.language.vocabulary.lists import known_choices, listed_words
+from genizah_mart.language.vocabulary.passage_names import passage_name
 from genizah_mart.language.vocabulary.passages import searchable_names
 from genizah_mart.mart.graph.models import SqlModel
+from genizah_mart.mart.letter_indexes import matched_stretches
 from genizah_mart.sources.classmarks.series import LIBRARIES
+from genizah_mart.support.cache import Cache
 from genizah_mart.support.progress import log
 from genizah_mart.support.resources import SQL_FOLDER, query_text
 from genizah_mart.texts.letter_forms import listed_letters
 
 
-def _cited_passages(connection: DuckDBPyConnection) -> pl.DataFrame:
+def _cited_passages(connection: DuckDBPyConnection, _: object) -> pl.DataFrame:
     texts = pl.DataFrame(connection.sql(query_text("mart/citing_texts")))
     passages = read_passages(texts["text"])
+    corpus, has_sides = pl.col("corpus"), pl.col("citation").str.contains(r"\d[a-d]\b|fol\.")
+    is_folio = (corpus == "Babylonian Talmud") | ((corpus == "Jerusalem Talmud") & has_sides)
+    passages = passages.with_columns(is_folio=is_folio, passage=passage_name(is_folio))
     return passages.drop("row").hstack(texts.drop("text")[passages["row"]])
 
 
-def _checked_dates(connection: DuckDBPyConnection) -> pl.DataFrame:
+def _checked_dates(connection: DuckDBPyConnection, _: object) -> pl.DataFrame:
     return checked_dates(connection.execute(query_text("mart/dated_records")).fetchall())
 
 
-def _listed_books(connection: DuckDBPyConnection) -> pl.DataFrame:
+def _listed_books(connection: DuckDBPyConnection, _: object) -> pl.DataFrame:
     """None where there is nothing to cite them, which spares FGP's files the work."""
     has_records = connection.execute("select 1 from records limit 1").fetchall()
     return searchable_names() if has_records else pl.DataFrame()
 
 
-FILLERS: dict[str, Callable[[DuckDBPyConnection], pl.DataFrame]] = {
-    "letter_forms": lambda _: listed_letters(),
-    "listed_words": lambda _: listed_words(),
-    "known_choices": lambda _: known_choices(list(LIBRARIES)),
+FILLERS: dict[str, Callable[[DuckDBPyConnection, Cache | None], pl.DataFrame]] = {
+    "letter_forms": lambda *_: listed_letters(),
+    "listed_words": lambda *_: listed_words(),
+    "known_choices": lambda *_: known_choices(list(LIBRARIES)),
     "listed_books": _listed_books,
     "cited_passages": _cited_passages,
     "checked_dates": _checked_dates,
+    "matched_stretches": matched_stretches,
 }
 # DuckDB checks a macro as it is made, so each file waits for the table that it needs.
 _MACROS_AFTER = {"letter_forms": "1_spelling", "vocabulary": "2_keys"}

@@ -7,7 +7,6 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
-from genizah_mart.errors import GenizahError
 from genizah_mart.sources.works.sefaria import MERGED, read_sefaria
 from genizah_mart.sources.works.versions import MAX_FILE_BYTES, NoWorkError
 from genizah_mart.support.files import replacing
@@ -29,7 +28,7 @@ def library_paths() -> dict[str, str]:
 
 
 def download_library(url: str, folder: Path) -> None:
-    """Add the works that `folder` lacks. It is an error only if none is there in the end."""
+    """Add the works that `folder` lacks. Those that cannot be had are named in a warning."""
     paths = library_paths()
     missing = [title for title in paths if not (folder / f"{title}.json").is_file()]
     if not missing:
@@ -53,8 +52,6 @@ def download_library(url: str, folder: Path) -> None:
             f"Could not download {len(failed)} of the library's {len(paths)} works: {named}{more}."
             f" For the first: {cause} The next fetch tries them again."
         )
-        if len(failed) == len(paths):
-            raise GenizahError(message)
         log.warning("%s", message)
 
 

@@ -1,5 +1,6 @@
 """One side's lines against the words of the works that it holds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Literal, NamedTuple
@@ -41,11 +42,17 @@ class ComparedLine(NamedTuple):
 
     def as_text(self) -> str:
         """With [lost text], {additions}, (+omissions), and (the work's reading) after a variant."""
-        return "".join(
-            " " * piece.starts_word
-            + _SHOWN.get(piece.kind, "{0}").format(piece.text, piece.reading or "…")
-            for piece in self.pieces
-        ).lstrip()
+        return self._joined(lambda p: _SHOWN.get(p.kind, "{0}").format(p.text, p.reading or "…"))
+
+    def as_seen(self) -> str:
+        """The side's own words."""
+        return self._joined(lambda piece: "…" if piece.kind == "lost" else piece.text)
+
+    def as_in_work(self) -> str:
+        return self._joined(lambda piece: piece.reading)
+
+    def _joined(self, words: Callable[[ComparedPiece], str]) -> str:
+        return " ".join("".join(" " * p.starts_word + words(p) for p in self.pieces).split())
 
 
 class ComparedSide(NamedTuple):

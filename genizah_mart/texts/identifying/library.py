@@ -1,14 +1,12 @@
 """A library of works as an index of letters, with the chapter and verse of every place."""
 
-import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
 import polars as pl
 
-from genizah_mart.texts.index import LetterIndex, map_array
+from genizah_mart.texts.index import LetterIndex
 from genizah_mart.texts.writing import Writing
 
 # A work may quote those of an earlier age. Ages are told from names, and the last is for digests.
@@ -55,20 +53,6 @@ class WorkIndex:
             ),
             verses.select("chapter", "verse").cast(pl.Int32).to_numpy(order="c"),
         )
-
-    @classmethod
-    def load(cls, folder: Path) -> Self:
-        """Map a saved library into memory. A missing or cut file raises OSError or ValueError."""
-        works = pl.DataFrame(
-            json.loads((folder / "works.json").read_bytes()),
-            {"work": pl.String, "translates": pl.String, "age": pl.Int32},
-        )
-        return cls(LetterIndex.load(folder), works, map_array(folder / "citations.npy"))
-
-    def save(self, folder: Path) -> None:
-        self.index.save(folder)
-        np.save(folder / "citations.npy", self.citations)
-        self.works.write_json(folder / "works.json")
 
     def cite(self, places: np.ndarray) -> np.ndarray:
         """The chapter and verse of places in the index, of shape (n_places, 2)."""

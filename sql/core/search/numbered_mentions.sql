@@ -1,4 +1,4 @@
--- The people and passages that each text mentions. One row per mention.
+-- The people and passages that each text mentions, or was identified as. One row per mention.
 -- Not published.
 with passages as (
     select coalesce(items.item_id, cited.record_id) as text_id, cited.*
@@ -9,14 +9,24 @@ with passages as (
 
 mentions as (
     select
-        text_id, corpus as heading, book as name, citation as written,
+        'record' as kind, text_id, corpus as heading, book as name, citation as written,
         first_chapter * 1000 + coalesce(first_verse, 0) as first_place,
         last_chapter * 1000 + coalesce(last_verse, 999) as last_place,
-        corpus = 'Babylonian Talmud' or (corpus = 'Jerusalem Talmud' and regexp_matches(citation, '\d[a-d]\b|fol\.')) as is_folio
+        is_folio
     from passages
     union
-    select record_id, 'person' as heading, name_key as name, name as written, 0 as first_place, 0 as last_place,
-        false as is_folio
+    select
+        'transcription' as kind, transcription_id, works.corpus, works.book,
+        list_filter(string_split(t.text, chr(10)), lambda line: trim(line) <> '')[found.first_line] as written,
+        first_chapter * 1000 + first_verse as first_place, last_chapter * 1000 + last_verse as last_place,
+        works.numbering = 'folio' as is_folio
+    from identifications as found
+    join works using (work)
+    join transcriptions as t using (transcription_id)
+    where works.corpus is not null and not found.is_quotation
+    union
+    select 'record' as kind, record_id, 'person' as heading, name_key as name, name as written, 0 as first_place,
+        0 as last_place, false as is_folio
     from record_names
     where role <> 'place'
 )
@@ -25,4 +35,4 @@ select
     mentions.heading, mentions.name, mentions.written, mentions.first_place, mentions.last_place, mentions.is_folio,
     numbers.text_number, numbers.segment
 from mentions
-join text_numbers as numbers on numbers.kind = 'record' and mentions.text_id = numbers.id
+join text_numbers as numbers on mentions.kind = numbers.kind and mentions.text_id = numbers.id

@@ -1,4 +1,4 @@
--- Where the records name a person or cite a passage. One row per mention.
+-- Where a record names a person or cites a passage, or a transcription holds one. One row per mention.
 -- Made in parts.
 select
     mentions.heading,      -- `person`, or a passage's corpus.

@@ -13,5 +13,7 @@ create table cited_passages (
     first_verse integer,    -- The verse or paragraph; 1 and 2 for a folio's sides. NULL for a whole chapter.
     last_chapter integer,   -- The chapter or folio in which it ends.
     last_verse integer,     -- The verse, paragraph or side at which it ends. NULL for a whole chapter.
-    citation varchar        -- The words that cite it.
+    citation varchar,       -- The words that cite it.
+    is_folio boolean,       -- Whether it is counted in folios and sides, and not in chapters and verses.
+    passage varchar         -- The work and place in our own words, such as `Genesis 6:13–7:2`.
 )

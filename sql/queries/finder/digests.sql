@@ -15,6 +15,10 @@ parts as (
     select fragment_id, hash(image_measurements) from image_measurements
     union all
     select fragment_id, hash(photograph_id, source) from photographs
+    union all
+    select fragment_id, hash(work, corpus, first_place, last_place, source)
+    from fragment_passages
+    where identified_work is not null
 )
 
 select fragment_id, hash(sum(digest)) as digest

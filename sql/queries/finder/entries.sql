@@ -77,6 +77,21 @@ pictures as (
     end
 ),
 
+-- A side that runs across several fragments gives their join away.
+identified as (
+    select
+        found.fragment_id,
+        list_sort(list(distinct {
+            'work': coalesce(works.translates, works.work), 'corpus': works.corpus,
+            'first_place': first_chapter * 1000 + first_verse, 'last_place': last_chapter * 1000 + last_verse
+        })) as passages
+    from identifications as found
+    join works on found.work = works.work
+    where not found.is_quotation and found.fragment_id is not null
+        and ($sources::varchar[] is null or list_contains($sources::varchar[], found.source))
+    group by found.fragment_id
+),
+
 parts as (
     select fragment_id, min(record_id) as part_id from kept where is_part group by fragment_id
 )
@@ -86,6 +101,7 @@ select
     coalesce(t.is_part, false) as is_part,
     parts.part_id,
     o.sources,
+    identified.passages as identified,
     i.image_id,
     f.library, f.collection, f.folder, f.shelf_position, f.sort_key,
     if(i.image_id is null, o.height_cm, i.height_cm) as height_cm,
@@ -110,6 +126,7 @@ from texts as t
 join wanted as f on t.fragment_id = f.fragment_id
 left join objects as o on t.fragment_id = o.fragment_id and o.shared_id = if(t.is_shared, t.record_id, '')
 left join parts on t.fragment_id = parts.fragment_id
+left join identified on t.fragment_id = identified.fragment_id and not t.is_shared
 left join pictures as i on t.fragment_id = i.fragment_id and not t.is_shared
 where t.number = 1 or coalesce(i.number, 1) = 1
 order by md5(t.fragment_id), t.is_shared, t.number, i.number

@@ -1,0 +1,184 @@
+"""Say which work and passage a text holds, and which fragments stand beside it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import TYPE_CHECKING
+
+from genizah_mart.api.base import Row
+from genizah_mart.api.fragments import FragmentMethods
+from genizah_mart.errors import GenizahError
+from genizah_mart.mart.storage.layout import beside
+
+if TYPE_CHECKING:
+    import polars as pl
+
+    from genizah_mart.support.cache import Cache
+    from genizah_mart.texts.identifying.comparison import ComparedSide
+
+_PLACE = "work first_chapter first_verse last_chapter last_verse first_letter end_letter".split()
+
+_SIDE = {"side_number": int, "side": str}
+_PASSAGES = (
+    _SIDE
+    | {"passage": str, "work": str}
+    | dict.fromkeys(_PLACE[1:5], int)
+    | {"score": float, "is_quotation": bool}
+    | dict.fromkeys(["first_line", "last_line", "n_letters", *_PLACE[5:]], int)
+)
+_LINES = _SIDE | {"line": int, "seen": str, "reads": str, "marked": str}
+_PARALLELS = (
+    {"other_fragments": str, "other_side": str, "score": float, "n_letters": int}
+    | _SIDE
+    | dict.fromkeys(["first_line", "last_line", "other_first_line", "other_last_line"], int)
+    | {"source": str}
+)
+
+
+class TextMethods(FragmentMethods):
+    """The part of `Mart` that identifies texts."""
+
+    def identify(self, text: str | PathLike[str]) -> pl.DataFrame:
+        """The passages that a text holds, as in `identifications`. It has no rows if none is known.
+
+        Give the text itself, a `Path` to it, or the classmark of a transcribed fragment. `text`
+        returns the rest of what the command prints.
+        """
+        with self.snapshot() as mart:
+            return mart.text(text).passages
+
+    def text(self, text: str | PathLike[str]) -> TextView:
+        """A text with its `passages`, `lines`, `neighbours` and `parallels`."""
+        from genizah_mart.sources.texts.given import given_text
+        from genizah_mart.texts.letters import has_hebrew_or_arabic
+
+        if has_hebrew_or_arabic(given := given_text(text)):
+            return TextView(self, [(None, given)])
+        if not isinstance(text, str) or not given or "\n" in given:
+            raise GenizahError(
+                f"{'The text' if isinstance(text, str) else text} has no Hebrew or Arabic letter. "
+                "Give a transcription, or a classmark."
+            )
+        id_ = self.fragment_id(text)
+        sides = self.query("fragments/transcriptions", fragment_id=id_)
+        return TextView(self, sides.select("side", "text").rows(), id_)
+
+    def has_works(self) -> bool:
+        return self.row("texts/library")["n_works"] > 0
+
+    def _cache(self) -> Cache:
+        from genizah_mart.support.cache import Cache
+
+        return Cache(beside(self.path, "cache"))
+
+
+@dataclass(frozen=True)
+class TextView:
+    """Some sides, each with its name and its text, set against the mart's works and fragments."""
+
+    mart: TextMethods
+    sides: list[tuple[str | None, str]]
+    fragment_id: str | None = None
+
+    def sections(self) -> dict[str, pl.DataFrame]:
+        """The parts that `identify` prints."""
+        return {n: getattr(self, n) for n in ("passages", "lines", "neighbours", "parallels")}
+
+    @cached_property
+    def compared(self) -> list[ComparedSide]:
+        """Each side's words against the works', piece by piece. Empty if the mart has no works."""
+        from genizah_mart.mart.letter_indexes import work_index
+
+        if not self.sides:
+            return []
+        with self.mart._connect() as connection:
+            library = work_index(connection, self.mart._cache())
+        if not library:
+            return []
+        from genizah_mart.texts.identifying.comparison import compare
+
+        return [compare(library, text) for _, text in self.sides]
+
+    @cached_property
+    def passages(self) -> pl.DataFrame:
+        """One row per side and stretch, the strongest of a side first."""
+        import polars as pl
+
+        from genizah_mart.mart.letter_indexes import with_passages
+
+        if not self.compared:
+            return pl.DataFrame(schema=_PASSAGES)
+        with self.mart._connect() as connection:
+            rows = with_passages(connection, self._by_side([s.stretches for s in self.compared]))
+        return rows.select(*_PASSAGES).cast(pl.Schema(_PASSAGES))
+
+    @cached_property
+    def held(self) -> pl.DataFrame:
+        """The passages that are more than quotations."""
+        return self.passages.filter(~self.passages["is_quotation"])
+
+    @cached_property
+    def as_cited(self) -> list[Row]:
+        """Those in the terms of `fragment_passages`, to be compared with a catalogue's."""
+        return self.mart.query("texts/as_cited", passages=self.held[_PLACE].to_dicts()).to_dicts()
+
+    @cached_property
+    def lines(self) -> pl.DataFrame:
+        """Each line that has a place in a work: as `seen`, as the work `reads`, and `marked`.
+
+        `marked` has [lost text], {additions}, (+omissions), and (the work's reading) of a variant.
+        """
+        import polars as pl
+
+        rows = [
+            (n, side, line.number, line.as_seen(), line.as_in_work(), line.as_text())
+            for n, ((side, _), compared) in enumerate(
+                zip(self.sides, self.compared, strict=False), 1
+            )
+            for line in compared.compared
+            if any(piece.stretch is not None for piece in line.pieces)
+        ]
+        return pl.DataFrame(rows, _LINES, orient="row")
+
+    @cached_property
+    def neighbours(self) -> pl.DataFrame:
+        """The fragments with the `same` passage, and those just `before` and `after` it."""
+        asked = {"passages": self.as_cited, "fragment_id": self.fragment_id}
+        return self.mart.query("texts/neighbours", **asked)
+
+    @cached_property
+    def parallels(self) -> pl.DataFrame:
+        """For the sides that are in no work, the transcriptions that share a long stretch."""
+        import polars as pl
+
+        from genizah_mart.mart.letter_indexes import transcription_index
+
+        is_held = set(self.held["side_number"])
+        with self.mart._connect() as connection:
+            is_needed = len(is_held) < len(self.sides)
+            index = transcription_index(connection, self.mart._cache()) if is_needed else None
+        if not index:
+            return pl.DataFrame(schema=_PARALLELS)
+        from genizah_mart.texts.identifying.parallels import find_parallels
+
+        own = self.mart.query("texts/numbered_sides", fragment_id=self.fragment_id)["number"]
+        found = self._by_side(
+            [
+                find_parallels(index, "" if number in is_held else text, own)
+                for number, (_, text) in enumerate(self.sides, 1)
+            ]
+        )
+        others = self.mart.query("texts/numbered_sides", numbers=found["text"].to_list())
+        found = found.join(others, left_on="text", right_on="number").sort(-pl.col("score"), "text")
+        found = found.with_columns(pl.col("score").round(3), n_letters="letters")
+        return found.select(*_PARALLELS).cast(pl.Schema(_PARALLELS))
+
+    def _by_side(self, frames: list[pl.DataFrame]) -> pl.DataFrame:
+        import polars as pl
+
+        return pl.concat(
+            rows.with_columns(side_number=pl.lit(number, pl.Int32), side=pl.lit(side, pl.String))
+            for number, (rows, (side, _)) in enumerate(zip(frames, self.sides, strict=True), 1)
+        )

@@ -1,0 +1,122 @@
+"""The two indexes of letters, of the works and of the transcriptions, and what is found in them.
+
+A refresh keeps them in its cache. A question reads them from there, or else makes them for itself.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.language.vocabulary.passage_names import passage_name
+from genizah_mart.mart.frames import frame
+from genizah_mart.support.cache import Cache
+from genizah_mart.support.progress import track
+from genizah_mart.support.resources import query_text
+
+if TYPE_CHECKING:
+    from genizah_mart.texts.identifying.library import WorkIndex
+    from genizah_mart.texts.index import LetterIndex
+
+Index = TypeVar("Index")
+
+# A smaller index is made as soon as it is read.
+_WORTH_KEEPING_CHARACTERS = 500_000
+_SIDES_AT_ONCE = 2_000
+# By name, the index that this process used last, with its checksum.
+_last: dict[str, tuple[str, Any]] = {}
+
+
+class _Contents(NamedTuple):
+    """A row of `indexed_texts`."""
+
+    checksum: str
+    n_characters: int
+
+
+def work_index(connection: DuckDBPyConnection, cache: Cache | None) -> WorkIndex | None:
+    """None if the mart has no works."""
+    if not (contents := _contents(connection, "works")):
+        return None
+    from genizah_mart.texts.identifying.library import WorkIndex
+
+    def make() -> WorkIndex:
+        return WorkIndex.of(frame(connection, "texts/verses"))
+
+    return _recalled("works", contents, cache, WorkIndex, make)
+
+
+def transcription_index(connection: DuckDBPyConnection, cache: Cache | None) -> LetterIndex | None:
+    """Its texts are in the order of `transcription_id`. None if the mart has none."""
+    if not (contents := _contents(connection, "transcriptions")):
+        return None
+    from genizah_mart.texts.index import LetterIndex
+
+    def make() -> LetterIndex:
+        return LetterIndex.of(frame(connection, "texts/transcriptions").to_series())
+
+    return _recalled("transcriptions", contents, cache, LetterIndex, make)
+
+
+def keep_indexes(connection: DuckDBPyConnection, cache: Cache) -> None:
+    """See that the cache has both, where that saves time."""
+    for name, index in ("works", work_index), ("transcriptions", transcription_index):
+        contents = _contents(connection, name)
+        if contents and contents.n_characters >= _WORTH_KEEPING_CHARACTERS:
+            entry = _entry(name, contents)
+            if not cache.has(*entry):
+                cache.put(*entry, index(connection, None))
+    _last.clear()
+
+
+def matched_stretches(connection: DuckDBPyConnection, cache: Cache | None) -> pl.DataFrame:
+    """The rows of that table, for one source's transcriptions."""
+    sides = frame(connection, "texts/sides_of_part")
+    if sides.is_empty() or not (library := work_index(connection, cache)):
+        return pl.DataFrame()
+    from genizah_mart.texts.identifying.stretches import identify
+
+    found = []
+    for some in track(list(sides.iter_slices(_SIDES_AT_ONCE)), "Identifying texts"):
+        stretches, lines = identify(library, some["text"])
+        by_stretch = lines.group_by("side", "stretch").agg(
+            lines=pl.struct(pl.exclude("side", "stretch", "work"))
+        )
+        stretches = stretches.join(by_stretch, ["side", "stretch"], maintain_order="left")
+        found.append(stretches.with_columns(some["transcription_id"].gather(stretches["side"])))
+    return with_passages(connection, pl.concat(found).drop("side"))
+
+
+def with_passages(connection: DuckDBPyConnection, stretches: pl.DataFrame) -> pl.DataFrame:
+    """The index's stretches under the mart's names, each with its `passage` in words."""
+    by_folio = pl.col("work").is_in(frame(connection, "texts/works_by_folio")["work"].implode())
+    names = {"start": "first_letter", "end": "end_letter", "letters": "n_letters"}
+    return stretches.rename(names).with_columns(
+        pl.col("score").round(3), passage=passage_name(by_folio)
+    )
+
+
+def _contents(connection: DuckDBPyConnection, name: str) -> _Contents | None:
+    rows = connection.execute(query_text("texts/contents"), [name]).fetchall()
+    return _Contents(*rows[0]) if rows else None
+
+
+def _entry(name: str, contents: _Contents) -> tuple[str, str]:
+    return f"index of the {name}", contents.checksum
+
+
+def _recalled(
+    name: str,
+    contents: _Contents,
+    cache: Cache | None,
+    kind: type[Index],
+    make: Callable[[], Index],
+) -> Index:
+    checksum, index = _last.get(name, (None, None))
+    if checksum != contents.checksum:
+        index = (cache and cache.get(*_entry(name, contents), kind)) or make()
+        _last[name] = contents.checksum, index
+    return index

@@ -1,0 +1,14 @@
+-- The passages that a fragment holds or quotes, by a catalogue or by its transcription. One row per
+-- passage and source.
+select passage, said_by, score, source
+from (
+    select passage, if(identified_work is null, 'catalogue', 'transcription') as said_by, score, source, work, first_place
+    from fragment_passages
+    where fragment_id = $fragment_id
+    union all
+    select passage, 'quotation' as said_by, max(score), source, work, first_chapter * 1000 + first_verse as first_place
+    from identifications
+    where is_quotation and list_contains(fragment_ids, $fragment_id)
+    group by all
+)
+order by said_by = 'quotation', work, first_place, said_by, passage, source
