@@ -61,7 +61,7 @@ class PairMethods(TextMethods):
         text = None if transcription is None else given_text(transcription)
         newcomer = Newcomer(describe, height, width, lines, text).checked()
         if newcomer and text:
-            newcomer = newcomer._replace(passages=TextView(self, [(None, text)]).as_cited)
+            newcomer = newcomer._replace(passages=TextView.of(self, text).as_cited)
         if photograph is not None:
             from genizah_mart.finder.data.photographed import with_photograph
 

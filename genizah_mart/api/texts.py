@@ -55,15 +55,14 @@ class TextMethods(FragmentMethods):
         from genizah_mart.texts.letters import has_hebrew_or_arabic
 
         if has_hebrew_or_arabic(given := given_text(text)):
-            return TextView(self, [(None, given)])
+            return TextView.of(self, given)
         if not isinstance(text, str) or not given or "\n" in given:
             raise GenizahError(
                 f"{'The text' if isinstance(text, str) else text} has no Hebrew or Arabic letter. "
                 "Give a transcription, or a classmark."
             )
         id_ = self.fragment_id(text)
-        sides = self.query("fragments/transcriptions", fragment_id=id_)
-        return TextView(self, sides.select("side", "text").rows(), id_)
+        return TextView(self, self.query("texts/sides", fragment_id=id_), id_)
 
     def has_works(self) -> bool:
         return self.row("texts/library")["n_works"] > 0
@@ -76,11 +75,19 @@ class TextMethods(FragmentMethods):
 
 @dataclass(frozen=True)
 class TextView:
-    """Some sides, each with its name and its text, set against the mart's works and fragments."""
+    """Some sides against the mart's works and fragments. Each has `side`, `text` and `document`."""
 
     mart: TextMethods
-    sides: list[tuple[str | None, str]]
+    sides: pl.DataFrame
     fragment_id: str | None = None
+
+    @classmethod
+    def of(cls, mart: TextMethods, text: str) -> TextView:
+        """One side that is in no fragment of the mart."""
+        import polars as pl
+
+        side = {"side": None, "text": text, "document": ""}
+        return cls(mart, pl.DataFrame(side, dict.fromkeys(side, pl.String)))
 
     def sections(self) -> dict[str, pl.DataFrame]:
         """The parts that `identify` prints."""
@@ -91,7 +98,7 @@ class TextView:
         """Each side's words against the works', piece by piece. Empty if the mart has no works."""
         from genizah_mart.mart.letter_indexes import work_index
 
-        if not self.sides:
+        if self.sides.is_empty():
             return []
         with self.mart._connect() as connection:
             library = work_index(connection, self.mart._cache())
@@ -99,19 +106,20 @@ class TextView:
             return []
         from genizah_mart.texts.identifying.comparison import compare
 
-        return [compare(library, text) for _, text in self.sides]
+        return [compare(library, text) for text in self.sides["text"]]
 
     @cached_property
     def passages(self) -> pl.DataFrame:
         """One row per side and stretch, the strongest of a side first."""
         import polars as pl
 
-        from genizah_mart.mart.letter_indexes import with_passages
+        from genizah_mart.mart.letter_indexes import as_identifications
 
         if not self.compared:
             return pl.DataFrame(schema=_PASSAGES)
+        found = pl.concat(c.stretches.with_columns(side=n) for n, c in enumerate(self.compared))
         with self.mart._connect() as connection:
-            rows = with_passages(connection, self._by_side([s.stretches for s in self.compared]))
+            rows = self._named(as_identifications(connection, found, self.sides))
         return rows.select(*_PASSAGES).cast(pl.Schema(_PASSAGES))
 
     @cached_property
@@ -133,10 +141,15 @@ class TextView:
         import polars as pl
 
         rows = [
-            (n, side, line.number, line.as_seen(), line.as_in_work(), line.as_text())
-            for n, ((side, _), compared) in enumerate(
-                zip(self.sides, self.compared, strict=False), 1
+            (
+                n + 1,
+                self.sides["side"][n],
+                line.number,
+                line.as_seen(),
+                line.as_in_work(),
+                line.as_text(),
             )
+            for n, compared in enumerate(self.compared)
             for line in compared.compared
             if any(piece.stretch is not None for piece in line.pieces)
         ]
@@ -155,30 +168,23 @@ class TextView:
 
         from genizah_mart.mart.letter_indexes import transcription_index
 
-        is_held = set(self.held["side_number"])
+        unplaced = [n for n in range(len(self.sides)) if n + 1 not in self.held["side_number"]]
         with self.mart._connect() as connection:
-            is_needed = len(is_held) < len(self.sides)
-            index = transcription_index(connection, self.mart._cache()) if is_needed else None
+            index = transcription_index(connection, self.mart._cache()) if unplaced else None
         if not index:
             return pl.DataFrame(schema=_PARALLELS)
         from genizah_mart.texts.identifying.parallels import find_parallels
 
         own = self.mart.query("texts/numbered_sides", fragment_id=self.fragment_id)["number"]
-        found = self._by_side(
-            [
-                find_parallels(index, "" if number in is_held else text, own)
-                for number, (_, text) in enumerate(self.sides, 1)
-            ]
-        )
+        found = pl.concat(
+            find_parallels(index, self.sides["text"][n], own).with_columns(side=n) for n in unplaced
+        ).pipe(self._named)
         others = self.mart.query("texts/numbered_sides", numbers=found["text"].to_list())
         found = found.join(others, left_on="text", right_on="number").sort(-pl.col("score"), "text")
         found = found.with_columns(pl.col("score").round(3), n_letters="letters")
         return found.select(*_PARALLELS).cast(pl.Schema(_PARALLELS))
 
-    def _by_side(self, frames: list[pl.DataFrame]) -> pl.DataFrame:
-        import polars as pl
-
-        return pl.concat(
-            rows.with_columns(side_number=pl.lit(number, pl.Int32), side=pl.lit(side, pl.String))
-            for number, (rows, (side, _)) in enumerate(zip(frames, self.sides, strict=True), 1)
-        )
+    def _named(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """In `rows`, `side` is a row of `sides`."""
+        names = self.sides["side"].gather(rows["side"])
+        return rows.with_columns(names, side_number=rows["side"] + 1)

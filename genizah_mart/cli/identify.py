@@ -46,12 +46,12 @@ def identify(
 
 
 def print_identified(view: "TextView", top: int = _N_SHOWN) -> None:
-    if not view.sides:
+    if view.sides.is_empty():
         print(printable(f"{view.fragment_id} has no transcription to identify."))
     elif not view.mart.has_works():
         print("The mart has no works. Get them with `fetch`, or give some to `refresh --works`.")
     else:
-        for number, (side, _) in enumerate(view.sides, 1):
+        for number, side in enumerate(view.sides["side"], 1):
             _print_side(view, number, side or f"Side {number}" if view.fragment_id else "")
         if view.lines.height:
             print(_KEY)
@@ -66,7 +66,7 @@ def print_identified(view: "TextView", top: int = _N_SHOWN) -> None:
         shown = view.parallels.drop("side_number", "source", *["side"] * (not view.fragment_id))
         print()
         print_frame(shown.head(top), "table", _counted("Parallels", n_parallels, top))
-    elif view.sides and view.held.is_empty():
+    elif view.sides.height and view.held.is_empty():
         print("No other transcription shares a long stretch with it.")
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
+import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
@@ -26,6 +27,8 @@ Index = TypeVar("Index")
 # A smaller index is made as soon as it is read.
 _WORTH_KEEPING_CHARACTERS = 500_000
 _SIDES_AT_ONCE = 2_000
+# A verse or two.
+_FEW_LETTERS = 100
 # By name, the index that this process used last, with its checksum.
 _last: dict[str, tuple[str, Any]] = {}
 
@@ -80,22 +83,34 @@ def matched_stretches(connection: DuckDBPyConnection, cache: Cache | None) -> pl
     from genizah_mart.texts.identifying.stretches import identify
 
     found = []
-    for some in track(list(sides.iter_slices(_SIDES_AT_ONCE)), "Identifying texts"):
-        stretches, lines = identify(library, some["text"])
-        by_stretch = lines.group_by("side", "stretch").agg(
-            lines=pl.struct(pl.exclude("side", "stretch", "work"))
-        )
-        stretches = stretches.join(by_stretch, ["side", "stretch"], maintain_order="left")
-        found.append(stretches.with_columns(some["transcription_id"].gather(stretches["side"])))
-    return with_passages(connection, pl.concat(found).drop("side"))
+    for first in track(range(0, sides.height, _SIDES_AT_ONCE), "Identifying texts"):
+        stretches, lines = identify(library, sides["text"].slice(first, _SIDES_AT_ONCE))
+        placed = pl.struct(pl.exclude("side", "stretch", "work"))
+        lines = lines.group_by("side", "stretch").agg(lines=placed)
+        stretches = stretches.join(lines, ["side", "stretch"], maintain_order="left")
+        found.append(stretches.with_columns(pl.col("side") + first))
+    rows = as_identifications(connection, pl.concat(found), sides)
+    return rows.with_columns(sides["transcription_id"].gather(rows["side"])).drop("side")
 
 
-def with_passages(connection: DuckDBPyConnection, stretches: pl.DataFrame) -> pl.DataFrame:
-    """The index's stretches under the mart's names, each with its `passage` in words."""
+def as_identifications(
+    connection: DuckDBPyConnection, stretches: pl.DataFrame, sides: pl.DataFrame
+) -> pl.DataFrame:
+    """The index's stretches under the mart's names. `side` is a row of `sides`.
+
+    Those have `text` and `document`. A verse alone on the back of a letter is a quotation too.
+    """
+    placed = np.bincount(stretches["side"], stretches["letters"], minlength=sides.height)
+    own = pl.col("text").str.count_matches("[א-תء-ي]") - pl.lit(pl.Series(placed))
+    is_aside = (placed < _FEW_LETTERS) & (
+        sides.select(own.sum().over("document") - own).to_series().to_numpy() > 3 * placed
+    )
     by_folio = pl.col("work").is_in(frame(connection, "texts/works_by_folio")["work"].implode())
     names = {"start": "first_letter", "end": "end_letter", "letters": "n_letters"}
     return stretches.rename(names).with_columns(
-        pl.col("score").round(3), passage=passage_name(by_folio)
+        pl.col("score").round(3),
+        pl.col("is_quotation") | pl.Series(is_aside[stretches["side"]]),
+        passage=passage_name(by_folio),
     )
 
 

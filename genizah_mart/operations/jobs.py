@@ -71,8 +71,14 @@ def _due_steps(
         yield "refresh", _refresh
     if with_study and _has_joins_to_study(settings.mart) and _analysis_is_due(settings, "study"):
         yield "study", _study
-    if _analysis_is_due(settings, "find"):
+    if _has_fragments(settings.mart) and _analysis_is_due(settings, "find"):
         yield "find", _find
+
+
+def _has_fragments(mart: Path) -> bool:
+    """A mart may hold only works."""
+    with connect(mart) as connection:
+        return bool(connection.execute("from fragments limit 1").fetchall())
 
 
 def _has_joins_to_study(mart: Path) -> bool:

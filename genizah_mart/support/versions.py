@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import platform
 from functools import cache
 from importlib.metadata import version
@@ -22,5 +23,11 @@ def versions() -> str:
 def code_checksum() -> str:
     """A checksum of this package's Python, word lists and SQL, which any edit changes."""
     package = Path(__file__).parents[1]
-    files = sorted([*package.rglob("*.py"), *package.rglob("*.txt"), *SQL_FOLDER.rglob("*.sql")])
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+    files = sorted(
+        f"{folder}/{name}"
+        for root in {package, SQL_FOLDER}
+        for folder, _, names in os.walk(root)
+        for name in names
+        if name.endswith((".py", ".txt", ".sql"))
+    )
+    return hashlib.sha256(b"".join(Path(file).read_bytes() for file in files)).hexdigest()

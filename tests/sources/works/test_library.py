@@ -1,4 +1,5 @@
 import logging
+import re
 from pathlib import Path
 from urllib.parse import quote
 
@@ -72,11 +73,11 @@ def test_a_work_that_fails_costs_only_itself_and_is_alone_asked_for_again(
     assert sorted(sefaria.requests) == sorted(map(address, ["Leviticus", "Numbers", "Joshua"]))
 
 
-def test_a_server_that_is_down_is_not_asked_for_every_work(sefaria, tmp_path, monkeypatch):
+def test_a_server_that_is_down_is_not_asked_for_every_work(sefaria, tmp_path, monkeypatch, caplog):
     monkeypatch.setattr(download, "library_paths", lambda: PATHS)
     sefaria.replies = dict.fromkeys(sefaria.replies, (503, b"", 0))
-    with pytest.raises(GenizahError, match=rf"{len(PATHS)} of the .* and \d+ more.*503"):
-        downloads.fetch(tmp_path)
+    assert downloads.fetch(tmp_path) == []
+    assert re.search(rf"{len(PATHS)} of the .* and \d+ more.*503", caplog.text)
     assert len(set(sefaria.requests)) == 4
     assert not (tmp_path / "works").exists()
 
