@@ -16,6 +16,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.api.named_queries import named_query, names
 from genizah_mart.errors import GenizahError
+from genizah_mart.mart.storage.layout import require_mart
 from genizah_mart.mart.storage.reading import connect
 from genizah_mart.mart.storage.warm import connect_warm
 from genizah_mart.operations.status import connect_to_logs
@@ -106,9 +107,19 @@ class MartFile:
 
     def _connect_for_query(self, sql: str) -> AbstractContextManager[DuckDBPyConnection]:
         if not self.path.exists():
-            return connect_to_logs(self.path)
+            return _logs_alone(self.path)
         # query() runs text, such as a rule that was stored in someone else's mart.
         return _locked_down(self.path) if re.search(r"\bquery\(", sql) else self._connect()
+
+
+@contextmanager
+def _logs_alone(mart: Path) -> Iterator[DuckDBPyConnection]:
+    with connect_to_logs(mart) as connection:
+        try:
+            yield connection
+        except duckdb.CatalogException:
+            require_mart(mart)
+            raise
 
 
 @contextmanager

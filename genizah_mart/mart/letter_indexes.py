@@ -8,7 +8,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
-import numpy as np
 import polars as pl
 from duckdb import DuckDBPyConnection
 
@@ -100,11 +99,12 @@ def as_identifications(
 
     Those have `text` and `document`. A verse alone on the back of a letter is a quotation too.
     """
+    import numpy as np
+
     placed = np.bincount(stretches["side"], stretches["letters"], minlength=sides.height)
-    own = pl.col("text").str.count_matches("[א-תء-ي]") - pl.lit(pl.Series(placed))
-    is_aside = (placed < _FEW_LETTERS) & (
-        sides.select(own.sum().over("document") - own).to_series().to_numpy() > 3 * placed
-    )
+    own = sides.with_columns(n=sides["text"].str.count_matches("[א-תء-ي]") - pl.Series(placed))
+    elsewhere = own.select(pl.sum("n").over("document") - pl.col("n")).to_series().to_numpy()
+    is_aside = (placed < _FEW_LETTERS) & (elsewhere > 3 * placed)
     by_folio = pl.col("work").is_in(frame(connection, "texts/works_by_folio")["work"].implode())
     names = {"start": "first_letter", "end": "end_letter", "letters": "n_letters"}
     return stretches.rename(names).with_columns(

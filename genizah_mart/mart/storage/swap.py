@@ -4,13 +4,12 @@ import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import duckdb
 
 from genizah_mart.mart.storage.layout import beside, open_elsewhere
 from genizah_mart.mart.storage.snapshot import open_snapshot
-from genizah_mart.support.system import await_replacement, let_go, replace_under_readers, sync
+from genizah_mart.support.system import await_replacement, replace_under_readers, sync
 
 # Its name is the catalogue's name, and must not collide with a schema or keyword.
 DRAFT = "mart.duckdb"
@@ -26,17 +25,14 @@ def drafting(mart: Path, *, keep_previous: bool, start_from: Path | None) -> Ite
         stack.callback(tidy, mart)
         folder.mkdir(exist_ok=True)
         if exists := original.exists():
-            live = stack.enter_context(_held_against_writers(original))
-            _copy(live, draft)
-            shutil.copymode(original, draft)
+            stack.enter_context(_held_against_writers(original))
+            shutil.copy(original, draft)
         yield draft
         sync(draft)
         if start_from:
             _set_aside(mart)
         elif keep_previous and exists:
-            _keep(mart, live, folder / _OUTGOING)
-        if exists:
-            let_go(live)
+            _keep(mart, folder / _OUTGOING)
         replace_under_readers(draft, mart)
     sync(mart.parent)
 
@@ -55,8 +51,8 @@ def tidy(mart: Path) -> None:
 
 
 @contextmanager
-def _held_against_writers(mart: Path) -> Iterator[BinaryIO]:
-    """The live file, while a reader's lock on it keeps DuckDB's writers out."""
+def _held_against_writers(mart: Path) -> Iterator[None]:
+    """A reader's lock on the live file keeps DuckDB's writers out."""
     log_file = beside(mart, "wal")
     if log_file.exists():
         with open_snapshot(mart):
@@ -67,10 +63,10 @@ def _held_against_writers(mart: Path) -> Iterator[BinaryIO]:
                 connection.execute("checkpoint")
         except duckdb.Error as error:
             raise open_elsewhere(mart) from error
-    with open_snapshot(mart), mart.open("rb") as live:
+    with open_snapshot(mart):
         if log_file.exists():
             raise open_elsewhere(mart)
-        yield live
+        yield
 
 
 def _set_aside(mart: Path) -> None:
@@ -83,16 +79,10 @@ def _set_aside(mart: Path) -> None:
             path.replace(target)
 
 
-def _keep(mart: Path, live: BinaryIO, path: Path) -> None:
+def _keep(mart: Path, path: Path) -> None:
     """Give the live file a second name, or copy it where the file system has no hard links."""
     try:
         path.hardlink_to(mart)
     except OSError:
-        _copy(live, path)
+        shutil.copy(mart, path)
         sync(path)
-
-
-def _copy(live: BinaryIO, path: Path) -> None:
-    live.seek(0)
-    with path.open("wb") as copy:
-        shutil.copyfileobj(live, copy, 1 << 18)
