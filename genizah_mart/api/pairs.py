@@ -61,7 +61,8 @@ class PairMethods(TextMethods):
         text = None if transcription is None else given_text(transcription)
         newcomer = Newcomer(describe, height, width, lines, text).checked()
         if newcomer and text:
-            newcomer = newcomer._replace(passages=TextView.of(self, text).as_cited)
+            view = TextView.of(self, text)
+            newcomer = newcomer._replace(passages=view.as_cited, is_copy=view.is_copy_of_works)
         if photograph is not None:
             from genizah_mart.finder.data.photographed import with_photograph
 

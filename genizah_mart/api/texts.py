@@ -127,6 +127,12 @@ class TextView:
         """The passages that are more than quotations."""
         return self.passages.filter(~self.passages["is_quotation"])
 
+    @property
+    def is_copy_of_works(self) -> bool:
+        """Whether those make up most of it."""
+        n_letters = self.sides["text"].str.count_matches("[א-תء-ي]").sum()
+        return 2 * self.held["n_letters"].sum() > n_letters
+
     @cached_property
     def as_cited(self) -> list[Row]:
         """Those in the terms of `fragment_passages`, to be compared with a catalogue's."""
@@ -181,6 +187,7 @@ class TextView:
         ).pipe(self._named)
         others = self.mart.query("texts/numbered_sides", numbers=found["text"].to_list())
         found = found.join(others, left_on="text", right_on="number").sort(-pl.col("score"), "text")
+        found = found.unique(["other_fragments", "other_side"], keep="first", maintain_order=True)
         found = found.with_columns(pl.col("score").round(3), n_letters="letters")
         return found.select(*_PARALLELS).cast(pl.Schema(_PARALLELS))
 

@@ -3,13 +3,13 @@
 import os
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 import genizah_mart
 from genizah_mart.cli.options import Format, Mart
-from genizah_mart.cli.output import print_frame, print_sections, printable
+from genizah_mart.cli.output import print_frame, print_rows, print_sections, printable
 
 if TYPE_CHECKING:
     from genizah_mart.api.texts import TextView
@@ -63,9 +63,19 @@ def print_identified(view: "TextView", top: int = _N_SHOWN) -> None:
             print()
             print_frame(shown, "table", _counted(heading, rows.height, top))
     if n_parallels := view.parallels.height:
-        shown = view.parallels.drop("side_number", "source", *["side"] * (not view.fragment_id))
+        shown = (
+            (
+                row["other_fragments"],
+                row["score"],
+                row["n_letters"],
+                _lines(row),
+                _lines(row, "other_"),
+            )
+            for row in view.parallels.head(top).iter_rows(named=True)
+        )
         print()
-        print_frame(shown.head(top), "table", _counted("Parallels", n_parallels, top))
+        columns = ["fragment", "score", "letters", "lines_here", "lines_there"]
+        print_rows(columns, shown, "table", _counted("Parallels", n_parallels, top))
     elif view.sides.height and view.held.is_empty():
         print("No other transcription shares a long stretch with it.")
 
@@ -76,13 +86,17 @@ def _print_side(view: "TextView", number: int, name: str) -> None:
     if passages["is_quotation"].all():
         said.append("No work in the library holds this text.")
     for row in passages.sort("is_quotation", "first_line").iter_rows(named=True):
-        first, last = row["first_line"], row["last_line"]
-        lines = f"Line {first}" if first == last else f"Lines {first}–{last}"
+        lines = f"Line{'s' * (row['first_line'] < row['last_line'])} {_lines(row | {'side': ''})}"
         what = "a quotation of " * row["is_quotation"] + row["passage"]
         said.append(f"{lines}: {what} ({min(row['score'], 0.99):.0%} sure)")
     compared = view.lines.filter(side_number=number)["line", "marked"].rows()
     said += [""] * bool(compared) + [f"{line:4}  {marked}" for line, marked in compared]
     print(printable("\n".join(said)), end="\n\n")
+
+
+def _lines(row: dict[str, Any], whose: str = "") -> str:
+    side, first, last = (row[whose + name] for name in ("side", "first_line", "last_line"))
+    return f"{side or ''} {first}{f'–{last}' * (last != first)}".strip()
 
 
 def _counted(heading: str, n_rows: int, top: int) -> str:

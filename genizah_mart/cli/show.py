@@ -20,7 +20,7 @@ _HEADINGS = {
 # A row of these fits on one line.
 _LINES = {
     "conflicts": "{field}: {value} in {source}, but {other_value} in {other_source}",
-    "passages": "{passage}  ({said_by}, {source})  {score}",
+    "passages": "{passage}  ({said_by}, {source})",
     "partners": "{classmark}  {library}",
     "links": "{kind}: {url}",
 }

@@ -146,9 +146,9 @@ def test_identified_passages_count_where_catalogued_ones_do(mart, tmp_path):
 def test_the_finder_follows_an_identified_passage(mart, passage):
     words = mart.evidence("T-S 8.1", "T-S A1.2").filter(family="passages")["words"].item()
     assert "one passage continues the other" in words
-    best = mart.find(transcription=page(passage("Genesis", 3, 5, 10)), top=3)
-    evidence = best.filter(candidate_id="T-S A1.2")["evidence"].item()
-    assert "continues the other: Genesis 3:5–10" in evidence
+    best = mart.find(transcription=page(passage("Genesis", 3, 5, 10)), top=1)
+    assert best["candidate_id"].item() == "T-S A1.2"
+    assert "continues the other: Genesis 3:5–10" in best["evidence"].item()
 
 
 def test_an_audit_names_the_transcription_that_contradicts_its_catalogue(mart):

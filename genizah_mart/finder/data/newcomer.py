@@ -22,6 +22,8 @@ class Newcomer(NamedTuple):
     photograph: Path | None = None
     # What its transcription was identified as, in rows like those of the gallery's `identified`.
     passages: list[dict[str, object]] | None = None
+    # Whether those make up most of it, so that its wording is the works' and not its scribe's.
+    is_copy: bool = False
 
     def checked(self) -> "Newcomer | None":
         """Itself, or None if nothing was said."""
@@ -40,7 +42,7 @@ class Newcomer(NamedTuple):
                 )
         if self.transcription:
             _check_script(self.transcription)
-        return None if all(field is None for field in self) else self
+        return None if self == Newcomer() else self
 
 
 def _check_script(transcription: str) -> None:

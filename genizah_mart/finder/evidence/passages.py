@@ -36,6 +36,8 @@ _CHAPTERS_APART = (0.2, 1.5, 12, 100)
 _REPEAT = 0.1
 # With a gap under this, one passage is said to continue the other.
 _CONTINUES = 0.15
+# It may also begin in the verse in which the other ends.
+_ONE_VERSE = 0.04
 # In the joint search, so many chapters apart are as far as strangers are.
 _NEAR_AND_FAR = (6, 200)
 _IDENTIFIED = pl.Struct(
@@ -109,12 +111,13 @@ class Passages(Family):
         gap, first, second = _nearest_runs(self.runs, a, b)
         kinds = [
             "a passage in both, as in two copies: ",
+            "passages that share a few verses: ",
             "one passage continues the other: ",
             "nearby passages: ",
             "passages of one collection: ",
             "passages far apart: ",
         ]
-        kind = np.digitize(gap, [-_REPEAT, _CONTINUES, _CHAPTERS_APART[2]])
+        kind = np.digitize(gap, [-_REPEAT, -_ONE_VERSE, _CONTINUES, _CHAPTERS_APART[2]])
         kind[(contributions["gap"] < 0) & (kind > 0)] = len(kinds) - 1
         # As two clauses, since there are far fewer passages than pairs of them.
         ours, theirs = (self.names.gather(self.runs.names[runs]) for runs in (first, second))

@@ -61,7 +61,7 @@ class Transcriptions(Family):
         return self.corpus.by_item(self.corpus.has_words())
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
-        if not newcomer.transcription:
+        if not newcomer.transcription or newcomer.is_copy:
             return replace(self, corpus=self.corpus.with_blank())
         return self._with_text(Texts.single(newcomer.transcription))
 

@@ -1,5 +1,5 @@
--- The passages that a fragment holds or quotes, by a catalogue or by its transcription. One row per
--- passage and source.
+-- The passages that a fragment holds or quotes, by a catalogue or by its transcription. Doubtful
+-- quotations, which are often chance, are left out. One row per passage and source.
 select passage, said_by, score, source
 from (
     select passage, if(identified_work is null, 'catalogue', 'transcription') as said_by, score, source, work, first_place
@@ -8,7 +8,7 @@ from (
     union all
     select passage, 'quotation' as said_by, max(score), source, work, first_chapter * 1000 + first_verse as first_place
     from identifications
-    where is_quotation and list_contains(fragment_ids, $fragment_id)
+    where is_quotation and score >= 0.8 and list_contains(fragment_ids, $fragment_id)
     group by all
 )
 order by said_by = 'quotation', work, first_place, said_by, passage, source
