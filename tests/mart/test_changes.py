@@ -74,5 +74,5 @@ def test_a_shrunken_source_needs_a_flag_and_can_be_undone(tmp_path):
 
 
 def test_a_placeholder_join_of_thousands_is_refused_before_its_pairs_are_made(tmp_path):
-    with pytest.raises(GenizahError, match="largest join: 0, its members: 30000"):
+    with pytest.raises(GenizahError, match="largest join, 0, has 30000 members"):
         refresh(tmp_path, joins=JOINS | {0: range(30_000)})

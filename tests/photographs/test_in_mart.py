@@ -131,8 +131,9 @@ def test_a_nightly_run_opens_only_new_files_and_keeps_signatures(copy, monkeypat
     assert input_checksums(settings) != unchanged
     assert not [name for name in opened if "T-S" in name]
     copy.refresh(photographs="photos")
-    # The file that could not be read is tried again.
-    assert {name for name in opened if "T-S" in name} == {"T-S 8.20.jpg", "T-S 8.2 verso.jpg"}
+    # The file that could not be read is tried again, and the first tells if they are synthetic.
+    again = {"T-S 8.2 verso.jpg", "T-S 8.5 recto.jpg"}
+    assert {name for name in opened if "T-S" in name} == {"T-S 8.20.jpg", *again}
     after = signed()
     assert len(after) == len(before) + 1 and before.items() <= after.items()
 

@@ -165,7 +165,7 @@ def test_one_failure_holds_up_no_other_source_and_an_old_copy_may_do(server, tmp
     ):
         fetch(tmp_path, old_will_do=True)
     server.replies["/pgp"] = (200, DOCUMENTS, 0)
-    assert [path.exists() for path in fetch(tmp_path, old_will_do=True)] == [False, True]
+    assert [path.read_bytes() for path in fetch(tmp_path, old_will_do=True)] == [DOCUMENTS]
     server.replies = {"/tei": (200, ARCHIVE, 0), "/pgp": (500, b"", 0)}
     assert fetch(tmp_path, old_will_do=True)[1].read_bytes() == DOCUMENTS
     assert "documents.csv is unchanged" in caplog.text

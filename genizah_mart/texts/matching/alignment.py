@@ -12,7 +12,7 @@ import numpy as np
 
 from genizah_mart.learning.kernels import standalone, subkernel
 from genizah_mart.texts.index import LetterIndex
-from genizah_mart.texts.matching.chains import MAX_WIDTH, Bands, find_bands
+from genizah_mart.texts.matching.bands import MAX_WIDTH, Bands, find_bands
 from genizah_mart.texts.odds import (
     JUMPS,
     LONGEST_JUMP,

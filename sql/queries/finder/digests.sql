@@ -1,6 +1,7 @@
 -- A checksum of all that entries.sql reads of each fragment, in its order. One row per fragment.
 with recorded as (
-    select records.record_id, hash(records, sources.kind) as digest
+    -- DuckDB's hash may miss a change to two letters of a text, but not also when they are shifted.
+    select records.record_id, hash(records, sources.kind, concat('1234', title, description)) as digest
     from (select * exclude (notes, file, line) from records) as records
     left join sources on records.source = sources.name
 ),
