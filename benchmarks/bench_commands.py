@@ -19,9 +19,20 @@ from statistics import median
 from unittest.mock import patch
 
 import polars as pl
+import psutil
 
 import genizah_mart
-from benchmarks.harness import SCRATCH, Row, best_command, best_of, command, whole_flags, whole_mart
+from benchmarks.bench_identify import witnesses
+from benchmarks.harness import (
+    SCRATCH,
+    Row,
+    best_command,
+    best_of,
+    command,
+    public_data,
+    whole_flags,
+    whole_mart,
+)
 
 N_VERDICTS = 50_000
 GROUP = 300
@@ -47,6 +58,7 @@ def run() -> Iterator[Row]:
     yield best_command("`--help`", "--help")
     yield from _each(EVERYDAY | EXPORTS, "", mart)
     yield from questions()
+    yield from identifying()
     yield from _odd_shapes(mart)
     with patch.dict(os.environ, NUMBA_CACHE_DIR=str(SCRATCH / "kernels")):
         demos = [
@@ -78,10 +90,26 @@ def questions() -> Iterator[Row]:
         yield _median(f"`find` on an open `Mart`{shape}", opened.find, ids.to_series()[:50])
     words = ["flax", "Nahray", "ketubba Fustat", "piyyut Passover", "Saadia", "Tyre", "כתאן"]
     yield _median("`search` on an open `Mart`", partial(opened.search, top=20), words)
+    judged = opened.sql("select fragment_id from fragments order by md5(fragment_id) limit 9")
+    verdict = partial(opened.verdict, FRAGMENT, decision="unsure")
+    written = psutil.Process().io_counters().write_chars
+    row = _median("`verdict` on an open `Mart`", verdict, judged.to_series())
+    written = (psutil.Process().io_counters().write_chars - written) / judged.height
+    yield row._replace(note=f"{written / 1e6:.1f} MB written")
     refresh(21)
     for name in "Own 1", FRAGMENT:
         work = f"`find {name}`, after a refresh that changed one row"
         yield best_command(work, "find", name, "--mart", mart)
+
+
+def identifying() -> Iterator[Row]:
+    mart, page = whole_mart("identifying"), SCRATCH / "page.txt"
+    flags = [*whole_flags(), "--works", public_data() / "works/works.tar.xz", "--mart", mart]
+    yield command("`refresh`, with the stand-in for the library of works", "refresh", *flags)
+    page.write_text(max(witnesses()["text"][:20], key=len), encoding="utf-8")
+    yield best_command("`identify` of a page of the Mishnah", "identify", page, "--mart", mart)
+    work = "`identify` of a document, with its parallels"
+    yield best_command(work, "identify", "T-S 20.99", "--mart", mart)
 
 
 def _median(work: str, ask: Callable[[str], object], texts: Iterable[str]) -> Row:

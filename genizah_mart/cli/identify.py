@@ -63,7 +63,7 @@ def print_identified(view: "TextView", top: int = _N_SHOWN) -> None:
             print()
             print_frame(shown, "table", _counted(heading, rows.height, top))
     if n_parallels := view.parallels.height:
-        shown = (
+        cells = (
             (
                 row["other_fragments"],
                 row["score"],
@@ -75,7 +75,7 @@ def print_identified(view: "TextView", top: int = _N_SHOWN) -> None:
         )
         print()
         columns = ["fragment", "score", "letters", "lines_here", "lines_there"]
-        print_rows(columns, shown, "table", _counted("Parallels", n_parallels, top))
+        print_rows(columns, cells, "table", _counted("Parallels", n_parallels, top))
     elif view.sides.height and view.held.is_empty():
         print("No other transcription shares a long stretch with it.")
 

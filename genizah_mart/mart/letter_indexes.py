@@ -130,8 +130,7 @@ def _recalled(
     kind: type[Index],
     make: Callable[[], Index],
 ) -> Index:
-    checksum, index = _last.get(name, (None, None))
-    if checksum != contents.checksum:
+    if not (last := _last.get(name)) or last[0] != contents.checksum:
         index = (cache and cache.get(*_entry(name, contents), kind)) or make()
-        _last[name] = contents.checksum, index
-    return index
+        last = _last[name] = contents.checksum, index
+    return last[1]

@@ -12,7 +12,6 @@ import pytest
 import genizah_mart
 from genizah_mart.finder.data.gallery import read_changed_gallery, read_gallery
 from genizah_mart.finder.evidence import corpus as corpora
-from genizah_mart.finder.evidence.transcribed import corpus as texts
 from genizah_mart.finder.training import steps
 from genizah_mart.mart.storage.reading import connect
 from tests.finder.invented import find, inputs, made_up_words, refresh
@@ -140,18 +139,16 @@ def updated_from(earlier, later, meanwhile=lambda: None):
 
 
 def assert_alike(updated, afresh):
-    """In all but their transcriptions, where what is rare stays as it was counted."""
-    names = [family.name for family in afresh.families if not family.of_fragments]
     a, b = (n.ravel().astype(np.int32) for n in np.indices([afresh.gallery.entries.height] * 2))
     ours, theirs = (
         {
             (family.name, comparison.name, term.name): term.values
-            for family, _, comparison in corpus.only(names).compare(a, b)
+            for family, _, comparison in corpus.compare(a, b)
             for term in comparison.terms
         }
         for corpus in (updated, afresh)
     )
-    assert ours.keys() == theirs.keys() and len(names) == 6
+    assert ours.keys() == theirs.keys() and len(afresh.families) == 8
     for name, values in ours.items():
         np.testing.assert_allclose(values, theirs[name], atol=1e-5, err_msg=str(name))
 
@@ -175,21 +172,14 @@ def test_any_change_to_a_record_is_taken_in(marts, tmp_path, change):
 def test_an_updated_corpus_compares_as_one_that_is_read_afresh(marts, monkeypatch):
     def forbid_loading():
         for kind in map(type, afresh.families):
-            if "updated" in vars(kind):
+            if "updated" in vars(kind) and not kind.of_fragments:
                 monkeypatch.setattr(kind, "load", lambda *_: pytest.fail("It was read again."))
 
     afresh, _ = inputs(marts["changed"])
-    monkeypatch.setattr(texts, "SMALL_CHANGE", 1)
     updated = updated_from(marts["ranked"], marts["changed"], forbid_loading)
     assert_alike(updated, afresh)
     for name, has_data in afresh.has_data.items():
         assert (updated.has_data[name] == has_data).all()
-    family = updated.only(["transcription"]).families[0]
-    pair = updated.gallery.numbers([leaf(TRANSCRIBED, side) for side in (0, 1)])
-    scopes = updated.scope_codes(np.arange(len(updated.gallery.fragment_ids)))
-    for one, other in pair, pair[::-1]:
-        assert other in family.neighbours(np.array([one]), scopes)[1]
-    assert next(family.compare(pair, pair[::-1])).terms[0].values.min() > 2
 
 
 def test_a_mart_that_was_never_ranked_answers_by_the_priors(marts, no_training, caplog):

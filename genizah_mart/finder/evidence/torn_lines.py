@@ -55,14 +55,9 @@ class TornLines(Family):
         across, around = (Junctions.learn(codes, between_words=each) for each in (False, True))
         return cls(corpus, find_edges(corpus, across.onward, around.onward), across, around)
 
-    def updated(
-        self, connection: DuckDBPyConnection, gallery: Gallery, change: Change
-    ) -> Self | None:
-        if not (changes := self.corpus.changes(connection, gallery)):
-            return self.load(connection, gallery)
-        items, new = changes
-        grown = self._with_text(new) if new else self
-        return replace(grown, corpus=grown.corpus.renumbered(items, gallery))
+    def updated(self, connection: DuckDBPyConnection, gallery: Gallery, _: Change) -> Self | None:
+        same = self.corpus.renumbered(connection, gallery)
+        return replace(self, corpus=same) if same else self.load(connection, gallery)
 
     def has_data(self) -> np.ndarray:
         return self.corpus.by_item(np.diff(self.edges.first_blocks) > 0)
@@ -70,9 +65,7 @@ class TornLines(Family):
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         if not newcomer.transcription:
             return replace(self, corpus=self.corpus.with_blank())
-        return self._with_text(Texts.single(newcomer.transcription))
-
-    def _with_text(self, new: Texts) -> Self:
+        new = Texts.single(newcomer.transcription)
         edges = joined(self.edges, find_edges(new, *self._models), len(self.corpus.codes))
         return replace(self, corpus=self.corpus + new, edges=edges)
 
@@ -80,7 +73,8 @@ class TornLines(Family):
         texts, items = self.corpus.texts(queries), self.corpus.items
         scopes = np.ascontiguousarray(scopes[:, items], np.int32)
         a, b = pairs_of(texts, np.dstack([self._voted(texts, scopes, e) for e in (HEADS, TAILS)]))
-        return self.corpus.as_items(*best_pairs((a, b), self._fits(a, b).odds, scopes, N_PROPOSED))
+        a, b = best_pairs((a, b), self._fits(a, b).odds, scopes, N_PROPOSED)
+        return items[a], items[b]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         pairs, places = distinct_pairs(self.corpus.texts(a), self.corpus.texts(b))

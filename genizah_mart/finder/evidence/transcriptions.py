@@ -48,14 +48,9 @@ class Transcriptions(Family):
         phrases = Phrases.learn(corpus)
         return cls(corpus, phrases, Habits.learn(corpus, phrases), len(corpus))
 
-    def updated(
-        self, connection: DuckDBPyConnection, gallery: Gallery, change: Change
-    ) -> Self | None:
-        if not (changes := self.corpus.changes(connection, gallery)):
-            return self.load(connection, gallery)
-        items, new = changes
-        grown = self._with_text(new) if new else self
-        return replace(grown, corpus=grown.corpus.renumbered(items, gallery), n_known=len(items))
+    def updated(self, connection: DuckDBPyConnection, gallery: Gallery, _: Change) -> Self | None:
+        same = self.corpus.renumbered(connection, gallery)
+        return replace(self, corpus=same) if same else self.load(connection, gallery)
 
     def has_data(self) -> np.ndarray:
         return self.corpus.by_item(self.corpus.has_words())
@@ -63,9 +58,7 @@ class Transcriptions(Family):
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         if not newcomer.transcription or newcomer.is_copy:
             return replace(self, corpus=self.corpus.with_blank())
-        return self._with_text(Texts.single(newcomer.transcription))
-
-    def _with_text(self, new: Texts) -> Self:
+        new = Texts.single(newcomer.transcription)
         phrases = self.phrases.with_text(new)
         habits = self.habits and self.habits.with_text(new, phrases)
         return type(self)(self.corpus + new, phrases, habits, self.n_known)
@@ -76,7 +69,8 @@ class Transcriptions(Family):
         a, b = pairs_of(texts, self.phrases.nearest(texts, scopes, N_SHORTLISTED))
         wording, habits = self._terms(a, b)
         odds = np.exp(PHRASES_PRIOR * wording + HABITS_PRIOR * np.nan_to_num(habits, nan=-0.5))
-        return self.corpus.as_items(*best_pairs((a, b), odds, scopes, N_PROPOSED))
+        a, b = best_pairs((a, b), odds, scopes, N_PROPOSED)
+        return items[a], items[b]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         a, b = self.corpus.texts(a), self.corpus.texts(b)

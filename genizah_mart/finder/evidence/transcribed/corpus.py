@@ -15,9 +15,6 @@ from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
 from genizah_mart.texts.letters import FIRST_LETTER, GAP, SYMBOL, encode
 
-# If more than this share of the texts come or go, what is rare among them is counted anew.
-SMALL_CHANGE = 0.001
-
 
 class Words(NamedTuple):
     """Each word's hash and place in the codes. A text's words begin at its place in `firsts`.
@@ -37,7 +34,7 @@ class Words(NamedTuple):
 class Texts:
     """`items` are the texts' fragments. Each `starts` has one more for the end.
 
-    A text that has left the mart has item -1. Texts that were read from one have `digests`.
+    Texts that were read from a mart have `digests`.
     """
 
     n_items: int
@@ -55,29 +52,13 @@ class Texts:
             return None
         return replace(cls.of(sides, len(gallery.fragment_ids)), digests=_digests(sides)["digest"])
 
-    def changes(
-        self, connection: DuckDBPyConnection, gallery: Gallery
-    ) -> tuple[np.ndarray, Self | None] | None:
-        """The items in a later gallery of these texts and then of a new one, and that one.
-
-        None if the change is too large for that: two new texts may share wording that no other has.
-        """
-        sides = _read_sides(connection, gallery)
-        now, then = _digests(sides), self.digests.to_frame("digest")
-        items = then.join(now, "digest", "left", maintain_order="left")["item"]
-        new = now.join(then, "digest", "anti")["item"]
-        if len(new) > 1 or len(new) + items.null_count() > SMALL_CHANGE * len(self):
+    def renumbered(self, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+        """These texts as the items of a later gallery, or None if its texts are not the same."""
+        now = _digests(_read_sides(connection, gallery))
+        if not now["digest"].equals(self.digests):
             return None
-        text = self.of(sides.filter(item=new.item()), 1) if len(new) else None
-        return pl.concat([items.fill_null(-1), new]).to_numpy(writable=True), text
-
-    def renumbered(self, items: np.ndarray, gallery: Gallery) -> Self:
+        items = now["item"].to_numpy(writable=True)
         return replace(self, n_items=len(gallery.fragment_ids), items=items)
-
-    def as_items(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Pairs of texts as pairs of fragments."""
-        is_there = self.items[b] >= 0
-        return self.items[a[is_there]], self.items[b[is_there]]
 
     @classmethod
     def of(cls, sides: pl.DataFrame, n_items: int) -> Self:
@@ -119,9 +100,9 @@ class Texts:
 
     def by_item(self, flags: np.ndarray) -> np.ndarray:
         """The texts' flags, for all fragments."""
-        spread = np.zeros(self.n_items + 1, bool)
+        spread = np.zeros(self.n_items, bool)
         spread[self.items] = flags
-        return spread[:-1]
+        return spread
 
     def has_words(self) -> np.ndarray:
         """For each text. It is far quicker than finding them."""
