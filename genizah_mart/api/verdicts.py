@@ -6,9 +6,10 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from genizah_mart.api.base import File, MartFile
+from genizah_mart.api.base import File, MartFile, Row, RowStream
 from genizah_mart.mart.storage.warm import connect_warm
 from genizah_mart.support.progress import log
+from genizah_mart.support.resources import query_text
 
 if TYPE_CHECKING:
     import polars as pl
@@ -18,6 +19,15 @@ class VerdictMethods(MartFile):
     """The part of `Mart` that records what people decide."""
 
     def verdict(
+        self, first: str, second: str, decision: str, *, note: str = "", who: str | None = None
+    ) -> pl.DataFrame:
+        """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored."""
+        import polars as pl
+
+        row = self.decide(first, second, decision, note=note, who=who)
+        return pl.DataFrame([row], schema_overrides={"verdict_id": pl.Int32, "note": pl.String})
+
+    def decide(
         self,
         first: str,
         second: str,
@@ -28,8 +38,8 @@ class VerdictMethods(MartFile):
         arrangement: str | None = None,
         seen: Collection[int] | None = None,
         wait: bool = True,
-    ) -> pl.DataFrame:
-        """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored.
+    ) -> Row:
+        """`verdict` with all that a desk needs. It returns the row as a dict.
 
         `seen` are the `verdict_id`s of the pair's `opinions` that you have read. If it has another,
         this raises `UnseenVerdictError`. Without `arrangement`, your last from the light table
@@ -48,10 +58,10 @@ class VerdictMethods(MartFile):
         who: str | None = None,
         verdict_id: int | None = None,
         wait: bool = True,
-    ) -> pl.DataFrame:
+    ) -> Row:
         """Go back to what you held before your last decision on a pair, or before `verdict_id`.
 
-        That is a decision too, and its row is returned.
+        That is a decision too, and its row is returned as a dict.
         """
         from genizah_mart.verdicts.recording import undo_verdict
 
@@ -78,14 +88,15 @@ class VerdictMethods(MartFile):
     def _name(self, who: str | None) -> str | None:
         return who or self._settings().who or None
 
-    def _shared(self, verdict_id: int, wait: bool) -> pl.DataFrame:
-        from genizah_mart.mart.frames import frame
+    def _shared(self, verdict_id: int, wait: bool) -> Row:
         from genizah_mart.verdicts import sharing
 
         try:
             with connect_warm(self.path) as connection:
                 for sentence in sharing.problems(connection, [verdict_id]).sentences:
                     log.warning("%s", sentence)
-                return frame(connection, "verdicts/recorded", [verdict_id])
+                stored = connection.execute(query_text("verdicts/recorded"), [verdict_id])
+                columns, (row,) = RowStream.of(stored)
+                return dict(zip(columns, row, strict=True))
         finally:
             (sharing.share if wait else sharing.share_soon)(self.path)

@@ -7,7 +7,7 @@ from typer import Argument, BadParameter, Option
 
 import genizah_mart
 from genizah_mart.cli.options import Format, Mart
-from genizah_mart.cli.output import print_frame
+from genizah_mart.cli.output import print_frame, print_rows
 
 
 def verdict(
@@ -25,12 +25,12 @@ def verdict(
     """Record or withdraw your verdict on a pair. The next refresh learns from it."""
     opened = genizah_mart.open(mart)
     if decision != "undo":
-        recorded = opened.verdict(first, second, decision, note=note, who=who)
+        recorded = opened.decide(first, second, decision, note=note, who=who)
     elif note:
         raise BadParameter("undo brings back your earlier note, and takes no new one.")
     else:
         recorded = opened.undo(first, second, who=who)
-    print_frame(recorded, output)
+    print_rows(list(recorded), [list(recorded.values())], output)
 
 
 def import_(

@@ -35,25 +35,25 @@ def test_a_verdict_shows_at_once_to_every_client_and_keeps_its_history(mart):
 
 def test_undo_brings_back_what_one_held_before(mart):
     opened, held = genizah_mart.open(mart), "select who, verdict, note, arrangement from opinions"
-    first = opened.verdict("F6", "F7", "unsure", who="Ada", note="rubbed", arrangement="{}")
+    first = opened.decide("F6", "F7", "unsure", who="Ada", note="rubbed", arrangement="{}")
     second = opened.verdict("F7", "F6", "join", who="ADA")
     assert rows(mart, held) == [("ADA", "join", None, "{}")]
     with pytest.raises(GenizahError, match="another verdict since"):
-        opened.undo("F6", "F7", who="Ada", verdict_id=first["verdict_id"].item())
+        opened.undo("F6", "F7", who="Ada", verdict_id=first["verdict_id"])
     with pytest.raises(GenizahError, match="Ben has no such decision"):
         opened.undo("F6", "F7", who="Ben", verdict_id=second["verdict_id"].item())
     add_verdict(mart, "F6", "F7", "undo", "Ada")
     assert execute(mart, held) == [("Ada", "unsure", "rubbed", "{}")]
-    opened.undo("F6", "F7", who="Ada", verdict_id=first["verdict_id"].item())
+    opened.undo("F6", "F7", who="Ada", verdict_id=first["verdict_id"])
     assert execute(mart, held) == []
 
 
 def test_a_verdict_is_refused_if_the_pair_has_one_that_its_author_has_not_seen(mart):
     opened = genizah_mart.open(mart)
-    theirs = opened.verdict("F6", "F7", "not-join", who="Ben", seen=[])["verdict_id"]
+    theirs = [opened.decide("F6", "F7", "not-join", who="Ben", seen=[])["verdict_id"]]
     with pytest.raises(UnseenVerdictError, match="Ben has just said “not a join”"):
-        opened.verdict("F6", "F7", "join", who="Ada", seen=[])
-    opened.verdict("F6", "F7", "join", who="Ada", seen=theirs)
+        opened.decide("F6", "F7", "join", who="Ada", seen=[])
+    opened.decide("F6", "F7", "join", who="Ada", seen=theirs)
     assert execute(mart, "select who from verdict_history") == [("Ben",), ("Ada",)]
 
 

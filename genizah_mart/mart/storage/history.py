@@ -96,7 +96,7 @@ def unite(connection: DuckDBPyConnection, mart: Path) -> None:
     if (path := beside(mart, "sqlite")).exists():
         with store.reading(path) as log:
             store.load(connection, log)
-        if not any(_unstored(connection, table) for table in store.DECLARATIONS):
+        if is_all_loaded(connection):
             return
     with store.writing(mart) as log:
         store.load(connection, log)
@@ -106,6 +106,11 @@ def unite(connection: DuckDBPyConnection, mart: Path) -> None:
             f"insert into jobs ({_JOBS}) values (?, ?, ?, ?, ?)", _unstored(connection, "jobs")
         )
         store.load(connection, log)
+
+
+def is_all_loaded(connection: DuckDBPyConnection) -> bool:
+    """Whether the loaded store has all that the connection's mart has."""
+    return not any(_unstored(connection, table) for table in store.DECLARATIONS)
 
 
 def gather(mart: Path) -> None:

@@ -105,7 +105,8 @@ def _publish_in_place(connection: DuckDBPyConnection, mart: Path) -> bool:
             time.sleep(0.02)
     with _naming_the_disk(mart, "The verdicts will be copied at its next change."):
         connection.execute(OUR_SEARCH_PATH)
-        history.unite(connection, mart)
+        if not history.is_all_loaded(connection):  # Another client wrote in between.
+            history.unite(connection, mart)
         connection.execute("begin")
         _copy_loaded(connection, store.DECLARATIONS)
         connection.execute("commit; checkpoint mart")

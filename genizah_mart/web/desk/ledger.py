@@ -94,12 +94,12 @@ class Ledger:
             return f"Your verdict on {names} is already “{said(given.verdict)}”."
         verdict, who, note, arrangement = given
         try:
-            stored = mart.verdict(
+            stored = mart.decide(
                 *pair, verdict, who=who, note=note, arrangement=arrangement, seen=seen, wait=False
             )
         except UnseenVerdictError as refusal:
             raise GenizahError(f"{refusal} Press again to save yours.") from None
-        self.decisions.append(Decision(pair, names, given, before, stored["verdict_id"].item()))
+        self.decisions.append(Decision(pair, names, given, before, stored["verdict_id"]))
         self.notes.pop(frozenset(pair), None)
         if verdict == "withdrawn":
             self.notes[frozenset(pair)] = note
