@@ -32,7 +32,7 @@ _FEW_LETTERS = 100
 _last: dict[str, tuple[str, Any]] = {}
 
 
-class _Contents(NamedTuple):
+class _IndexedTexts(NamedTuple):
     """A row of `indexed_texts`."""
 
     checksum: str
@@ -114,18 +114,18 @@ def as_identifications(
     )
 
 
-def _contents(connection: DuckDBPyConnection, name: str) -> _Contents | None:
+def _contents(connection: DuckDBPyConnection, name: str) -> _IndexedTexts | None:
     rows = connection.execute(query_text("texts/contents"), [name]).fetchall()
-    return _Contents(*rows[0]) if rows else None
+    return _IndexedTexts(*rows[0]) if rows else None
 
 
-def _entry(name: str, contents: _Contents) -> tuple[str, str]:
+def _entry(name: str, contents: _IndexedTexts) -> tuple[str, str]:
     return f"index of the {name}", contents.checksum
 
 
 def _recalled(
     name: str,
-    contents: _Contents,
+    contents: _IndexedTexts,
     cache: Cache | None,
     kind: type[Index],
     make: Callable[[], Index],

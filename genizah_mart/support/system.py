@@ -17,9 +17,11 @@ _PATIENCE_SECONDS = 2
 
 
 def use_unicode_streams() -> None:
-    """A pipe on Windows would get a code page that has no Hebrew, and other line ends."""
+    """ASCII has no Hebrew. Nor has the code page of a pipe on Windows, which alters line ends."""
     for stream in sys.stdout, sys.stderr:
-        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper) and not stream.isatty():
+        if isinstance(stream, io.TextIOWrapper) and (
+            stream.encoding == "ascii" or (sys.platform == "win32" and not stream.isatty())
+        ):
             stream.reconfigure(encoding="utf-8", newline="")
 
 

@@ -11,7 +11,7 @@ from typing import Any
 import polars as pl
 from duckdb import DuckDBPyConnection
 
-from genizah_mart.finder.serving.state import FinderState, Statement
+from genizah_mart.finder.serving.state import FinderState, PairStatement
 from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 # A row of `candidate_history`.
@@ -77,7 +77,7 @@ def in_words(
     said = state.said_of(list({row["fragment_id"] for row in rows}))
     explained = [
         row
-        | said.get((row["fragment_id"], row["candidate_id"]), Statement())._asdict()
+        | said.get((row["fragment_id"], row["candidate_id"]), PairStatement())._asdict()
         | _looked_up(row, state, reasons.get(row["pair"], []), records)
         for row in rows
     ]

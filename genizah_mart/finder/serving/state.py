@@ -11,7 +11,7 @@ from genizah_mart.mart.frames import frame
 from genizah_mart.support.resources import query_text
 
 
-class Version(NamedTuple):
+class FinderVersion(NamedTuple):
     """What changes with each refresh, with each run of `find`, and with each verdict."""
 
     refresh: str
@@ -33,7 +33,7 @@ class StoredRun(NamedTuple):
     data: str
 
 
-class Statement(NamedTuple):
+class PairStatement(NamedTuple):
     """What `pair_statements` has on a pair."""
 
     is_rejected: bool = False
@@ -64,10 +64,10 @@ class FinderState(NamedTuple):
         others = list({id_ for partners in theirs.to_list() for id_ in partners} - set(ids))
         return self.joined.drop("partners").filter(self.joined["candidate_id"].is_in(others))
 
-    def said_of(self, ids: list[str]) -> dict[tuple[str, str], Statement]:
+    def said_of(self, ids: list[str]) -> dict[tuple[str, str], PairStatement]:
         """By one of these fragments, and the other."""
         rows = self.statements.filter(self.statements["fragment_id"].is_in(ids)).rows()
-        return {(first, second): Statement(*said) for first, second, *said in rows}
+        return {(first, second): PairStatement(*said) for first, second, *said in rows}
 
     def hidden_from(self, members: list[str], *, new: bool) -> set[str]:
         """What is no candidate of theirs. What is said of one member counts for them all."""
@@ -75,11 +75,11 @@ class FinderState(NamedTuple):
         return {*members, *(pair[1] for pair, s in said if s.is_rejected or (new and s.is_linked))}
 
 
-_last: dict[tuple[Path, Version], FinderState] = {}
+_last: dict[tuple[Path, FinderVersion], FinderState] = {}
 
 
-def read_version(connection: DuckDBPyConnection) -> Version:
-    return Version(*connection.execute(query_text("finder/version")).fetchall()[0])
+def read_version(connection: DuckDBPyConnection) -> FinderVersion:
+    return FinderVersion(*connection.execute(query_text("finder/version")).fetchall()[0])
 
 
 def read_run(connection: DuckDBPyConnection) -> StoredRun:

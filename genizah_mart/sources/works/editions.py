@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from genizah_mart.sources.pgp.editions import tidy
 from genizah_mart.sources.works.cleaning import HAS_LETTERS
-from genizah_mart.sources.works.versions import Numbering, Segment, Version
+from genizah_mart.sources.works.versions import Numbering, Segment, WorkVersion
 
 _KEYS = {
     **{"work": "title", "title": "title", "version": "version", "edition": "version"},
@@ -53,12 +53,12 @@ class _Line(NamedTuple):
     is_folio: bool = False
 
 
-def read_edition(name: str, text: str) -> tuple[Version, list[tuple[int, str]]]:
+def read_edition(name: str, text: str) -> tuple[WorkVersion, list[tuple[int, str]]]:
     """The work, and any lines that stand before its first number, each with its own in the file."""
     about, lines = _header(_lines(text))
     first = next((position for position, line in enumerate(lines) if line.place), None)
     by_verse_or_folio: Numbering = "folio" if any(line.is_folio for line in lines) else "verse"
-    version = Version(
+    version = WorkVersion(
         title=about.get("title") or PurePosixPath(name).stem,
         segments=_unnumbered(lines) if first is None else _numbered(lines[first:]),
         version=about.get("version"),

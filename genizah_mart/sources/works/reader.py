@@ -16,7 +16,7 @@ from genizah_mart.sources.tables.delimited import decode
 from genizah_mart.sources.works.cleaning import HAS_LETTERS, LETTERS, plain_texts
 from genizah_mart.sources.works.editions import read_edition
 from genizah_mart.sources.works.sefaria import read_sefaria
-from genizah_mart.sources.works.versions import MAX_FILE_BYTES, NoWorkError, Version
+from genizah_mart.sources.works.versions import MAX_FILE_BYTES, NoWorkError, WorkVersion
 from genizah_mart.support.progress import track
 
 KIND = "works"
@@ -54,7 +54,7 @@ def read_verses(path: Path) -> pl.DataFrame:
     return verses.select("work", "chapter", "verse", "text", "translates")
 
 
-def _versions(source: Source, problems: list[Problem]) -> list[tuple[str, Version]]:
+def _versions(source: Source, problems: list[Problem]) -> list[tuple[str, WorkVersion]]:
     """Each version with its file. What cannot be used is added to `problems`."""
     versions, unread, n_bytes = [], list[str](), 0
     files = walk(source.path, lambda name: is_known(KIND, name), KIND, MAX_FILE_BYTES, unread)
@@ -72,7 +72,9 @@ def _versions(source: Source, problems: list[Problem]) -> list[tuple[str, Versio
     return versions
 
 
-def _read(source: Source, name: str, data: bytes | None, problems: list[Problem]) -> list[Version]:
+def _read(
+    source: Source, name: str, data: bytes | None, problems: list[Problem]
+) -> list[WorkVersion]:
     if data is None:
         raise NoWorkError(f"The file is over {MAX_FILE_BYTES // 2**20} MB. Split it.")
     if name.lower().endswith(".json"):
@@ -95,7 +97,7 @@ def _read(source: Source, name: str, data: bytes | None, problems: list[Problem]
     return versions
 
 
-def _tables(versions: list[tuple[str, Version]]) -> RawTables:
+def _tables(versions: list[tuple[str, WorkVersion]]) -> RawTables:
     works = _works(versions).with_row_index("n")
     segments = pl.DataFrame(
         [(n, *segment) for n, (_, version) in enumerate(versions) for segment in version.segments],
@@ -116,7 +118,7 @@ def _tables(versions: list[tuple[str, Version]]) -> RawTables:
     return {"raw_works": works.sort("n").drop("n"), "raw_work_verses": verses.drop("n")}
 
 
-def _works(versions: list[tuple[str, Version]]) -> pl.DataFrame:
+def _works(versions: list[tuple[str, WorkVersion]]) -> pl.DataFrame:
     by_folio = [version.numbering == "folio" for _, version in versions]
     names = name_works([version.title for _, version in versions], by_folio)
     rows = []

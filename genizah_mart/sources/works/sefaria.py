@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from genizah_mart.sources.works.versions import NoWorkError, Segment, Version
+from genizah_mart.sources.works.versions import NoWorkError, Segment, WorkVersion
 
 MERGED = "merged"
 # Hebrew, Aramaic and Judaeo-Arabic. Sefaria's `he` stands for the script, so a translation into
@@ -17,7 +17,7 @@ _LANGUAGES = {"he", "arc", "tmr", "jpa", "jrb"}
 _TAGGED = re.compile(r"\[([A-Za-z]{2,3})\]$")
 
 
-def read_sefaria(data: bytes) -> list[Version]:
+def read_sefaria(data: bytes) -> list[WorkVersion]:
     """The file's work or, if it is complex, each of its parts, named as Sefaria cites them."""
     file = _parsed(data)
     version = _text(file.get("versionTitle"))
@@ -30,7 +30,7 @@ def read_sefaria(data: bytes) -> list[Version]:
             )
     levels = file.get("sectionNames")
     is_by_folio = isinstance(levels, list) and levels[:1] == ["Daf"]
-    about = Version(
+    about = WorkVersion(
         title="",
         segments=[],
         version=_merged_from(file) or version,

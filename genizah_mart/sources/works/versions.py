@@ -9,7 +9,7 @@ Segment = tuple[int, int, str]
 Numbering = Literal["verse", "folio", "none"]
 
 
-class Version(NamedTuple):
+class WorkVersion(NamedTuple):
     """One work's text in one file."""
 
     title: str
