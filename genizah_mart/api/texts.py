@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from genizah_mart.support.cache import Cache
     from genizah_mart.texts.identifying.comparison import ComparedSide
 
+NO_WORKS = "The mart has no works. Get them with `fetch`, or give some to `refresh --works`."
+
 _PLACE = "work first_chapter first_verse last_chapter last_verse first_letter end_letter".split()
 
 _SIDE = {"side_number": int, "side": str}
@@ -47,6 +49,8 @@ class TextMethods(FragmentMethods):
         returns the rest of what the command prints.
         """
         with self.snapshot() as mart:
+            if not mart.has_works():
+                raise GenizahError(NO_WORKS)
             return mart.text(text).passages
 
     def text(self, text: str | PathLike[str]) -> TextView:

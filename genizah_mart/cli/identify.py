@@ -40,16 +40,18 @@ def identify(
         if output == "table":
             print_identified(view, top)
         elif output == "csv":
-            print_frame(view.passages, output)
+            print_frame(opened.identify(given), output)
         else:
             print_sections(view.sections(), output)
 
 
 def print_identified(view: "TextView", top: int = _N_SHOWN) -> None:
+    from genizah_mart.api.texts import NO_WORKS
+
     if view.sides.is_empty():
         print(printable(f"{view.fragment_id} has no transcription to identify."))
     elif not view.mart.has_works():
-        print("The mart has no works. Get them with `fetch`, or give some to `refresh --works`.")
+        print(NO_WORKS)
     else:
         for number, side in enumerate(view.sides["side"], 1):
             _print_side(view, number, side or f"Side {number}" if view.fragment_id else "")

@@ -193,3 +193,5 @@ def test_a_mart_of_works_alone_identifies_and_one_without_says_so(flags, passage
     assert mart.identify(text)["passage"].to_list() == ["Isaiah 2:1–4"]
     cli("refresh", *flags[:2], "--mart", bare := tmp_path / "bare.duckdb")
     assert "The mart has no works" in cli("identify", text, "--mart", bare)
+    with pytest.raises(GenizahError, match="no works"):
+        genizah_mart.open(bare).identify(text)
