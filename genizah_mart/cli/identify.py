@@ -36,13 +36,12 @@ def identify(
             given = sys.stdin.buffer.read(_MOST_PIPED_BYTES).decode(errors="replace")
         elif os.path.exists(given) or text[-1].lower().endswith(".txt"):  # noqa: PTH110
             given = Path(given)
-        view = opened.text(given)
         if output == "table":
-            print_identified(view, top)
+            print_identified(opened.text(given), top)
         elif output == "csv":
             print_frame(opened.identify(given), output)
         else:
-            print_sections(view.sections(), output)
+            print_sections(opened.text(given).sections(), output)
 
 
 def print_identified(view: "TextView", top: int = _N_SHOWN) -> None:

@@ -102,6 +102,7 @@ def test_a_file_a_pasted_text_an_input_and_a_classmark_give_one_answer(mart, fla
     assert cli("identify", text, "--mart", mart.path) == printed
     piped = CliRunner().invoke(app, ["identify", "-", "--mart", str(mart.path)], input=text)
     assert piped.stdout == printed
+    assert "Genesis 2:6–11" in cli("identify", file, "--format", "csv", "--mart", mart.path)
 
 
 def test_neighbours_come_from_catalogues_and_transcriptions_alike(mart):
