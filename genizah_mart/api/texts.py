@@ -134,7 +134,9 @@ class TextView:
     @property
     def is_copy_of_works(self) -> bool:
         """Whether those make up most of it."""
-        n_letters = self.sides["text"].str.count_matches("[א-תء-ي]").sum()
+        from genizah_mart.texts.letter_forms import LETTERS
+
+        n_letters = self.sides["text"].str.count_matches(f"[{LETTERS}]").sum()
         return 2 * self.held["n_letters"].sum() > n_letters
 
     @cached_property

@@ -16,6 +16,7 @@ from genizah_mart.mart.frames import frame
 from genizah_mart.support.cache import Cache
 from genizah_mart.support.progress import track
 from genizah_mart.support.resources import query_text
+from genizah_mart.texts.letter_forms import LETTERS
 
 if TYPE_CHECKING:
     from genizah_mart.texts.identifying.library import WorkIndex
@@ -102,7 +103,7 @@ def as_identifications(
     import numpy as np
 
     placed = np.bincount(stretches["side"], stretches["letters"], minlength=sides.height)
-    own = sides.with_columns(n=sides["text"].str.count_matches("[א-תء-ي]") - pl.Series(placed))
+    own = sides.with_columns(n=sides["text"].str.count_matches(f"[{LETTERS}]") - pl.Series(placed))
     elsewhere = own.select(pl.sum("n").over("document") - pl.col("n")).to_series().to_numpy()
     is_aside = (placed < _FEW_LETTERS) & (elsewhere > 3 * placed)
     by_folio = pl.col("work").is_in(frame(connection, "texts/works_by_folio")["work"].implode())

@@ -6,6 +6,9 @@ from itertools import chain
 
 import polars as pl
 
+# The plain Hebrew and Arabic letters, for a class in a regular expression.
+LETTERS = "א-תء-ي"
+
 # The Arabic alphabet, as Judaeo-Arabic writes it.
 IN_HEBREW = dict(zip("ابتثجحخدذرزسشصضطظعغفقكلمنهةوي", "אבתתגחכדדרזסשצצטטעגפקכלמנההוי", strict=True))
 

@@ -12,12 +12,13 @@ from genizah_mart.sources.classmarks import members, normalise
 from genizah_mart.sources.classmarks.citations import find_citations
 from genizah_mart.sources.classmarks.spelling import whole_leaf
 from genizah_mart.sources.raw import Refusal, Transcription
+from genizah_mart.texts.letter_forms import LETTERS
 
 KIND = "transcriptions"
 
 _PARSER = etree.HTMLParser(encoding="utf-8", no_network=True, remove_comments=True)
 _INVISIBLE = re.compile("[\u200b-\u200f\u202a-\u202e\u2066-\u2069\ufeff]")
-_SEMITIC = re.compile("[א-תء-ي]")
+_SEMITIC = re.compile(f"[{LETTERS}]")
 _LABEL = re.compile(r"\b(?:recto|verso|margins?|folio|fol|page|column|address|T-?S|ENA)\b", re.I)
 _NOTES = re.compile(r"\W*(?:(?:foot|end) ?notes?|notes)\b", re.IGNORECASE)
 _SIDE = re.compile(

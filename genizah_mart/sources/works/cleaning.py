@@ -7,7 +7,8 @@ from functools import partial
 
 import polars as pl
 
-LETTERS = "א-תء-ي"
+from genizah_mart.texts.letter_forms import LETTERS
+
 # With the presentation forms that old word processors write.
 HAS_LETTERS = re.compile(f"[{LETTERS}\ufb1d-\ufdff\ufe70-\ufefc]")
 

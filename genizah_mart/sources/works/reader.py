@@ -13,11 +13,12 @@ from genizah_mart.sources.folders.archives import walk
 from genizah_mart.sources.folders.unread_files import first_of, is_known, refuse_unread
 from genizah_mart.sources.raw import About, Problem, RawTables, Refusal, Row
 from genizah_mart.sources.tables.delimited import decode
-from genizah_mart.sources.works.cleaning import HAS_LETTERS, LETTERS, plain_texts
+from genizah_mart.sources.works.cleaning import HAS_LETTERS, plain_texts
 from genizah_mart.sources.works.editions import read_edition
 from genizah_mart.sources.works.sefaria import read_sefaria
 from genizah_mart.sources.works.versions import MAX_FILE_BYTES, NoWorkError, WorkVersion
 from genizah_mart.support.progress import track
+from genizah_mart.texts.letter_forms import LETTERS
 
 KIND = "works"
 MAX_TOTAL_BYTES = 2**30
