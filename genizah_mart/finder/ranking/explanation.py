@@ -12,7 +12,7 @@ from genizah_mart.finder.evidence.family import MAX_CLAUSES, Family
 from genizah_mart.finder.training.model import JoinModel, zero_for_nan
 
 CLAUSES = [f"clause_{n + 1}" for n in range(MAX_CLAUSES)]
-MARKS = ("is_copied", "is_retold", "repeats_passage")
+MARKS = ("is_copied", "is_retold", "repeats_passage", "is_one_leaf", "is_other_leaf")
 _CONTRIBUTIONS = pl.Schema(
     {"pair": pl.Int32, "family_id": pl.UInt8, "hundredths": pl.Int16}
     | dict.fromkeys(CLAUSES, pl.Int32)

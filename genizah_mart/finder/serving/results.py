@@ -113,7 +113,8 @@ class Suggestions(NamedTuple):
         theirs = names.rename(lambda name: f"candidate_{name}".replace("_fragment", ""))
         for rows in list(self.ranked.iter_slices(_ROWS_AT_ONCE)) or [self.ranked]:
             ids = [*names[rows["entry"]], *theirs[rows["candidate_entry"]]]
-            yield rows.drop("entry", "candidate_entry", "promise").with_columns(
+            rows = rows.drop("entry", "candidate_entry", "promise", "is_one_leaf", "is_other_leaf")
+            yield rows.with_columns(
                 *(column for column in ids if column.count()),
                 pl.col("scope").cast(pl.String),
                 pl.col("score").cast(pl.Float64).clip(_STEP, 1 - _STEP).round(6),
