@@ -134,9 +134,9 @@ class TextView:
     @property
     def is_copy_of_works(self) -> bool:
         """Whether those make up most of it."""
-        from genizah_mart.texts.letter_forms import LETTERS
+        from genizah_mart.texts.letter_forms import UNSEEN
 
-        n_letters = self.sides["text"].str.count_matches(f"[{LETTERS}]").sum()
+        n_letters = self.sides["text"].str.replace_all(UNSEEN, "").str.len_chars().sum()
         return 2 * self.held["n_letters"].sum() > n_letters
 
     @cached_property

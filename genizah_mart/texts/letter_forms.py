@@ -8,6 +8,8 @@ import polars as pl
 
 # The plain Hebrew and Arabic letters, for a class in a regular expression.
 LETTERS = "א-תء-ي"
+# An editor's restoration, or a character that is none of those.
+UNSEEN = rf"\[[^\]\n]*\]|[^{LETTERS}]"
 
 # The Arabic alphabet, as Judaeo-Arabic writes it.
 IN_HEBREW = dict(zip("ابتثجحخدذرزسشصضطظعغفقكلمنهةوي", "אבתתגחכדדרזסשצצטטעגפקכלמנההוי", strict=True))

@@ -152,6 +152,11 @@ def test_the_finder_follows_an_identified_passage(mart, passage):
     assert "continues the other: Genesis 3:5–10" in best["evidence"].item()
 
 
+def test_the_wording_of_a_work_is_no_evidence_but_that_of_a_letter_which_quotes_it_is(mart):
+    assert "transcription" not in mart.evidence("T-S 8.1", "T-S A1.6")["family"]
+    assert "transcription" in mart.evidence("T-S 8.4", "T-S 8.5")["family"]
+
+
 def test_an_audit_names_the_transcription_that_contradicts_its_catalogue(mart):
     assert rows(mart.path, "from passage_checks order by all") == [
         ("T-S A1.5", "Isaiah 1:1–8", "Isaiah 3:1–10", False),

@@ -40,7 +40,7 @@ class Transcriptions(Family):
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        corpus = Texts.read(connection, gallery)
+        corpus = Texts.read(connection, gallery, with_copies=False)
         return None if corpus is None else cls.of(corpus)
 
     @classmethod
@@ -49,7 +49,7 @@ class Transcriptions(Family):
         return cls(corpus, phrases, Habits.learn(corpus, phrases), len(corpus))
 
     def updated(self, connection: DuckDBPyConnection, gallery: Gallery, _: Change) -> Self | None:
-        same = self.corpus.renumbered(connection, gallery)
+        same = self.corpus.renumbered(connection, gallery, with_copies=False)
         return replace(self, corpus=same) if same else self.load(connection, gallery)
 
     def has_data(self) -> np.ndarray:

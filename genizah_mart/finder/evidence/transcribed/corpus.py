@@ -13,6 +13,7 @@ from genizah_mart.finder.clauses import SCATTER
 from genizah_mart.finder.data.gallery import Gallery
 from genizah_mart.learning.kernels import kernel
 from genizah_mart.mart.frames import frame
+from genizah_mart.texts.letter_forms import UNSEEN
 from genizah_mart.texts.letters import FIRST_LETTER, GAP, SYMBOL, encode
 
 
@@ -46,15 +47,20 @@ class Texts:
     digests: pl.Series = field(default_factory=lambda: pl.Series(dtype=pl.UInt64))
 
     @classmethod
-    def read(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
-        sides = _read_sides(connection, gallery)
+    def read(
+        cls, connection: DuckDBPyConnection, gallery: Gallery, *, with_copies: bool = True
+    ) -> Self | None:
+        """A *copy* is a side that is mostly a known work."""
+        sides = _read_sides(connection, gallery, with_copies)
         if sides.is_empty():
             return None
         return replace(cls.of(sides, len(gallery.fragment_ids)), digests=_digests(sides)["digest"])
 
-    def renumbered(self, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
+    def renumbered(
+        self, connection: DuckDBPyConnection, gallery: Gallery, *, with_copies: bool = True
+    ) -> Self | None:
         """These texts as the items of a later gallery, or None if its texts are not the same."""
-        now = _digests(_read_sides(connection, gallery))
+        now = _digests(_read_sides(connection, gallery, with_copies))
         if not now["digest"].equals(self.digests):
             return None
         items = now["item"].to_numpy(writable=True)
@@ -117,8 +123,11 @@ class Texts:
         return _words(self.codes, self.starts)
 
 
-def _read_sides(connection: DuckDBPyConnection, gallery: Gallery) -> pl.DataFrame:
-    sides = frame(connection, "finder/transcriptions", {"sources": gallery.sources})
+def _read_sides(
+    connection: DuckDBPyConnection, gallery: Gallery, with_copies: bool
+) -> pl.DataFrame:
+    asked = {"sources": gallery.sources, "with_copies": with_copies, "unseen": UNSEEN}
+    sides = frame(connection, "finder/transcriptions", asked)
     fragments = gallery.fragment_ids.to_frame("fragment_id").with_row_index("item")
     return sides.join(fragments.cast({"item": pl.Int32}), "fragment_id", maintain_order="left")
 
