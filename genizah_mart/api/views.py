@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 _SUMMARY = (
     *("fragment_id", "classmark", "library", "collection", "folder", "height_cm", "width_cm"),
-    *("n_lines", "n_columns", "material", "language", "date_text", "other_names"),
+    *("n_lines", "n_columns", "material", "language", "date_text", "genre", "other_names"),
 )
 
 

@@ -48,7 +48,8 @@ select
     r.image_url,
     r.file,                                                          -- Its first record's file.
     r.line,                                                          -- The line on which that record starts.
-    shelved.library
+    shelved.library,
+    r.genre
 from known
 left join stg_classmarks as shelved on known.fragment_id = shelved.fragment_id
 left join image_sizes as sizes on known.fragment_id = sizes.fragment_id

@@ -13,12 +13,13 @@ claims as (
     select
         members.fragment_id,
         members.precedence,
-        r.* exclude (title, subject, description),
+        r.* exclude (title, subject, description, genre),
         if(own.record_id is null, r.description, own.description) as description,
         if(own.record_id is null or not contains(r.title, '; '), r.title, nullif(array_to_string(
             list_filter(split(r.title, '; '), lambda piece: contains(own.description, piece)), '; '
         ), '')) as own_title,
         subject_of(own_title) as subject,
+        if(own.record_id is null, r.genre, genre_of(own_title, own.description)) as genre,
         if(r.n_lines is null, 1000000, 0) + members.precedence as by_lines,
         dated.precedence as by_date,
         if(r.subject is null, 1000000, 0) + members.precedence as by_title
@@ -48,6 +49,7 @@ select
     arg_min(is_torn, precedence) as is_torn,
     arg_min(own_title, by_title) as title,                -- The catalogue's title.
     arg_min(subject, precedence) as subject,              -- The first heading of the title.
+    arg_min(genre, (genre = 'other document', precedence)) as genre,  -- One of genres, from the first record that names one; `other document` counts last.
     arg_min(description, precedence) as description,      -- The summary of its contents.
     arg_min(notes, precedence) as notes,
     arg_min(authors, precedence) as authors,

@@ -12,7 +12,8 @@ select
         coalesce(checked.words, stg_records.date_text) as date_text,  -- The date, as written.
         if(checked.words is null, stg_records.year_from, checked.year_from) as year_from,  -- The earliest year CE.
         if(checked.words is null, stg_records.year_to, checked.year_to) as year_to  -- The latest year CE.
-    )
+    ),
+    genre_of(stg_records.title, stg_records.description) as genre  -- One of genres, by its own title or description; NULL if they name none.
 from stg_records
 left join checked_dates as checked on stg_records.record_id = checked.record_id
 join covered on stg_records.record_id = covered.record_id

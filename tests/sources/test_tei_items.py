@@ -91,6 +91,11 @@ def test_a_folio_has_its_own_description_and_the_record_keeps_the_whole(mart):
     assert "Gen. 35" in mart.show(f"{HEB}d.1.2")["records"]["description"].item()
 
 
+def test_a_folio_has_its_own_genre(mart):
+    query = "select genre from fragments where fragment_id like '%d.3._' order by sort_key"
+    assert mart.sql(query)["genre"].to_list() == ["legal document", "liturgy", "liturgy"]
+
+
 def test_a_join_holds_every_folio_that_is_spoken_of_or_cited(mart):
     groups = mart.sql("select list(fragment_id) as members from joins group by join_id")
     assert sorted(map(short, groups["members"])) == [

@@ -30,6 +30,7 @@ def migrate_mart(connection: DuckDBPyConnection, stored: Path) -> None:
             if version < 3:
                 connection.execute(query_text("migrations/join_sets"))
                 connection.execute(query_text("migrations/image_measurements"))
+                connection.execute(query_text("migrations/genres"))
     except (duckdb.ProgrammingError, duckdb.DataError, duckdb.IntegrityError) as error:
         raise GenizahError(
             f"The mart could not be brought from format {version} to {FORMAT_VERSION}: {error}\n"

@@ -11,7 +11,7 @@ covered as (
 )
 
 select
-    r.record_id, r.source, covered.covers, r.title, r.description, r.notes, r.authors, r.scribes,
+    r.record_id, r.source, covered.covers, r.title, r.genre, r.description, r.notes, r.authors, r.scribes,
     r.people, r.place, r.date_text, r.language, r.tags, r.material, r.height_cm, r.width_cm,
     r.n_lines, r.layout_text, r.extent_text, r.condition, r.url, sources.credit, sources.licence
 from own
