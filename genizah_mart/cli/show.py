@@ -21,7 +21,7 @@ _HEADINGS = {
 _LINES = {
     "conflicts": "{field}: {value} in {source}, but {other_value} in {other_source}",
     "passages": "{passage}  ({said_by}, {source})",
-    "partners": "{classmark}  {library}",
+    "partners": "{classmark}  {library}  {relation}",
     "links": "{kind}: {url}",
 }
 _LABEL_WIDTH = 14

@@ -17,6 +17,7 @@ LINKS = {
     "uncertain": "Uncertain",
     "scribe": "Same scribe",
     "denial": "Not a join",
+    "mention": "Mention",
 }
 VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
 VERDICTS |= {"disputed": "Disputed"}

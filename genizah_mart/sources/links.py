@@ -5,7 +5,7 @@ from itertools import combinations, islice
 from typing import NamedTuple
 
 from genizah_mart.sources.raw import Link, Problem
-from genizah_mart.sources.statements import find_statements
+from genizah_mart.sources.statements import MENTION, find_statements
 
 MAX_LINKS_OF_ONE = 1000
 MAX_SENTENCE_LENGTH = 1000
@@ -50,10 +50,21 @@ def stated_links(
 ) -> list[Link | Problem]:
     """The links in a record's passages, and its problems, one for each line."""
     stated = (row for passage in passages for row in _passage_links(speaker, passage))
-    found = list(islice(stated, MAX_LINKS_OF_ONE + 1))
+    found: list[Link | Problem] = []
+    mentions: list[Link | Problem] = []
+    for row in stated:
+        kept = mentions if is_mention(row) else found
+        kept += [row] if len(kept) <= MAX_LINKS_OF_ONE else []
+        if len(found) > MAX_LINKS_OF_ONE:
+            break
     if len(found) > MAX_LINKS_OF_ONE:
         found = [Problem(speaker.kind, speaker.file, found[0].line, TOO_MANY, speaker.fragment_id)]
-    return each_line_once([*found, *problems])
+    return each_line_once([*found, *mentions[:MAX_LINKS_OF_ONE], *problems])
+
+
+def is_mention(row: Link | Problem) -> bool:
+    """Mentions count against no limit on links, and those that cannot be used are no problem."""
+    return isinstance(row, Link) and row.kind == MENTION
 
 
 def _passage_links(speaker: Speaker, passage: Passage) -> Iterator[Link | Problem]:
@@ -65,7 +76,9 @@ def _passage_links(speaker: Speaker, passage: Passage) -> Iterator[Link | Proble
 
     own_sentence, cites_others = None, False
     for kind, cited, sentence, fault in find_statements(passage.text, known):
-        cites_others |= cited != id_
+        if kind == MENTION and (passage.is_about_several or cited == id_):
+            continue
+        cites_others |= cited != id_ and kind != MENTION
         if passage.is_about_several:
             yield problem("it is said of a volume in parts. Move it to its msPart.", sentence)
         elif cited == id_:

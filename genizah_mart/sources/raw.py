@@ -83,6 +83,7 @@ class Link(NamedTuple):
     other_fragment_id: str
     kind: str
     sentence: str
+    relation: str | None = None
 
 
 class Transcription(NamedTuple):

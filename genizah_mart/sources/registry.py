@@ -13,6 +13,7 @@ from genizah_mart.errors import GenizahError
 from genizah_mart.settings import Source
 from genizah_mart.sources.classmarks import RangeError, expand, library, shelf, sort_key
 from genizah_mart.sources.raw import TABLES, About, Alias, Link, RawTables, Row, as_frame
+from genizah_mart.sources.relations import stated_relation
 
 # Each reader takes a `Source` and yields `raw.Row`s. It is imported only if it is needed.
 READERS = {
@@ -70,6 +71,9 @@ def _collect(rows: Iterable[Row]) -> SourceTables:
                 f"{row.file}, line {row.line}: the source states more than {MAX_LINKS:,} links."
                 " Look for long ranges of classmarks that are cited by mistake."
             )
+        elif isinstance(row, Link):
+            relation = stated_relation(row.kind, row.sentence, row.other_fragment_id)
+            single[Link].append(row._replace(relation=relation) if relation else row)
         else:
             single[type(row)].append(row)
     for kind, name in TABLES.items():

@@ -1,7 +1,7 @@
 """What a cataloguer's sentences say about other fragments.
 
 These statements become the labels, so a citation counts only under wording that is known to assert
-a link. One that merely points elsewhere ("also known from", "compare") gives none.
+a link. One that merely points elsewhere ("also known from", "compare") is only a mention.
 """
 
 import re
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from genizah_mart.language.characters import plain
+from genizah_mart.sources.classmarks import normalise
 from genizah_mart.sources.classmarks.citations import Citation, find_citations
 
 
@@ -33,6 +34,15 @@ class Sentence(NamedTuple):
 
 # A bare list of related classmarks, which says nothing of how they are related.
 ASSOCIATED = "associated"
+MENTION = "mention"
+PGPID = re.compile(
+    r"(?:\bPGP ?ID:? ?#?|geniza\.princeton\.edu/(?:\w\w/)?documents/)\d{1,9}\b"
+    r"|\bPGP ?IDs:? \d{1,9}(?:(?:,|,? and) \d{1,9})*\b",
+    re.IGNORECASE,
+)
+# A classmark of the Taylor-Schechter collection, without its "T-S".
+_SHORTENED = re.compile(r"(?<![\w.])(?:(?:\d\d?)?[A-K]|NS|AS|Ar\.|Misc\.) ?\d+\.\d+\b|\bNS J ?\d+")
+_CLASS_NUMBER = re.compile(r"\.\d|J ?\d")
 
 OBJECT = (
     r"(?:original )?(?:hebrew )?(?:legal )?(?:manuscript|ms|codex|book|leaf|page|bifolium|quire"
@@ -137,7 +147,34 @@ _CLAUSE_LENGTH = 160
 def sentences(text: str, known: frozenset[str] = frozenset()) -> Iterator[Sentence]:
     """The sentences of `text`. A full stop inside a classmark ends none."""
     text = plain(text)
-    citations = find_citations(text, known)
+    return _split(text, find_citations(text, known))
+
+
+def citing_sentences(text: str) -> Iterator[Sentence]:
+    """Those that cite a classmark or a PGPID. Most texts cite none, and are not split."""
+    text = plain(text) if re.search(r"\d", text) else ""
+    if (whole := Sentence(text, find_citations(text))).citations or loosely_cited(whole):
+        yield from (each for each in _split(*whole) if each.citations or loosely_cited(each))
+
+
+def loosely_cited(sentence: Sentence) -> list[str]:
+    """PGPIDs, and guesses at shortened classmarks. They are sure enough only for a mention."""
+    text, citations = sentence
+    shortened = [
+        normalise(f"T-S {found[0]}")
+        for found in (_SHORTENED.finditer(text) if _CLASS_NUMBER.search(text) else ())
+        if not any(each.start <= found.start() < each.end for each in citations)
+    ]
+    return shortened + cited_documents(text)
+
+
+def cited_documents(text: str) -> list[str]:
+    """Each PGPID in `text`, spelt as the SQL looks it up."""
+    cited = PGPID.findall(text) if "pgp" in text.lower() or "princeton" in text else ()
+    return [f"PGPID {number}" for each in cited for number in re.findall(r"\d+", each)]
+
+
+def _split(text: str, citations: list[Citation]) -> Iterator[Sentence]:
     masked: list[str] = []
     start = 0
     for cited in citations:
@@ -157,7 +194,7 @@ def sentences(text: str, known: frozenset[str] = frozenset()) -> Iterator[Senten
 
 
 def find_statements(text: str, known: frozenset[str] = frozenset()) -> Iterator[Statement]:
-    """Each link that `text` states: a join, an uncertain link, a scribe link or a denial."""
+    """Each link that `text` states: a join, uncertain, scribe, a denial or a mention."""
     for sentence, citations in sentences(text, known):
         if not citations and _UNRESOLVED.search(sentence):
             yield Statement("uncertain", None, sentence)
@@ -171,9 +208,11 @@ def find_statements(text: str, known: frozenset[str] = frozenset()) -> Iterator[
                 kind = ASSOCIATED
             else:
                 kind = _kind(before, after, kind)
+            yield from (Statement(kind or MENTION, id_, sentence) for id_ in citation.fragment_ids)
             if kind:
-                yield from (Statement(kind, cited, sentence) for cited in citation.fragment_ids)
                 yield from (Statement(kind, None, sentence, fault) for fault in citation.faults)
+        loose = loosely_cited(Sentence(sentence, citations))
+        yield from (Statement(MENTION, cited, sentence) for cited in loose)
 
 
 def without_links(text: str, known: frozenset[str] = frozenset()) -> str:

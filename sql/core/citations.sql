@@ -48,18 +48,51 @@ bags as (
     where regexp_matches(records.description, '^(\S+ ){0,2}minute fragments', 'i')
 ),
 
+-- A mention may name several fragments: by a PGPID, or by a classmark that is catalogued only in pieces.
+wholes as (
+    select 'PGPID ' || members.record_key as name, members.fragment_id
+    from raw_record_fragments as members
+    join raw_sources as sources on members.source_name = sources.source_name
+    where sources.kind = 'pgp'
+    union all
+    select cited.name, pieces.fragment_id
+    from cited
+    join described_fragments as pieces on cited.name = regexp_replace(pieces.fragment_id, '([a-z]|\.\d+)$', '')
+    anti join folders on cited.name = folders.folder
+),
+
 resolved as (
     select
         l.* exclude (fragment_id, other_fragment_id),
         coalesce(a.fragment_id, l.fragment_id) as fragment_id,
-        coalesce(b.fragment_id, l.other_fragment_id) as other_fragment_id
+        coalesce(b.fragment_id, wholes.fragment_id, l.other_fragment_id) as other_fragment_id
     from raw_links as l
     left join meanings as a on l.fragment_id = a.name
     left join meanings as b on l.other_fragment_id = b.name
+    left join wholes on l.other_fragment_id = wholes.name and l.kind = 'mention'
+),
+
+stated as (
+    select * from resolved
+    where kind <> 'mention'
     -- A bare list of associated manuscripts adds nothing to what its record says elsewhere.
-    qualify l.kind <> 'associated' or bool_and(l.kind = 'associated') over (
-        partition by l.source_name, l.fragment_id, coalesce(b.fragment_id, l.other_fragment_id)
+    qualify kind <> 'associated' or bool_and(kind = 'associated') over (partition by source_name, fragment_id, other_fragment_id)
+),
+
+-- A mention makes no new fragment, and is left out where its sentence says more or one record covers both.
+mentions as (
+    select m.* replace (max(m.relation) as relation)
+    from resolved as m
+    semi join described_fragments as cited on m.other_fragment_id = cited.fragment_id
+    anti join stated using (source_name, line, sentence, fragment_id, other_fragment_id)
+    anti join folders on m.other_fragment_id = folders.folder
+    anti join folders as own on m.fragment_id = own.folder
+    where m.kind = 'mention' and not exists (
+        from record_fragments as a
+        join record_fragments as b on a.record_id = b.record_id
+        where a.fragment_id = m.fragment_id and b.fragment_id = m.other_fragment_id
     )
+    group by all
 )
 
 select distinct
@@ -69,10 +102,10 @@ select distinct
         when r.kind = 'associated' then 'uncertain'
         when r.kind = 'join' and (r.fragment_id in (from bags) or r.other_fragment_id in (from bags)) then 'uncertain'
         else r.kind
-    end as kind,          -- join, uncertain, scribe or denial.
+    end as kind,          -- join, uncertain, scribe, denial or mention.
     coalesce(b.folder, a.folder) as folder,  -- Set if it cites a whole folder, and so links nothing.
-    r.source, r.source_name, r.file, r.line, r.sentence
-from resolved as r
+    r.source, r.source_name, r.file, r.line, r.sentence, r.relation
+from (from stated union all by name from mentions) as r
 left join folders as a on r.fragment_id = a.folder
 left join folders as b on r.other_fragment_id = b.folder
 where r.fragment_id <> r.other_fragment_id

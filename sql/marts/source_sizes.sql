@@ -21,6 +21,7 @@ stated as (
     union all
     select if(source = 'pgp', 'links from PGP', 'links from the catalogue') as part
     from citations
+    where kind <> 'mention'
     union all
     select 'records' as part from records
     union all

@@ -218,7 +218,7 @@ def test_the_links_that_descriptions_state(read):
         words = re.sub(r"\b[AB]\b", lambda letter: names[letter[0]], wording)
         words = words.replace("OWN", f"ENA 5.{number}")
         documents.append({"shelfmark": f"ENA 5.{number}", "description": words})
-    stated = links(read(*documents))
+    stated = {link for link in links(read(*documents)) if link[2] != "mention"}
     letters = {name: letter for letter, name in names.items()}
     found = {
         wording: ", ".join(sorted(f"{letters[b]} {k}" for a, b, k in stated if a == f"ENA 5.{n}"))

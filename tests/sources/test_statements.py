@@ -6,7 +6,8 @@ A, B = "T-S NS 1.2", "T-S 8J3.4"
 
 
 def stated(text, known=frozenset()):
-    return {(found.kind, found.fragment_id) for found in find_statements(text, known)}
+    found = find_statements(text, known)
+    return {(each.kind, each.fragment_id) for each in found if each.kind != "mention"}
 
 
 @pytest.mark.parametrize(

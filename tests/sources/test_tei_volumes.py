@@ -184,7 +184,14 @@ def test_stated_links(read, note, links):
     )
     found = raw["raw_links"].select("kind", "fragment_id", "other_fragment_id").rows()
     short = [" ".join(link).replace(f"{HEB}d.900.", "", 1).replace(HEB, "") for link in found]
-    assert sorted(short) == sorted(links)
+    assert sorted(link for link in short if "mention" not in link) == sorted(links)
+    assert raw["raw_problems"].is_empty()
+
+
+def test_a_bare_reference_is_a_mention(read):
+    cited = volume(part(1, "10a", volume="e. 800"), "e. 800", 9002)
+    raw = read(volume(part(1, "1a", note=f"Cf. {ONE} and No. 9003, 1.")), cited)
+    assert raw["raw_links"]["kind", "other_fragment_id"].rows() == [("mention", f"{HEB}e.800.10")]
     assert raw["raw_problems"].is_empty()
 
 

@@ -18,9 +18,9 @@ from genizah_mart.sources.links import (
 )
 from genizah_mart.sources.pgp.wording import pgp_statements
 from genizah_mart.sources.raw import Link, Problem
-from genizah_mart.sources.statements import sentences
+from genizah_mart.sources.statements import MENTION, Sentence, citing_sentences, loosely_cited
 
-# Every wording of a link holds one of these. Most descriptions hold none, and are passed over.
+# Every wording of a link holds one of these. Most sentences hold none, and are passed over.
 _CUES = (
     "join",
     "belong",
@@ -62,13 +62,16 @@ def document_links(file: str, documents: list[Document]) -> Iterator[Link | Prob
     seen = set()
     for document in documents:
         own, doubts = fragments[document.pgpid], doubted[document.pgpid]
-        stated = list(islice(_stated_links(file, document, own, fragments), MAX_LINKS_OF_ONE + 1))
+        citing = list(citing_sentences(document.description))
+        links_said = _stated_links(file, document, citing, own, fragments)
+        stated = list(islice(links_said, MAX_LINKS_OF_ONE + 1))
         problems = list(_shelfmark_problems(file, document))
         if len(stated) > MAX_LINKS_OF_ONE:
             stated = []
             problems.append(Problem("pgp", file, document.line, TOO_MANY, min(own)))
         yield from each_line_once([*problems])
-        for links in _shelfmark_links(file, document, doubts), stated:
+        mentions = list(islice(_mentions(file, document, citing, own), MAX_LINKS_OF_ONE))
+        for links in _shelfmark_links(file, document, doubts), stated, mentions:
             links = [_weighed(link, doubts) for link in dict.fromkeys(links)]
             # Each of a register's many documents repeats its shelfmark.
             if (said := frozenset(link[3:] for link in links)) not in seen:
@@ -132,17 +135,32 @@ def _shelfmark_links(file: str, document: Document, doubted: set[str]) -> list[L
 
 
 def _stated_links(
-    file: str, document: Document, speakers: list[str], fragments: Mapping[str, list[str]]
+    file: str,
+    document: Document,
+    citing: list[Sentence],
+    speakers: list[str],
+    fragments: Mapping[str, list[str]],
 ) -> Iterator[Link]:
     """What a description says of another fragment, it says of that and each of `speakers`."""
     own = document.fragment_ids
-    for sentence in sentences(document.description) if _has_cue(document.description) else ():
+    for sentence in citing:
         if _has_cue(sentence.text):
             words = sentence.text.strip()[:MAX_SENTENCE_LENGTH]
             for kind, other in pgp_statements(sentence, set(own), fragments):
                 if not any(holds(id_, other) or holds(other, id_) for id_ in own):
                     for id_ in speakers:
                         yield Link("pgp", file, document.line, id_, other, kind, words)
+
+
+def _mentions(
+    file: str, document: Document, citing: list[Sentence], speakers: list[str]
+) -> Iterator[Link]:
+    """All that a description cites. The SQL drops those of which the sentence says more."""
+    for sentence in citing:
+        words = sentence.text.strip()[:MAX_SENTENCE_LENGTH]
+        cited = [id_ for each in sentence.citations for id_ in each.fragment_ids]
+        for other, id_ in product(cited + loosely_cited(sentence), speakers):
+            yield Link("pgp", file, document.line, id_, other, MENTION, words)
 
 
 def _has_cue(text: str) -> bool:

@@ -20,9 +20,11 @@ from genizah_mart.sources.links import (
     Passage,
     Speaker,
     each_line_once,
+    is_mention,
     stated_links,
 )
 from genizah_mart.sources.raw import Link, Problem
+from genizah_mart.sources.statements import MENTION
 from genizah_mart.sources.tei.folios import FOLIO_LIST, FolioError, listed_folios
 from genizah_mart.sources.tei.volumes import (
     CLOSE,
@@ -119,27 +121,31 @@ class CitedParts:
     def links(self, part: Part, speaker: Speaker) -> list[Link | Problem]:
         """What a part says of other parts, and of any other library's fragments."""
         stated: dict[object, list[Link] | list[Problem]] = {}
+        mentions: list[Link | Problem] = []
         n_pairs = 0
         for prose in part.leaves.prose:
             if not re.search(rf"\d|{OPEN}", prose.text):
                 continue
             own = self._place(part, prose.folios).fragment_ids
             for rows in self._stated(part, speaker._replace(fragment_id=own[0]), own, prose):
+                if rows and is_mention(rows[0]):
+                    mentions += rows[: max(0, MAX_PAIRS_OF_LIST - len(mentions))]
+                    continue
                 # The same link in other words adds nothing.
                 said = tuple(row[3:6] if isinstance(row, Link) else row for row in rows)
                 n_pairs += len(stated.setdefault(said, rows))
                 if len(stated) > MAX_LINKS_OF_ONE or n_pairs > _MOST_PAIRS:
                     return [Problem(speaker.kind, speaker.file, prose.line, TOO_MANY, own[0])]
-        return each_line_once([row for rows in stated.values() for row in rows])
+        return each_line_once([row for rows in stated.values() for row in rows]) + mentions
 
     def _stated(
         self, part: Part, speaker: Speaker, own: list[str], prose: Prose
     ) -> Iterator[list[Link] | list[Problem]]:
         """The rows of each citation."""
         file = speaker.file
-        is_read = False
+        is_read = is_cited = False
         for kind, reference, sentence in _statements(prose.text):
-            is_read = True
+            is_read, is_cited = is_read or kind != MENTION, True
             words = unmarked(sentence)[:MAX_SENTENCE_LENGTH]
             subject = re.match(FOLIO_LIST, words) and self._folios(part.leaves.volume.key, words)
             citing = subject.fragment_ids if subject and subject.part is part else own
@@ -148,13 +154,15 @@ class CitedParts:
                     cited = [id_ for id_ in place.fragment_ids if id_ not in part.fragment_ids]
                     pairs = _pairs(citing, cited)
                     yield [Link(prose.source, file, prose.line, *p, kind, words) for p in pairs]
-                elif not place and not reference["folios"]:  # Those may be a printed Talmud's.
+                # Folios may be a printed Talmud's.
+                elif not (place or reference["folios"] or kind == MENTION):
                     yield [Problem(speaker.kind, file, prose.line, _UNKNOWN, words)]
         for row in stated_links(speaker, [Passage(prose.source, prose.line, unmarked(prose.text))]):
             if not isinstance(row, Link):
                 yield [] if is_read else [row]
             elif (other := row.other_fragment_id) not in part.fragment_ids and not (
-                is_read and (other in self._by_folio or other in self._whole)
+                (is_cited if is_mention(row) else is_read)
+                and (other in self._by_folio or other in self._whole)
             ):
                 yield [row._replace(fragment_id=id_) for id_ in own]
 
@@ -210,7 +218,7 @@ def _pairs(citing: list[str], cited: list[str]) -> Iterable[tuple[str, str]]:
 
 
 def _statements(prose: str) -> Iterator[tuple[str, re.Match[str], str]]:
-    """Each reference that wording asserts a link to, with the kind of link and its sentence."""
+    """Each reference, with the kind of link and its sentence."""
     if not _REFERENCE.search(prose):
         return
     for sentence in _SENTENCE_END.split(prose):
@@ -226,6 +234,8 @@ def _statements(prose: str) -> Iterator[tuple[str, re.Match[str], str]]:
             if kind:
                 is_doubted = kind == "join" and re.match(r" ?\(?\?| or ", after)
                 yield "uncertain" if is_doubted else kind, reference, sentence
+            elif not reference["folios"]:
+                yield MENTION, reference, sentence
 
 
 def _kind(before: str) -> str | None:

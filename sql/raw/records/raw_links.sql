@@ -5,7 +5,8 @@ create table raw_links (
     file varchar,               -- The file, or the member of an archive.
     line bigint,                -- The line in that file, from 1.
     fragment_id varchar,        -- The fragment whose record makes the statement.
-    other_fragment_id varchar,  -- The classmark that it cites, normalised.
-    kind varchar,               -- join, uncertain, scribe, denial, or associated for a bare list.
-    sentence varchar            -- The words that state the link.
+    other_fragment_id varchar,  -- The classmark that it cites, normalised; or in a mention, a PGPID.
+    kind varchar,               -- join, uncertain, scribe, denial, mention, or associated for a bare list.
+    sentence varchar,           -- The words that state the link.
+    relation varchar            -- sheet, codex or related, if those words say which.
 )
