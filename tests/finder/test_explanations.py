@@ -1,6 +1,7 @@
 """What the finder says of particular pairs, in an invented catalogue with few joins."""
 
 import logging
+import re
 
 import pytest
 
@@ -10,6 +11,14 @@ from tests.sources.tei_records import record
 from tests.support import rows
 
 BOOK = "Two bifolia on alcoholism, amnesia and diet, in kufic script (chapters 59-60)."
+SOURCE = "Ed. Rabinowitz, Anecdota Oxoniensia, p. 7. (Information from Wanda Quill.)"
+NAMING = [
+    f"A deed in the hand of Ḥalfon b. Manasseh, naming Umm Yūsuf. {SOURCE}",
+    f"Umm Saʿīd sells. In the hand of Halfon ha-Levi b. Menashshe. {SOURCE}",
+    "Probably in the hand of Ḥalfon b. Manasseh. To Abū l-Surūr Yefet b. Sahl, of Ma'arra.",
+    "From Abū al-Surūr Japheth b. Sahl in Ma'arra. Not in the hand of Ḥalfon b. Manasseh.",
+    *(f"Hand of {name} b. Zakkay." for name in ("Dosa", "Boaz", "Caleb", "Noah")),
+]
 RECORDS = {
     "1.1": {"summary": "1 Samuel 23:19-26."},
     "2.1": {"summary": "2 Samuel 23:19-26."},
@@ -34,6 +43,7 @@ RECORDS = {
     f"{20 + n}.1": {"height": 10 + n, "width": 40 - n, "layout": f"{n + 3} lines"}
     for n in range(30)
 }
+RECORDS |= {f"{n}.2": {"summary": text, "height": 20 + 2 * n} for n, text in enumerate(NAMING, 15)}
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +86,28 @@ def test_a_torn_piece_may_be_smaller_than_a_whole_leaf_but_not_larger(mart):
 
 def test_filler_is_not_offered(mart):
     assert said(mart, 7.1, 8.1, "descriptions")[1] == "both mention saffron"
+
+
+@pytest.mark.parametrize(
+    ("pair", "clause"),
+    [
+        ((15.2, 16.2), "both in the hand of Ḥalfon b. Manasseh"),
+        ((15.2, 17.2), "both perhaps written by Ḥalfon b. Manasseh"),
+        ((17.2, 18.2), "both name Yefet b. Sahl"),
+    ],
+)
+def test_only_whole_names_are_quoted_and_doubt_is_kept(mart, pair, clause):
+    assert set(said(mart, *pair, "names and dates")[1].split(", ")) - {"like names"} == {clause}
+
+
+def test_bibliography_is_not_offered(mart):
+    words = said(mart, 15.2, 16.2, "descriptions")[1]
+    assert "both mention" in words and not re.search("Rabin|Anecd|Oxon|Wanda|Quill", words)
+
+
+def test_half_of_a_name_is_not_offered(mart):
+    words = said(mart, 17.2, 18.2, "descriptions")[1]
+    assert "Ma'arra" in words and "Surūr" not in words
 
 
 def test_one_item_catalogued_twice_is_flagged(mart):

@@ -6,12 +6,14 @@ from pathlib import Path
 
 import polars as pl
 
+from genizah_mart.language.scholarship import ascii_bounded, without_scholarship
 from genizah_mart.language.vocabulary import word_keys
 from genizah_mart.sources.classmarks.citations import other_libraries
 from genizah_mart.sources.classmarks.recognition import opening_words
 from genizah_mart.sources.statements import TALK_OF_LINKS, without_links
 
-_WORD = r"[\p{L}\p{M}]+|\p{N}+"
+# An apostrophe within a word stands for a letter, as in "Sa'adya".
+_WORD = r"[\p{L}\p{M}]+(?:['’‘][\p{L}\p{M}]{2,})*|\p{N}+"
 
 
 def without_talk_of_joins(texts: pl.Series, known: frozenset[str] = frozenset()) -> pl.Series:
@@ -24,22 +26,25 @@ def without_talk_of_joins(texts: pl.Series, known: frozenset[str] = frozenset())
     typed = (
         distinct.str.normalize("NFKC").str.replace_all(r"\p{Cf}", "").str.replace_all(r"\s+", " ")
     )
-    suspects = distinct.filter(
-        typed.str.contains(f"(?i:{talk})|{citation}".replace(r"\b", r"(?-u:\b)"))
-    )
+    suspects = distinct.filter(typed.str.contains(ascii_bounded(f"(?i:{talk})|{citation}")))
     return texts.replace(
         suspects, pl.Series([without_links(t, known) for t in suspects], dtype=pl.String)
     )
 
 
+def readable(texts: pl.Series, known: frozenset[str] = frozenset()) -> pl.Series:
+    """What each text says of its own fragment: no talk of joins, and no bibliography."""
+    return without_scholarship(without_talk_of_joins(texts, known))
+
+
 def cleaned(entries: pl.DataFrame, among: pl.DataFrame | None = None) -> pl.DataFrame:
-    """The entries, with no trace of joins in their descriptions and titles.
+    """The entries, with no trace of joins and no bibliography in their descriptions and titles.
 
     They may cite the libraries of all the entries `among` which they are.
     """
     recorded = (entries if among is None else among).select("fragment_id", "record_id").drop_nulls()
     known = other_libraries(recorded["fragment_id"].to_list())
-    both = without_talk_of_joins(pl.concat([entries["description"], entries["title"]]), known)
+    both = readable(pl.concat([entries["description"], entries["title"]]), known)
     return entries.with_columns(description=both[: entries.height], title=both[entries.height :])
 
 
@@ -61,9 +66,9 @@ def spellings_of(texts: pl.Series, pattern: str) -> pl.DataFrame:
 
 
 @cache
-def filler() -> pl.Series:
-    """The terms that say nothing of what a text is about."""
-    lines = Path(__file__).with_name("filler.txt").read_text(encoding="utf-8").splitlines()
+def listed_terms(name: str) -> pl.Series:
+    """The terms of a list in this folder: `filler`, which says nothing of a text, or `no_names`."""
+    lines = Path(__file__).with_name(f"{name}.txt").read_text(encoding="utf-8").splitlines()
     return word_keys(
         pl.Series(" ".join(line for line in lines if not line.startswith("#")).split())
     )

@@ -11,11 +11,12 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.clauses import picked
 from genizah_mart.finder.data.gallery import Change, Gallery
-from genizah_mart.finder.data.wording import filler, without_talk_of_joins, words_of
+from genizah_mart.finder.data.wording import listed_terms, readable, words_of
 from genizah_mart.finder.evidence.bags import Bag, shared_terms, word_pairs
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.rivals import Rivals
 from genizah_mart.finder.vectors import Vectors, cosines, side_by_side, without_common_terms
+from genizah_mart.language.people import ends_a_name
 
 # Descriptions with a cosine of this or more may have been copied from one another.
 COPIED = 0.8
@@ -33,7 +34,7 @@ _KEYS = {"words": 0.45, "stems": 0.25, "opening": 0.15, "title": 0.15}
 
 @dataclass
 class Descriptions(Family):
-    """`spellings` spells the terms of the bag `words`.
+    """`spellings` spells the terms of the bag `words`. Half of a name has a hyphen before it.
 
     A change may alter any entry's `rivals`, so after one they are found only when asked for.
     """
@@ -53,9 +54,7 @@ class Descriptions(Family):
             return None
         bags = {name: Bag.of(found, is_counted) for name, found in terms.items()}
         rivals = Rivals.of(_keys(bags, is_counted), is_counted, np.arange(len(is_counted)))
-        return cls(
-            bags, bags["words"].spellings(gallery.counted(gallery.words)), is_counted, rivals
-        )
+        return cls(bags, bags["words"].spellings(_spelt(gallery)), is_counted, rivals)
 
     def updated(self, connection: DuckDBPyConnection, gallery: Gallery, change: Change) -> Self:
         added, is_counted = change.added, gallery.is_counted
@@ -63,7 +62,7 @@ class Descriptions(Family):
         bags = {
             name: bag.updated(terms[name], change, is_counted) for name, bag in self.bags.items()
         }
-        spellings = bags["words"].spellings(added.counted(added.words), self.spellings)
+        spellings = bags["words"].spellings(_spelt(added), self.spellings)
         return type(self)(bags, spellings, is_counted, None)
 
     def has_data(self) -> np.ndarray:
@@ -80,8 +79,8 @@ class Descriptions(Family):
     def _telling(self) -> Vectors:
         words = self.bags["words"]
         is_rare = (words.frequency > 0) & (words.frequency <= max(5, words.n_counted // _RARE))
-        is_word = self.spellings.str.contains(r"^\D{4}") & ~words.vocabulary.is_in(
-            filler().implode()
+        is_word = self.spellings.str.contains(r"^-?[^\d-]{4}") & ~words.vocabulary.is_in(
+            listed_terms("filler").implode()
         )
         return words.selection(is_rare & is_word.fill_null(False).to_numpy())
 
@@ -110,9 +109,8 @@ class Descriptions(Family):
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
         is_for = contributions["title"] + contributions["wording"] > 0
-        mentions = shared_terms(
-            "both mention ", self._telling, self.spellings, (a, b), _WORDS_SHOWN
-        )
+        whole = self.spellings.str.extract("^([^-]+)")
+        mentions = shared_terms("both mention ", self._telling, whole, (a, b), _WORDS_SHOWN)
         by_wording = (
             np.where(is_for, 1, -1) * (contributions["wording"] - contributions["title"]) > 0
         )
@@ -130,7 +128,7 @@ class Descriptions(Family):
         }
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
-        text = without_talk_of_joins(pl.Series([newcomer.description], dtype=pl.String))
+        text = readable(pl.Series([newcomer.description], dtype=pl.String))
         terms = _terms(words_of(text), text.clear(1))
         bags = {name: bag.with_rows(terms[name], 1) for name, bag in self.bags.items()}
         n_unknown = len(bags["words"].vocabulary) - len(self.spellings)
@@ -138,6 +136,12 @@ class Descriptions(Family):
         grown = type(self)(bags, spellings, np.append(self.is_counted, False), None)
         grown.rivals = self.rivals and self.rivals.with_last(grown.keys(), grown.is_counted)
         return grown
+
+
+def _spelt(gallery: Gallery) -> pl.DataFrame:
+    word = pl.col("spelling")
+    marked = pl.when(ends_a_name(word)).then("-" + word).otherwise(word)
+    return gallery.counted(gallery.words).with_columns(spelling=marked)
 
 
 def _terms(words: pl.DataFrame, titles: pl.Series) -> dict[str, pl.DataFrame]:

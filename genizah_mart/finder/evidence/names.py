@@ -13,20 +13,18 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.data.gallery import Change, Gallery
-from genizah_mart.finder.data.wording import filler, without_talk_of_joins, words_of
+from genizah_mart.finder.data.named import footings, named_terms, scribes_of
+from genizah_mart.finder.data.wording import listed_terms, readable, words_of
 from genizah_mart.finder.evidence.bags import Bag, shared_terms
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
 from genizah_mart.finder.evidence.terms import NAN, closeness, differences, either, weightiest
 from genizah_mart.finder.vectors import Vectors, cosines, without_common_terms
+from genizah_mart.language.scholarship import without_scholarship
 
 _LISTS = ("authors", "scribes", "people", "place")
-# Small words within a name, and the words after which a description names its scribe.
+# Small words within a name.
 _CHILD_OF = ["ben", "bat", "bint"]
 _ARTICLES = ["al", "ha", "l", "r"]
-_HAND = (
-    r"(?i:hand(?:writing)? of|(?:written|copied) by|scribe:?) "
-    r"((?:[ʿʾ]?\p{Lu}[^\s,.;:()]+(?: b\.| ben| ibn)? ?)+)"
-)
 _CAPITAL = r"^[ʿʾ]?\p{Lu}.{2}"
 # A word is a name if at least this share of its uses have a capital.
 _CAPITAL_SHARE = 0.7
@@ -34,17 +32,21 @@ _CAPITAL_SHARE = 0.7
 _KEY_LENGTH = 0.6
 # Dates agree if their ends lie within about so many years.
 _YEARS_APART = (2, 25)
-# What comes before a shared name, and what is said for and against a pair without one.
+# The bag of whole names that words a topic, and what is said for and against a pair without one.
 _WORDS = {
-    "names": ("both name ", "like names", "few names in common"),
-    "scribe": ("both in the hand of ", "like scribes", "different scribes"),
+    "names": ("whole names", "like names", "few names in common"),
+    "scribe": ("whole scribes", "scribes of like names", "different scribes"),
 }
+# By the weaker of the two records' footings.
+_HANDS = ("both in the hand of ", "both written by ", "both perhaps written by ")
 
 
 @dataclass
 class Names(Family):
-    """A bag's terms are the words of names, and each two in turn. `spellings` spells them.
+    """The terms that are weighed are the words of names, and each two in turn.
 
+    Only whole names are quoted, from bags of their own, which `spellings` spells.
+    `footings` says how surely each entry names its scribe.
     `capitals` counts the uses of each term of the descriptions, which show whether it is a name.
     """
 
@@ -56,14 +58,17 @@ class Names(Family):
     years: np.ndarray
     is_counted: np.ndarray
     capitals: pl.DataFrame
+    footings: np.ndarray
 
     @classmethod
     def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self | None:
         capitals = _capitals(gallery.words, _times(gallery, 1))
-        terms = _terms(gallery.entries, gallery.words, _is_proper(capitals))
+        hands = scribes_of(gallery.entries)
+        terms = _terms(gallery.entries, gallery.words, hands, _is_proper(capitals))
         bags = {name: Bag.of(found, gallery.is_counted) for name, found in terms.items()}
-        spellings = {name: bags[name].spellings(gallery.counted(terms[name])) for name in bags}
-        family = cls(bags, spellings, _years(gallery), gallery.is_counted, capitals)
+        spellings = {n: bags[n].spellings(gallery.counted(terms[n])) for n, *_ in _WORDS.values()}
+        sure = footings(hands, gallery.entries.height)
+        family = cls(bags, spellings, _years(gallery), gallery.is_counted, capitals, sure)
         return family if family.has_data().any() else None
 
     def updated(
@@ -82,15 +87,17 @@ class Names(Family):
         turned = capitals.filter(_is_proper(capitals) != _is_proper(self.capitals))
         if turned["uses"].sum() > added.words["term"].is_in(turned["term"].implode()).sum():
             return self.load(connection, gallery)
-        terms = _terms(added.entries, added.words, _is_proper(capitals))
+        hands = scribes_of(added.entries)
+        terms = _terms(added.entries, added.words, hands, _is_proper(capitals))
         bags = {
             name: bag.updated(terms[name], change, is_counted) for name, bag in self.bags.items()
         }
         spellings = {
-            name: bag.spellings(added.counted(terms[name]), self.spellings[name])
-            for name, bag in bags.items()
+            name: bags[name].spellings(added.counted(terms[name]), earlier)
+            for name, earlier in self.spellings.items()
         }
-        return type(self)(bags, spellings, _years(gallery), is_counted, capitals)
+        sure = np.append(self.footings, footings(hands, added.entries.height))[change.rows]
+        return type(self)(bags, spellings, _years(gallery), is_counted, capitals, sure)
 
     def has_data(self) -> np.ndarray:
         return (self.bags["names"].lengths > 0) | ~np.isnan(self.years[0])
@@ -114,7 +121,8 @@ class Names(Family):
             Term("shared", shared, 0.7),
         ]
         yield Comparison("names", terms)
-        yield Comparison("scribe", [Term("alike", self.bags["scribe"].likeness(a, b), 3.0)])
+        scribes = np.fmax(*(self.bags[name].likeness(a, b) for name in ("scribe", "whole scribes")))
+        yield Comparison("scribe", [Term("alike", scribes, 3.0)])
         first, last = self.years
         apart = np.maximum(np.abs(differences(first, a, b)), np.abs(differences(last, a, b)))
         gap = np.maximum(first.take(a) - last.take(b), first.take(b) - last.take(a))
@@ -130,44 +138,55 @@ class Names(Family):
             is_for = contributions[topic][rows] > 0
             if topic == "date":
                 return either(is_for, "of like date", "of unlike date")
-            opening, like, unlike = _WORDS[topic]
-            vectors, pairs = self.bags[topic].vectors, (a[rows], b[rows])
-            named = shared_terms(opening, vectors, self.spellings[topic], pairs, 1)
+            whole, like, unlike = _WORDS[topic]
+            named = self._shared(whole, a[rows], b[rows])
             vague = either(is_for, like, unlike)
-            return named.zip_with(named.is_not_null() & pl.Series(is_for), vague)
+            is_shared = named.is_not_null().to_numpy()
+            if topic == "scribe":  # Where rivals all have one scribe, he may count against a pair.
+                vague = vague.zip_with(pl.Series(~is_shared), vague.clear(len(vague)))
+            return named.zip_with(pl.Series(is_shared & is_for), vague)
 
         return weightiest(contributions, clause)
+
+    def _shared(self, bag: str, a: np.ndarray, b: np.ndarray) -> pl.Series:
+        """The clause on the rarest whole name that each pair shares, or null."""
+        shared = self.bags[bag].vectors, self.spellings[bag], (a, b), 1
+        if bag == "whole names":
+            return shared_terms("both name ", *shared)
+        clauses = pl.concat([shared_terms(opening, *shared) for opening in _HANDS])
+        footing = np.maximum(self.footings[a], self.footings[b]).astype(np.int64)
+        return clauses[footing * len(a) + np.arange(len(a))]
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         entry = pl.DataFrame([[newcomer.description]], {"description": pl.String})
         entry = entry.with_columns(
-            without_talk_of_joins(entry["description"]),
+            readable(entry["description"]),
             **dict.fromkeys(_LISTS, pl.lit(None, pl.String)),
         )
         is_named = pl.col("term").is_in(self.bags["names"].vocabulary.implode())
-        terms = _terms(entry, words_of(entry["description"]), is_named)
-        years = np.append(self.years, [[NAN], [NAN]], axis=1)
-        bags = {name: bag.with_rows(terms[name], 1) for name, bag in self.bags.items()}
-        return replace(self, bags=bags, years=years, is_counted=np.append(self.is_counted, False))
+        hands = scribes_of(entry)
+        terms = _terms(entry, words_of(entry["description"]), hands, is_named)
+        return replace(
+            self,
+            bags={name: bag.with_rows(terms[name], 1) for name, bag in self.bags.items()},
+            years=np.append(self.years, [[NAN], [NAN]], axis=1),
+            is_counted=np.append(self.is_counted, False),
+            footings=np.append(self.footings, footings(hands, 1)),
+        )
 
 
 def _terms(
-    entries: pl.DataFrame, described: pl.DataFrame, is_named: pl.Expr
+    entries: pl.DataFrame, described: pl.DataFrame, hands: pl.DataFrame, is_named: pl.Expr
 ) -> dict[str, pl.DataFrame]:
+    entries = entries.with_columns(without_scholarship(entries["people"]))
     # The word between two names of a list keeps them from being read as one.
-    listed, hands = entries.select(
-        listed=pl.concat_str(_LISTS, separator=";", ignore_nulls=True).str.replace_all(
-            ";", " and "
-        ),
-        hands=pl.coalesce(
-            pl.col("scribes").str.replace_all(";", " and "),
-            pl.col("description").str.extract(_HAND),
-        ),
-    )
+    listed = pl.concat_str(_LISTS, separator=";", ignore_nulls=True).str.replace_all(";", " and ")
+    in_lists = _names(words_of(entries.select(listed).to_series()), pl.lit(True))
+    in_hands = _names(words_of(hands["name"]), pl.lit(True))
     return {
-        "names": pl.concat([_names(described, is_named), _names(words_of(listed), pl.lit(True))]),
-        "scribe": _names(words_of(hands), pl.lit(True)),
-    }
+        "names": pl.concat([_names(described, is_named), in_lists]),
+        "scribe": in_hands.with_columns(row=hands["row"].gather(in_hands["row"])),
+    } | named_terms(entries, hands)
 
 
 def _years(gallery: Gallery) -> np.ndarray:
@@ -201,15 +220,14 @@ def _is_proper(capitals: pl.DataFrame) -> pl.Expr:
 def _names(words: pl.DataFrame, is_named: pl.Expr) -> pl.DataFrame:
     """The words that are names, and each two of them that stand together."""
     term, spelling = pl.col("term"), pl.col("spelling")
-    link = pl.when(term.shift(-1).is_in(_CHILD_OF)).then(pl.lit(" b. ")).otherwise(pl.lit(" "))
-    words = words.with_columns(link=link).filter(~term.is_in(_CHILD_OF + _ARTICLES))
-    is_name = is_named & spelling.str.contains(_CAPITAL) & ~term.is_in(filler().implode())
+    words = words.filter(~term.is_in(_CHILD_OF + _ARTICLES))
+    no_names = pl.concat([listed_terms("filler"), listed_terms("no_names")])
+    is_name = is_named & spelling.str.contains(_CAPITAL) & ~term.is_in(no_names.implode())
     words = words.with_row_index("number").filter(is_name)
     pairs = words.with_columns(
         term + " " + term.shift(-1),
-        spelling + pl.col("link") + spelling.shift(-1),
         is_pair=(pl.col("number").shift(-1) == pl.col("number") + 1)
         & (pl.col("row") == pl.col("row").shift(-1)),
     )
-    columns = "row", "term", "spelling"
+    columns = "row", "term"
     return pl.concat([pairs.filter("is_pair").select(columns), words.select(columns)])
