@@ -24,6 +24,7 @@ def mart(tmp_path_factory):
         ]
     )
     mart.verdict("T-S 12.1", "T-S 12.2", "unsure", who="A reader", note=HOSTILE)
+    mart.verdict("T-S 12.1", "ENA 7.1", "join", relation="codex", who="A reader")
     mart.find()
     return mart
 
@@ -38,7 +39,7 @@ def test_a_pairs_dossier_has_everything_and_loads_nothing(mart, tmp_path):
     text = page.text_content()
     for expected in "Joins with ENA 7.1.", "by weight", "A reader", "A library", "data as of 2":
         assert expected in text
-    assert text.count(HOSTILE) == 2
+    assert text.count(HOSTILE) == 2 and "Join, one codex:" in text
     evidence = mart.evidence("T-S 12.1", "T-S 12.2")
     assert len(evidence) > 1
     assert page.xpath("//*[@class='gm-weight']/text()") == [

@@ -19,13 +19,24 @@ class VerdictMethods(MartFile):
     """The part of `Mart` that records what people decide."""
 
     def verdict(
-        self, first: str, second: str, decision: str, *, note: str = "", who: str | None = None
+        self,
+        first: str,
+        second: str,
+        decision: str,
+        *,
+        relation: str | None = None,
+        note: str = "",
+        who: str | None = None,
     ) -> pl.DataFrame:
-        """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored."""
+        """Record `join`, `not-join`, `unsure` or `withdraw`, and return the row that is stored.
+
+        A join's `relation` may be `sheet` (pieces of one leaf) or `codex` (leaves of one book).
+        """
         import polars as pl
 
-        row = self.decide(first, second, decision, note=note, who=who)
-        return pl.DataFrame([row], schema_overrides={"verdict_id": pl.Int32, "note": pl.String})
+        row = self.decide(first, second, decision, relation=relation, note=note, who=who)
+        types = {"verdict_id": pl.Int32, "note": pl.String, "relation": pl.String}
+        return pl.DataFrame([row], schema_overrides=types)
 
     def decide(
         self,
@@ -33,6 +44,7 @@ class VerdictMethods(MartFile):
         second: str,
         decision: str,
         *,
+        relation: str | None = None,
         note: str = "",
         who: str | None = None,
         arrangement: str | None = None,
@@ -47,7 +59,7 @@ class VerdictMethods(MartFile):
         """
         from genizah_mart.verdicts.recording import record_verdict
 
-        given = decision, self._name(who), note, arrangement, seen
+        given = decision, self._name(who), note, arrangement, seen, relation
         return self._shared(record_verdict(self.path, first, second, *given), wait)
 
     def undo(

@@ -72,7 +72,7 @@ class FragmentView:
         opinions = self.opinions.select(
             other.otherwise("fragment_id_1").alias("other_fragment_id"),
             *("verdict", "who", moment.dt.strftime("%Y-%m-%d %H:%M:%S+00")),
-            *("note", "is_disputed"),
+            *("note", "is_disputed", "relation"),
         )
         return {
             "fragment": self.description.select(_SUMMARY),

@@ -17,6 +17,10 @@ def verdict(
         Literal["join", "not-join", "unsure", "withdraw", "undo"],
         Argument(help="Your verdict. undo brings back the one that you had before."),
     ],
+    relation: Annotated[
+        Literal["sheet", "codex"] | None,
+        Option("--as", help="The kind of join: pieces of one leaf, or leaves of one book."),
+    ] = None,
     note: Annotated[str, Option(help="Your reasons.")] = "",
     who: Annotated[str | None, Option(help="Your name.", show_default="your login")] = None,
     mart: Mart = None,
@@ -25,9 +29,11 @@ def verdict(
     """Record or withdraw your verdict on a pair. The next refresh learns from it."""
     opened = genizah_mart.open(mart)
     if decision != "undo":
-        recorded = opened.decide(first, second, decision, note=note, who=who)
-    elif note:
-        raise BadParameter("undo brings back your earlier note, and takes no new one.")
+        recorded = opened.decide(first, second, decision, relation=relation, note=note, who=who)
+    elif note or relation:
+        raise BadParameter(
+            "undo brings back your earlier verdict whole, so takes no --note or --as."
+        )
     else:
         recorded = opened.undo(first, second, who=who)
     print_rows(list(recorded), [list(recorded.values())], output)

@@ -25,13 +25,12 @@ def environment(folders: Iterable[Path], *, has_pages: bool) -> jinja2.Environme
     )
     templates.filters.update(
         directed=text.directed,
+        verdict=text.verdict,
         chance=text.chance,
         counted=text.counted,
         size=facts.size,
         compared=facts.compared,
         data_address=data_address,
     )
-    templates.globals.update(
-        has_pages=has_pages, LINKS=text.LINKS, STATED_IN=text.STATED_IN, VERDICTS=text.VERDICTS
-    )
+    templates.globals.update(has_pages=has_pages, LINKS=text.LINKS, STATED_IN=text.STATED_IN)
     return templates

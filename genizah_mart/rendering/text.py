@@ -21,6 +21,7 @@ LINKS = {
 }
 VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
 VERDICTS |= {"disputed": "Disputed"}
+RELATIONS = {"sheet": "one sheet", "codex": "one codex"}
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _LATIN = "A-Za-z\u00c0-\u024f\u1e00-\u1eff"
@@ -34,6 +35,11 @@ def directed(text: str) -> Markup:
         return Markup('<div class="gm-text" dir="rtl">{}</div>').format(text)
     isolated = (Markup("<bdi>{}</bdi>").format(p) if i % 2 else p for i, p in enumerate(pieces))
     return Markup('<div class="gm-text" dir="ltr">{}</div>').format(Markup().join(isolated))
+
+
+def verdict(decision: str, relation: str | None) -> str:
+    """As in "Join, one sheet"."""
+    return VERDICTS[decision] + (f", {RELATIONS[relation]}" if relation else "")
 
 
 def chance(probability: float) -> str:

@@ -13,7 +13,7 @@ from genizah_mart.mart.exports.spreadsheet import FORMULA_START
 from genizah_mart.mart.storage import history, store
 from genizah_mart.mart.storage.history import HistoryRow
 from genizah_mart.sources.tables.reader import read_table
-from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH, verdict_named
+from genizah_mart.verdicts.recording import MAX_TEXT_LENGTH, relation_named, verdict_named
 
 MAX_EXPORT_BYTES = 500 * 2**20
 
@@ -100,11 +100,12 @@ def _entry(fields: dict[str, str]) -> HistoryRow:
         raise GenizahError(f"a cell is over {MAX_TEXT_LENGTH:,} characters.")
     with suppress(ValueError, OverflowError):
         if (moment := datetime.fromisoformat(fields["decided_at"])).tzinfo:
-            read = {
-                "verdict": verdict_named(fields["verdict"]),
-                "decided_at": store.as_time(moment),
-            }
-            return HistoryRow(**fields | read)
+            verdict = verdict_named(fields["verdict"])
+            return HistoryRow(**fields)._replace(
+                verdict=verdict,
+                decided_at=store.as_time(moment),
+                relation=relation_named(fields.get("relation"), verdict),
+            )
     raise GenizahError(
         f"'{fields['decided_at'][:40]}' is not a time with its zone, as when a spreadsheet has "
         "rewritten it."

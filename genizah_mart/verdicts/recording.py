@@ -24,7 +24,7 @@ from genizah_mart.support.resources import query_text
 Verdict = Literal["join", "not_join", "unsure", "withdrawn"]
 
 MAX_TEXT_LENGTH = 20_000
-_NO_OPINION = "withdrawn", None, None
+_NO_OPINION = "withdrawn", None, None, None
 _WORDS: dict[str, Verdict] = {
     "join": "join",
     "not join": "not_join",
@@ -42,6 +42,20 @@ def verdict_named(word: str) -> Verdict:
     return _WORDS[plain]
 
 
+def relation_named(word: str | None, verdict: Verdict) -> str | None:
+    """The stored form of a join's relation, or None if none is given."""
+    if not (word := (word or "").strip()):
+        return None
+    if word.lower() not in ("sheet", "codex"):
+        raise GenizahError(
+            f"'{word[:40]}' is no kind of join. Say sheet for pieces of one leaf, or codex for "
+            "leaves of one book."
+        )
+    if verdict != "join":
+        raise GenizahError(f"Only a join can be a {word}. Say join, or leave '{word}' out.")
+    return word.lower()
+
+
 def record_verdict(
     mart: Path,
     first: str,
@@ -51,6 +65,7 @@ def record_verdict(
     note: str = "",
     arrangement: str | None = None,
     seen: Collection[int] | None = None,
+    relation: str | None = None,
 ) -> int:
     """Store a person's decision on two classmarks, however typed. Return its `verdict_id`.
 
@@ -58,6 +73,7 @@ def record_verdict(
     `share`.
     """
     verdict = verdict_named(verdict)
+    relation = relation_named(relation, verdict)
     if max(len(who or "") + len(note), len(arrangement or "")) > MAX_TEXT_LENGTH:
         raise GenizahError(f"The note is over {MAX_TEXT_LENGTH:,} characters. Shorten it.")
     with _deciding(mart, first, second, who) as pair:
@@ -71,7 +87,7 @@ def record_verdict(
             others = f" Each withdraws their own, and it stands from {holders}." if holders else ""
             raise GenizahError(f"{pair.name} has no verdict on {pair} to withdraw.{others}")
         laid = own.arrangement if own and arrangement is None else arrangement
-        return pair.append(verdict, note, laid)
+        return pair.append(verdict, note, laid, relation)
 
 
 def undo_verdict(
@@ -102,16 +118,17 @@ class _Decision(NamedTuple):
     who: str
     note: str | None
     arrangement: str | None
+    relation: str | None
     stands: bool
     is_own: bool
     decided_at: str
     origin: str | None
 
     @property
-    def opinion(self) -> tuple[str, str | None, str | None]:
+    def opinion(self) -> tuple[str, str | None, str | None, str | None]:
         if self.verdict == "withdrawn":
             return _NO_OPINION
-        return self.verdict, self.note, self.arrangement
+        return self.verdict, self.note, self.arrangement, self.relation
 
 
 @dataclass
@@ -128,7 +145,9 @@ class _OpenPair:
     def __str__(self) -> str:
         return " and ".join(self.ids)
 
-    def append(self, verdict: str, note: str | None, arrangement: str | None) -> int:
+    def append(
+        self, verdict: str, note: str | None, arrangement: str | None, relation: str | None
+    ) -> int:
         moment, origin = datetime.now(UTC), self.origin
         if own := [each for each in self.decisions if each.is_own]:
             # The last may have come from a clock that runs ahead.
@@ -143,6 +162,7 @@ class _OpenPair:
             classmark_2=self.classmarks.get(other),
             arrangement=arrangement or None,
             origin=origin,
+            relation=relation,
         )
         return history.append(self.log, entry)
 

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from datetime import UTC, datetime
 from typing import NamedTuple
 
+from genizah_mart.rendering.text import RELATIONS as RELATIONS
 from genizah_mart.rendering.text import STATED_IN as STATED_IN
 from genizah_mart.rendering.text import VERDICTS as VERDICTS
 from genizah_mart.rendering.text import chance as chance
 from genizah_mart.rendering.text import counted as counted
+from genizah_mart.rendering.text import verdict as verdict
 from genizah_mart.support.units import CM_PER_UNIT
 
 RANKINGS = {

@@ -9,7 +9,8 @@ with statements as (
         fragment_id_2 as other_fragment_id,
         case verdict when 'not_join' then 'denial' when 'unsure' then 'uncertain' else 'join' end as kind,
         'verdict' as source,
-        concat_ws(': ', who, note) as sentence
+        concat_ws(': ', who, note) as sentence,
+        relation
     from verdicts
 )
 

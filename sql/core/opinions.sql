@@ -10,6 +10,7 @@ select
     decided_at,
     note,
     arrangement,
-    both_in_mart
+    both_in_mart,
+    relation
 from resolved_history
 where is_latest and verdict <> 'withdrawn' and fragment_id_1 <> fragment_id_2

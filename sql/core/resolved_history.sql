@@ -53,6 +53,8 @@ placed as materialized (
 followed as (
     select
         h.verdict_id, h.verdict, h.decided_at, h.note, h.arrangement,
+        -- A row that was added by SQL may hold anything.
+        case when h.verdict = 'join' and h.relation in ('sheet', 'codex') then h.relation end as relation,
         coalesce(h.on_behalf_of, h.who) as who,
         genizah_person(coalesce(h.on_behalf_of, h.who)) as person,
         coalesce(a.fragment_id, a.classmark, a.id) as one,
@@ -77,6 +79,7 @@ select
     -- The order does not depend on verdict_id, so marts that hold the same history agree.
     row_number() over (
         partition by least(one, other), greatest(one, other), person
-        order by decided_at desc, verdict desc, note, who
-    ) = 1 as is_latest                      -- Whether it is that person's last word on the pair.
+        order by decided_at desc, verdict desc, note, who, relation
+    ) = 1 as is_latest,                     -- Whether it is that person's last word on the pair.
+    relation
 from followed

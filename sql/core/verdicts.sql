@@ -5,6 +5,7 @@ with weighed as (
     select
         *,
         bool_or(verdict = 'join') over pair and bool_or(verdict = 'not_join') over pair as is_disputed,
+        arg_max(relation, (decided_at, relation)) over pair as latest_relation,
         row_number() over (
             partition by fragment_id_1, fragment_id_2
             order by verdict = 'unsure', decided_at desc, who
@@ -36,7 +37,8 @@ select
     w.decided_at,
     coalesce(d.note, w.note) as note,                      -- Their reasons; in a dispute, everybody's opinion.
     w.is_disputed,                                         -- Whether one says join and another not_join.
-    w.both_in_mart
+    w.both_in_mart,
+    case when not w.is_disputed then w.latest_relation end as relation  -- For a join, sheet or codex, by the latest opinion that says which.
 from weighed as w
 left join disputes as d on w.fragment_id_1 = d.fragment_id_1 and w.fragment_id_2 = d.fragment_id_2
 where w.place = 1

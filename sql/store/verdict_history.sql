@@ -12,5 +12,6 @@ create table verdict_history (
     classmark_1 varchar,             -- The first one's normalised classmark, if that is not its id.
     classmark_2 varchar,             -- The second one's, likewise.
     arrangement varchar,             -- How their photographs lay on the light table, as JSON.
-    origin varchar                   -- If `who` is only a login, a mark of the mart in which the verdict was given.
+    origin varchar,                  -- If `who` is only a login, a mark of the mart in which the verdict was given.
+    relation varchar                 -- For a join that says which: sheet (pieces of one leaf) or codex (leaves of one book).
 )

@@ -133,6 +133,18 @@ def test_a_changed_verdict_keeps_its_note_and_undo_restores_each_step(own_catalo
     assert rows(own_catalogue, STANDING) == [("unsure", "Ada", "Rubbed")]
 
 
+def test_the_kind_of_join_is_stored_only_with_a_join_and_offered_again(own_catalogue):
+    app = open_page(own_catalogue, "find", **PAIR_URL)
+    app.button_group[-1].set_value("codex")
+    assert "So far: join, one codex, by Ada." in texts(give(app, "Join"))
+    app = open_page(own_catalogue, "find", **PAIR_URL)
+    assert "is already “join, one codex”" in texts(give(app, "Join"))
+    app.button_group[-1].set_value("sheet")
+    give(app, "Unsure")
+    history = rows(own_catalogue, "select verdict, relation from verdict_history order by all")
+    assert history == [("join", "codex"), ("unsure", None)]
+
+
 def test_a_note_that_was_offered_is_not_filed_under_another_name(own_catalogue):
     app = give(open_page(own_catalogue, "find", **PAIR_URL), "Join", note="Ada's own")
     give(app, "Unsure", who="Ben", note=app.text_area[0].value)

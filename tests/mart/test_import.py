@@ -27,7 +27,9 @@ def imported(mart, file):
 def colleague(small_folder, tmp_path_factory):
     mart = shutil.copytree(small_folder, tmp_path_factory.mktemp("theirs") / "a") / "mart.duckdb"
     for number, note in enumerate(NOTES):
-        record_verdict(mart, "F4", f"F{number + 5}", "unsure", "@0012", note)
+        relation = {0: "sheet", 1: "codex"}.get(number)
+        verdict = "join" if relation else "unsure"
+        record_verdict(mart, "F4", f"F{number + 5}", verdict, "@0012", note, relation=relation)
     share(mart)
     return mart
 
@@ -41,6 +43,7 @@ def test_an_import_is_exact_and_repeatable(colleague, new_mart, tmp_path, kind):
     assert imported(mart, file)["new"] == len(NOTES)
     assert imported(mart, f"{colleague}.sqlite")["new"] == 0
     assert execute(mart, HISTORY) == rows(colleague, HISTORY)
+    assert execute(mart, "select count(relation) from verdicts") == [(2,)]
 
 
 def test_marts_that_swap_histories_agree_with_a_model_in_either_order(new_mart):
@@ -88,6 +91,7 @@ def test_disagreements_are_reported_and_a_fast_clock_does_not_bind(new_mart, tmp
         (f"{HEADING}F6,F7,join,A,01/02/2020 10:00,\n", "not a time with its zone"),
         (f"{HEADING}F6,F7,join,A,2020-01-01 10:00,\n", "not a time with its zone"),
         (f"{HEADING}F6,F7,join,,2020-01-01T00:00Z,\n", "who is empty"),
+        (f"relation,{HEADING}leaf,F6,F7,join,A,2020-01-01T00:00Z,\n", "line 2: 'leaf' is no kind"),
         ("classmark,height\nF6,12\n", "no column fragment_id_1"),
         ("", "is empty"),
     ],

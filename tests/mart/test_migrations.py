@@ -154,7 +154,9 @@ def test_users_columns_come_through(old):
     with closing(sqlite3.connect(f"{mart}.sqlite")) as store, store:
         store.execute('alter table verdict_history add "my own" integer default 8')
     before = execute(mart, "select sum(mine) from verdict_history")
-    add_verdict(mart, "0001", "0009")
+    cli("verdict", "0001", "0009", "join", "--as", "codex", "--mart", mart)
+    relations = execute(mart, "select relation from verdict_history order by verdict_id")
+    assert relations == [(None,)] * 4 + [("codex",)]
     assert execute(mart, "select sum(mine) from verdict_history") == before
     assert execute(mart, "select sum(mine) from fragments") == [(7 * 80,)]
     with closing(sqlite3.connect(f"{mart}.sqlite")) as store:

@@ -48,6 +48,27 @@ def test_undo_brings_back_what_one_held_before(mart):
     assert execute(mart, held) == []
 
 
+def test_a_join_may_say_its_relation_and_undo_brings_that_back(mart):
+    opened = genizah_mart.open(mart)
+    stated = "select relation from pair_statements where fragment_id = 'F7' and candidate_id = 'F6'"
+    cli("verdict", "F6", "F7", "join", "--as", "codex", "--who", "Ada", "--mart", mart)
+    assert opened.decide("F6", "F7", "join", relation="Sheet", who="Ben")["relation"] == "sheet"
+    opened.decide("F6", "F7", "join", who="Cy")
+    assert execute(mart, stated) == [("sheet",)]
+    opened.decide("F6", "F7", "not-join", who="Ben")
+    assert execute(mart, stated) == [(None,)]
+    assert opened.undo("F6", "F7", who="Ben")["relation"] == "sheet"
+    assert opened.fragment("F6").sections()["opinions"]["who", "relation"].sort("who").rows() == [
+        ("Ada", "codex"),
+        ("Ben", "sheet"),
+        ("Cy", None),
+    ]
+    refresh(mart.parent)
+    assert rows(mart, "select relation from links where source = 'verdict'") == [("sheet",)]
+    with pytest.raises(GenizahError, match="'related' is no kind of join"):
+        opened.verdict("F6", "F7", "join", relation="related")
+
+
 def test_a_verdict_is_refused_if_the_pair_has_one_that_its_author_has_not_seen(mart):
     opened = genizah_mart.open(mart)
     theirs = [opened.decide("F6", "F7", "not-join", who="Ben", seen=[])["verdict_id"]]
@@ -171,6 +192,7 @@ def test_verdicts_on_fragments_that_have_left_are_named(mart, caplog):
         (["F6", "F6", "join"], "two fragments"),
         (["F6", "F7x", "join"], "F7"),
         (["F6", "F7", "withdraw"], "no verdict"),
+        (["F6", "F7", "unsure", "--as", "sheet"], "Only a join can be a sheet"),
     ],
 )
 def test_a_senseless_verdict_is_refused(mart, arguments, message):

@@ -29,6 +29,7 @@ class HistoryRow(NamedTuple):
     classmark_2: str | None = None
     arrangement: str | None = None
     origin: str | None = None
+    relation: str | None = None
 
     @property
     def identity(self) -> tuple[object, ...]:

@@ -10,8 +10,8 @@ from genizah_mart.api import Mart
 from genizah_mart.api.shared import MAX_TEXT_LENGTH
 from genizah_mart.api.views import PairView
 from genizah_mart.settings import load_settings
-from genizah_mart.web import data, show
-from genizah_mart.web.desk.ledger import Decision, Ledger, Opinion, own, said
+from genizah_mart.web import data, show, words
+from genizah_mart.web.desk.ledger import Decision, Ledger, Opinion, own
 from genizah_mart.web.desk.place import Pair, Route
 
 _COOKIE = "genizah-mart-name"
@@ -51,7 +51,8 @@ def form(view: PairView, route: Route, laid: Callable[[], str | None]) -> None:
     def decide(verdict: str) -> None:
         who, note = (st.session_state[key].strip() for key in (who_key, note_key))
         st.session_state["name"] = who
-        wanted = Decision(pair, names, Opinion(verdict, who, note, laid()), mine)
+        relation = st.session_state[_key("relation", pair)] if verdict == "join" else None
+        wanted = Decision(pair, names, Opinion(verdict, who, note, laid(), relation), mine)
         if once(verdict, lambda: ledger.decide(Mart(data.mart_path()), wanted, seen)):
             if ledger.stored_note != note:
                 st.session_state[note_key] = ledger.stored_note
@@ -67,6 +68,7 @@ def form(view: PairView, route: Route, laid: Callable[[], str | None]) -> None:
         st.html(_so_far(names, view))
         _note(ledger, pair, mine.note if mine else "")
         st.text_input("Your name", name(), key=who_key, max_chars=_LONGEST_NAME, on_change="ignore")
+        _relation(pair, mine.relation if mine else None)
         _buttons(pair, turn, bool(seen), decide, skip if route.following else None)
         _outcome(ledger, route)
         st.html(show.render("keys.html", can_skip=bool(route.following)))
@@ -108,6 +110,18 @@ def _note(ledger: Ledger, pair: Pair, stored: str) -> None:
     )
 
 
+@st.fragment
+def _relation(pair: Pair, stored: str | None) -> None:
+    st.segmented_control(
+        "Kind of join, if you know",
+        ["sheet", "codex"],
+        default=stored,
+        format_func=lambda relation: words.RELATIONS[relation].capitalize(),
+        key=_key("relation", pair),
+        help="One sheet: pieces of one leaf or document. One codex: leaves of one book.",
+    )
+
+
 def _buttons(
     pair: Pair,
     turn: int,
@@ -135,8 +149,9 @@ def _key(what: str, pair: Pair, turn: int = 0) -> str:
 
 
 def _so_far(names: str, view: PairView) -> str:
-    rows, is_disputed = view.opinions["verdict", "who", "note"], view.opinions["is_disputed"].any()
-    lines = [f"So far: {said(v)}, by {who}.\n{note or ''}".strip() for v, who, note in rows.rows()]
+    opinions = map(Opinion.of, view.opinions.to_dicts())
+    lines = [f"So far: {each.said}, by {each.who}.\n{each.note}".strip() for each in opinions]
+    is_disputed = view.opinions["is_disputed"].any()
     return show.render("so_far.html", names=names, lines=lines, is_disputed=is_disputed)
 
 
@@ -152,7 +167,7 @@ def _outcome(ledger: Ledger, route: Route) -> None:
     if not (ledger.message or latest):
         return
     with st.container(key="gm-outcome", horizontal=True, vertical_alignment="center"):
-        last = latest and f"Your last verdict: {latest.names}, {said(latest.given.verdict)}."
+        last = latest and f"Your last verdict: {latest.names}, {latest.given.said}."
         st.html(
             show.render("outcome.html", text=ledger.message or last, is_refusal=ledger.is_refusal)
         )

@@ -12,6 +12,7 @@ from genizah_mart.api import Mart
 from genizah_mart.api.views import PairView
 from genizah_mart.errors import GenizahError, UnseenVerdictError
 from genizah_mart.web import words
+from genizah_mart.web.data import Row
 from genizah_mart.web.desk.place import Pair
 
 
@@ -22,6 +23,17 @@ class Opinion(NamedTuple):
     who: str
     note: str = ""
     arrangement: str | None = None
+    relation: str | None = None
+
+    @classmethod
+    def of(cls, row: Row) -> "Opinion":
+        return cls(
+            row["verdict"], row["who"], row["note"] or "", row["arrangement"], row["relation"]
+        )
+
+    @property
+    def said(self) -> str:
+        return words.verdict(self.verdict, self.relation).lower()
 
 
 class Decision(NamedTuple):
@@ -36,13 +48,7 @@ class Decision(NamedTuple):
 
 def own(view: PairView, who: str) -> Opinion | None:
     row = view.opinion_of(who)
-    return (
-        Opinion(row["verdict"], row["who"], row["note"] or "", row["arrangement"]) if row else None
-    )
-
-
-def said(verdict: str) -> str:
-    return words.VERDICTS[verdict].lower()
+    return Opinion.of(row) if row else None
 
 
 @dataclass
@@ -88,14 +94,23 @@ class Ledger:
         if before != offered and given.note in ("", offered and offered.note):
             # The box was filled under another name.
             given = given._replace(note=before.note if before else "")
+        if before and before != offered and given.verdict == "join":
+            given = given._replace(relation=given.relation or before.relation)
         self.stored_note = given.note
         laid = before.arrangement if before and given.arrangement is None else given.arrangement
         if given._replace(arrangement=laid or None) == before:
-            return f"Your verdict on {names} is already “{said(given.verdict)}”."
-        verdict, who, note, arrangement = given
+            return f"Your verdict on {names} is already “{given.said}”."
+        verdict, note = given.verdict, given.note
         try:
             stored = mart.decide(
-                *pair, verdict, who=who, note=note, arrangement=arrangement, seen=seen, wait=False
+                *pair,
+                verdict,
+                relation=given.relation,
+                who=given.who,
+                note=note,
+                arrangement=given.arrangement,
+                seen=seen,
+                wait=False,
             )
         except UnseenVerdictError as refusal:
             raise GenizahError(f"{refusal} Press again to save yours.") from None
@@ -103,9 +118,9 @@ class Ledger:
         self.notes.pop(frozenset(pair), None)
         if verdict == "withdrawn":
             self.notes[frozenset(pair)] = note
-        replaced = f" It replaces your “{said(before.verdict)}”." if before else ""
+        replaced = f" It replaces your “{before.said}”." if before else ""
         kept = " The arrangement is saved with it." if laid and verdict != "withdrawn" else ""
-        return f"Recorded for {names}: {said(verdict)}.{replaced}{kept}"
+        return f"Recorded for {names}: {given.said}.{replaced}{kept}"
 
     def undo(self, mart: Mart) -> str:
         pair, names, given, before, verdict_id = self.decisions[-1]
@@ -116,5 +131,5 @@ class Ledger:
             raise
         self.decisions.pop()
         self.notes[frozenset(pair)] = given.note or (before.note if before else "")
-        now = f"Your verdict is “{said(before.verdict)}” again" if before else "You have no verdict"
+        now = f"Your verdict is “{before.said}” again" if before else "You have no verdict"
         return f"Undone for {names}. {now}."

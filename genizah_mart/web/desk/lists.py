@@ -38,7 +38,8 @@ def with_chances(rows: pl.DataFrame) -> pl.DataFrame:
 
 def verdicts_in_words(rows: pl.DataFrame) -> pl.DataFrame:
     disputed = pl.when("is_disputed").then(pl.lit(", disputed")).otherwise(pl.lit(""))
-    return rows.with_columns(verdict=pl.col("verdict").replace(words.VERDICTS) + disputed)
+    said = pl.Series(map(words.verdict, rows["verdict"], rows["relation"]), dtype=pl.String)
+    return rows.with_columns(verdict=pl.lit(said) + disputed)
 
 
 def results(found: pl.DataFrame) -> None:

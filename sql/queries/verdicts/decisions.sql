@@ -1,6 +1,7 @@
 -- Every decision on a pair, oldest first, and whether it is one person's. One row per decision.
 select
     resolved.verdict_id, resolved.verdict, resolved.who, resolved.note, resolved.arrangement,
+    resolved.relation,
     resolved.is_latest and resolved.verdict <> 'withdrawn' as stands,
     resolved.person = genizah_person($who) as is_own,
     resolved.decided_at::varchar as decided_at,

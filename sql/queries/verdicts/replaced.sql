@@ -1,5 +1,5 @@
 -- The last words, kept in the temporary table last_words, that imported decisions overrule with
--- another verdict or note. One row per pair and person.
+-- another verdict, relation or note. One row per pair and person.
 with history as materialized (from resolved_history)
 
 select
@@ -17,13 +17,13 @@ select
         earlier.fragment_id_1,
         earlier.fragment_id_2,
         earlier.who,
-        replace(earlier.verdict, '_', ' '),
+        concat_ws(' as ', replace(earlier.verdict, '_', ' '), earlier.relation),
         strftime(earlier.decided_at, '%Y-%m-%d %H:%M%z'),
-        replace(later.verdict, '_', ' '),
-        if(later.verdict = earlier.verdict, ' with another note', ''),
+        concat_ws(' as ', replace(later.verdict, '_', ' '), later.relation),
+        if(later.verdict = earlier.verdict and later.relation is not distinct from earlier.relation, ' with another note', ''),
         strftime(later.decided_at, '%Y-%m-%d %H:%M%z')
     ) as sentence
 from last_words as earlier
 join history as later using (fragment_id_1, fragment_id_2, person)
-where later.is_latest and (later.verdict <> earlier.verdict or later.note is distinct from earlier.note)
+where later.is_latest and (later.verdict, later.relation, later.note) is distinct from (earlier.verdict, earlier.relation, earlier.note)
 order by earlier.fragment_id_1, earlier.fragment_id_2, earlier.person

@@ -5,7 +5,7 @@ with statements as (
     from links
     where source <> 'verdict' and (kind <> 'join' or relation is not null)
     union all
-    select fragment_id_1, fragment_id_2, case when is_disputed then 'disputed' when verdict = 'join' then 'accepted' else verdict end, note, null
+    select fragment_id_1, fragment_id_2, case when is_disputed then 'disputed' when verdict = 'join' then 'accepted' else verdict end, note, relation
     from verdicts
 )
 

@@ -4,7 +4,7 @@
 select
     coalesce(a.classmark, o.fragment_id_1) as classmark_1,
     coalesce(b.classmark, o.fragment_id_2) as classmark_2,
-    o.verdict, o.who, o.decided_at, o.note, v.is_disputed, o.fragment_id_1, o.fragment_id_2, o.arrangement,
+    o.verdict, o.relation, o.who, o.decided_at, o.note, v.is_disputed, o.fragment_id_1, o.fragment_id_2, o.arrangement,
     o.verdict_id
 from opinions as o
 join verdicts as v on o.fragment_id_1 = v.fragment_id_1 and o.fragment_id_2 = v.fragment_id_2
