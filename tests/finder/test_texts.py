@@ -8,7 +8,9 @@ import genizah_mart
 from genizah_mart.finder.evidence.family import Newcomer
 from genizah_mart.finder.evidence.torn_lines import TornLines
 from genizah_mart.finder.evidence.transcribed.corpus import Texts
+from genizah_mart.finder.evidence.transcribed.shortlist import best_pairs
 from genizah_mart.finder.evidence.transcriptions import Transcriptions
+from genizah_mart.texts.damage import misread
 from genizah_mart.texts.letters import decode
 from tests.support import cli
 
@@ -137,12 +139,55 @@ def test_lines_stand_side_by_side_at_the_true_offset(tears):
     assert "recto on the right" in found.summary(LEFT)
 
 
-def test_a_tear_is_found_with_one_letter_in_ten_misread(tears):
-    text = "".join(
-        rng.choice(LETTERS) if letter in LETTERS and rng.random() < 0.1 else letter
-        for letter in "\n".join(TEXTS[RIGHT])
-    )
-    assert best(tears.with_newcomer(Newcomer(transcription=text)), len(TEXTS)) == LEFT
+def test_a_tear_is_mostly_found_with_one_letter_in_five_misread(tears):
+    misreading = np.random.default_rng(1)
+    texts = [misread("\n".join(TEXTS[RIGHT]), 0.2, misreading) for _ in range(10)]
+    found = [best(tears.with_newcomer(Newcomer(transcription=x)), len(TEXTS)) for x in texts]
+    assert found.count(LEFT) >= 7
+
+
+def test_only_lines_that_clearly_run_on_mark_one_leaf(tears):
+    others = np.arange(len(TEXTS), dtype=np.int32)
+    marked = tears.marks(np.full_like(others, RIGHT), others)["is_one_leaf"]
+    assert others[marked].tolist() == [LEFT]
+
+
+def test_two_deeds_that_share_a_formula_are_not_marked_as_one_leaf():
+    formula = lines(2)
+    deeds = [[*lines(4), *formula, *lines(10)] for _ in range(40)]
+    pieces = corpus([half for deed in deeds[:10] for half in torn(deed)])
+    family = TornLines.of(pieces, corpus([*TEXTS[:N_STRANGERS], *deeds[10:]]))
+    a, b = np.indices((10, 10), np.int32).reshape(2, -1)
+    marked = family.marks(2 * a, 2 * b + 1)["is_one_leaf"]
+    assert marked[a == b].sum() >= 6
+    assert not marked[a != b].any()
+
+
+def test_the_best_pairs_of_each_scope_are_those_of_a_plain_sort():
+    drawing, n = np.random.default_rng(2), 60
+    a, b = np.indices((n, n), np.int32).reshape(2, -1)
+    values = drawing.normal(size=n * n) ** 9  # Of either sign, and of very different sizes.
+    scopes = np.stack([np.arange(n), np.arange(n) % 3]).astype(np.int32)
+    pairs = pl.DataFrame({"a": a, "b": b, "value": values})
+    expected = {
+        pair
+        for scope in scopes
+        for pair in pairs.filter(scope[a] != scope[b], pl.col("value") > 0)
+        .filter(pl.col("value").rank(descending=True).over("a") <= 20)
+        .select("a", "b")
+        .rows()
+    }
+    assert set(zip(*best_pairs((a, b), values, scopes, 20), strict=True)) == expected
+
+
+def test_pieces_of_one_height_fit_better_than_the_same_lines_among_others():
+    right, left = [line[:22] for line in PAGE], [line[22:] for line in PAGE]
+    unread = ["…"] * 6
+    pieces = corpus([right, left, [*unread, *left], [*left, *unread], [*unread, *left, *unread]])
+    family = TornLines.of(pieces, corpus(TEXTS[:N_STRANGERS]))
+    level, taller, deeper, both = odds(family, 0, [1, 2, 3, 4])
+    assert level > taller == pytest.approx(deeper)
+    assert deeper > both > 10
 
 
 def test_restorations_that_quote_the_partner_change_nothing(wording):

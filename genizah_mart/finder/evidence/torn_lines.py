@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -13,18 +14,21 @@ from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pa
 from genizah_mart.finder.evidence.transcribed import tears, votes
 from genizah_mart.finder.evidence.transcribed.alignment import Alignment, align
 from genizah_mart.finder.evidence.transcribed.corpus import Texts
-from genizah_mart.finder.evidence.transcribed.edges import HEADS, TAILS, Edges, find_edges, joined
+from genizah_mart.finder.evidence.transcribed.edges import Edges, find_edges, joined
 from genizah_mart.finder.evidence.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
-from genizah_mart.texts.junctions import Junctions, Ratios
+from genizah_mart.texts.junctions import HEADS, TAILS, Junctions, Ratios
 
 # So many texts are taken by votes for each edge, fewer in narrower scopes, and the best proposed.
-N_SHORTLISTED, N_PROPOSED = 60, 10
-# About this share of joins show in their lines. For the rest, a bad fit says nothing.
-SIDE_BY_SIDE = 0.02
+N_SHORTLISTED, N_PROPOSED = 40, 10
+# About this share of joins with facing torn edges show in their lines. For the rest, a bad fit
+# says nothing.
+SIDE_BY_SIDE = 0.2
 # Letter statistics gain little from more text than this.
 MAX_LETTERS_TO_LEARN = 10_000_000
 # Smaller log odds than these arise by chance among a fragment's candidates.
-_WORTH_SAYING = 6.0
+_WORTH_SAYING = 8.0
+# These mark a pair as one leaf. The best strangers among PGP's texts fall short of them.
+_CLEARLY = 15.0
 _WORTH_A_CLAUSE = 0.3
 
 
@@ -53,7 +57,7 @@ class TornLines(Family):
             [teacher.codes[teacher.starts[t] : teacher.starts[t + 1]] for t in texts]
         )
         across, around = (Junctions.learn(codes, between_words=each) for each in (False, True))
-        return cls(corpus, find_edges(corpus, across.onward, around.onward), across, around)
+        return cls(corpus, find_edges(corpus, across, around), across, around)
 
     def updated(self, connection: DuckDBPyConnection, gallery: Gallery, _: Change) -> Self | None:
         same = self.corpus.renumbered(connection, gallery)
@@ -66,7 +70,8 @@ class TornLines(Family):
         if not newcomer.transcription:
             return replace(self, corpus=self.corpus.with_blank())
         new = Texts.single(newcomer.transcription)
-        edges = joined(self.edges, find_edges(new, *self._models), len(self.corpus.codes))
+        own = find_edges(new, self.across, self.around)
+        edges = joined(self.edges, own, len(self.corpus.codes))
         return replace(self, corpus=self.corpus + new, edges=edges)
 
     def neighbours(self, queries: np.ndarray, scopes: np.ndarray) -> Pairs:
@@ -77,10 +82,11 @@ class TornLines(Family):
         return items[a], items[b]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
-        pairs, places = distinct_pairs(self.corpus.texts(a), self.corpus.texts(b))
-        odds = self._fits(*pairs).odds[places]
-        values = np.logaddexp(0, odds + np.float32(np.log(SIDE_BY_SIDE / (1 - SIDE_BY_SIDE))))
-        yield Comparison("tear", [Term("lines run on", values, 1.0)])
+        odds = self._odds(a, b) + np.float32(np.log(SIDE_BY_SIDE / (1 - SIDE_BY_SIDE)))
+        yield Comparison("tear", [Term("lines run on", np.logaddexp(0, odds), 1.0)])
+
+    def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        return {"is_one_leaf": self._odds(a, b) >= _CLEARLY}
 
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
@@ -107,6 +113,10 @@ class TornLines(Family):
         alignment = self.side_by_side(a, b)
         return alignment.as_text() if alignment and alignment.odds >= _WORTH_SAYING else None
 
+    def _odds(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        pairs, places = distinct_pairs(self.corpus.texts(a), self.corpus.texts(b))
+        return self._fits(*pairs).odds[places]
+
     def _fits(self, a: np.ndarray, b: np.ndarray) -> tears.Fits:
         return tears.best_fits(self.edges, *self._models, a, b)
 
@@ -114,11 +124,17 @@ class TornLines(Family):
         return align(self.corpus, self.edges, self._models, fits, pair)
 
     def _voted(self, texts: np.ndarray, scopes: np.ndarray, edge: int) -> np.ndarray:
-        polls = votes.polls(self.edges, self.across, self.around, edge, texts)
-        found = votes.most_voted(self.edges, edge, polls, texts, scopes, N_SHORTLISTED)
+        firsts = self.edges.first_blocks
+        owners = np.arange(len(self.corpus), dtype=np.int32).repeat(np.diff(firsts))
+        polls = self._polls[edge]
+        found = votes.most_voted(self.edges, edge, polls, owners, texts, scopes, N_SHORTLISTED)
         found[:, 1:, N_PROPOSED:] = -1
         return found
 
+    @cached_property
+    def _polls(self) -> list[tuple[votes.Poll, votes.Poll]]:
+        return [votes.polls(self.edges, self.across, self.around, e) for e in (HEADS, TAILS)]
+
     @property
     def _models(self) -> tuple[Ratios, Ratios]:
-        return self.across.onward, self.around.onward
+        return self.across.ratios, self.around.ratios

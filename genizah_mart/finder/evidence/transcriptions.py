@@ -13,8 +13,8 @@ from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Pa
 from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.finder.evidence.transcribed.habits import Habits
 from genizah_mart.finder.evidence.transcribed.phrases import Phrases
-from genizah_mart.finder.evidence.transcribed.quotations import quote, shared_passages
-from genizah_mart.finder.evidence.transcribed.shortlist import best_pairs, distinct_pairs, pairs_of
+from genizah_mart.finder.evidence.transcribed.quotations import quotes, shared_passages
+from genizah_mart.finder.evidence.transcribed.shortlist import best_pairs, distinct_pairs
 from genizah_mart.texts.letters import isolated
 
 # So many texts are taken by their phrases in each scope, and the best of them are proposed.
@@ -66,15 +66,18 @@ class Transcriptions(Family):
     def neighbours(self, queries: np.ndarray, scopes: np.ndarray) -> Pairs:
         texts, items = self.corpus.texts(queries), self.corpus.items
         scopes = np.ascontiguousarray(scopes[:, items], np.int32)
-        a, b = pairs_of(texts, self.phrases.nearest(texts, scopes, N_SHORTLISTED))
-        wording, habits = self._terms(a, b)
+        found, values = self.phrases.nearest(texts, scopes, N_SHORTLISTED)
+        (a, b), places = distinct_pairs(texts.repeat((found >= 0).sum((1, 2))), found[found >= 0])
+        cosines = np.empty(len(a), np.float32)
+        cosines[places] = values[found >= 0]
+        wording, habits = self._terms(a, b, cosines)
         odds = np.exp(PHRASES_PRIOR * wording + HABITS_PRIOR * np.nan_to_num(habits, nan=-0.5))
         a, b = best_pairs((a, b), odds, scopes, N_PROPOSED)
         return items[a], items[b]
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
         a, b = self.corpus.texts(a), self.corpus.texts(b)
-        wording, habits = self._terms(a, b)
+        wording, habits = self._terms(a, b, self.phrases.cosines(a, b))
         # One text under two classmarks is a copy, or an edition of the join filed twice.
         close = np.flatnonzero(wording > np.log1p(COPY_COSINE / CHANCE_COSINE))
         copies = close[self._passages(a[close], b[close])[1]]
@@ -115,8 +118,10 @@ class Transcriptions(Family):
             second=pl.when(leads).then(usage).otherwise(phrases),
         ).get_columns()
 
-    def _terms(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        wording = np.log1p(self.phrases.cosines(a, b) / CHANCE_COSINE)
+    def _terms(
+        self, a: np.ndarray, b: np.ndarray, cosines: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        wording = np.log1p(cosines / CHANCE_COSINE)
         return wording, self.habits.likeness(a, b) if self.habits else np.full_like(wording, np.nan)
 
     def _passages(self, a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -127,14 +132,11 @@ class Transcriptions(Family):
 
     def _quoted(self, spans: np.ndarray) -> pl.Series:
         keys, places = np.unique((spans[..., 0] << 32 | spans[..., 1]).ravel(), return_inverse=True)
-        quotations = [
-            isolated(f"“{quote(self.corpus, key >> 32, key % 2**32)}”") if key >= 0 else None
-            for key in keys.tolist()
-        ]
-        each = [
-            pl.Series(quotations, dtype=pl.String)[column]
-            for column in places.reshape(spans.shape[:2]).T
-        ]
+        quotations = pl.Series(dtype=pl.String).extend_constant(None, len(keys))
+        known = np.flatnonzero(keys >= 0)
+        quoted = quotes(self.corpus, keys[known] >> 32, keys[known] % 2**32)
+        quotations = quotations.scatter(known, [isolated(f"“{each}”") for each in quoted])
+        each = [quotations[column] for column in places.reshape(spans.shape[:2]).T]
         listed = pl.DataFrame(each).select(
             pl.concat_str(pl.all(), separator=", ", ignore_nulls=True)
         )

@@ -6,10 +6,19 @@ import numpy as np
 
 from genizah_mart.finder.evidence.transcribed.corpus import Texts
 from genizah_mart.learning.kernels import kernel, subkernel
-from genizah_mart.texts.junctions import N_TRIPLES, Ratios, log_ratio, triple
-from genizah_mart.texts.letters import END, GAP, SCRIPT, SPACE
+from genizah_mart.texts.junctions import (
+    HEADS,
+    N_TRIPLES,
+    TAILS,
+    Junctions,
+    Ratios,
+    log_ratio,
+    window,
+)
+from genizah_mart.texts.letters import END, GAP, N_SYMBOLS, SCRIPT, SPACE
 
-HEADS, TAILS = 0, 1
+# The kinds of junctions: a tear that may go through a word, and a break between words.
+ACROSS, AROUND = 0, 1
 MIN_LINES = 3
 # A longer block is taken as several, since aligning two costs the product of their lengths.
 MAX_LINES = 100
@@ -21,20 +30,25 @@ _READS_ON, _READS_ON_IN_WORDS = 6.0, 0.5
 _TORN_SHARE = 0.3
 # The log odds that an edge cuts through words: at the outset, and for each gap marked on it.
 _CUT_PRIOR, _CUT_PER_GAP = -1.0, 1.5
+# Two lines repeat each other if so many of their outermost symbols are the same.
+_REPEATED = 4
 
 
 class Edges(NamedTuple):
     """Lines, numbered through the corpus, in blocks; a text's blocks begin at `first_blocks`.
 
-    `spans` are the lines' places in the codes and `blocks` the blocks' among the lines. For heads
-    and for tails, `torn` has each line's triple if it may border on a tear, and `whole` if it may
-    be the true end of the line, or else -1. `is_open` tells the edges with enough torn lines,
-    and `cut` is the probability that one goes through words rather than between them.
+    `spans` are the lines' places in the codes and `blocks` the blocks' among the lines. `symbols`
+    has the lines' heads and tails, and `levels` says how common they are in each kind of junction.
+    `torn` has the outermost triple of each if it may border on a tear, and `whole` if it may be the
+    true end of the line, or else -1. `is_open` tells the edges with enough torn lines, and `cut` is
+    the probability that one goes through words rather than between them.
     """
 
     spans: np.ndarray
     blocks: np.ndarray
     first_blocks: np.ndarray
+    levels: np.ndarray
+    symbols: np.ndarray
     scripts: np.ndarray
     torn: np.ndarray
     whole: np.ndarray
@@ -42,7 +56,7 @@ class Edges(NamedTuple):
     cut: np.ndarray
 
 
-def find_edges(corpus: Texts, across: Ratios, around: Ratios) -> Edges:
+def find_edges(corpus: Texts, across: Junctions, around: Junctions) -> Edges:
     ends = np.flatnonzero(corpus.codes == END)
     spans = np.column_stack([np.append(0, ends[:-1] + 1), ends])
     is_line = spans[:, 1] > spans[:, 0]
@@ -54,18 +68,16 @@ def find_edges(corpus: Texts, across: Ratios, around: Ratios) -> Edges:
     ]
     blocks = np.array(parts, np.int64).reshape(-1, 2)
     first_blocks = np.searchsorted(spans[blocks[:, 0], 0], corpus.starts)
-    within_word = np.stack(
-        [_log_odds(across.other, around.other), _log_odds(across.own, around.own)]
-    )
-    return Edges(
-        spans, blocks, first_blocks, *_read(corpus.codes, spans, blocks, around, within_word)
-    )
+    symbols = _outermost(corpus.codes, spans)
+    levels = np.stack([across.levels(symbols), around.levels(symbols)])
+    within_word = _log_shares(across.triples) - _log_shares(around.triples)
+    found = _read(corpus.codes, spans, blocks, symbols, levels[AROUND], around.ratios, within_word)
+    return Edges(spans, blocks, first_blocks, levels, symbols, *found)
 
 
-def _log_odds(anywhere: np.ndarray, at_spaces: np.ndarray) -> np.ndarray:
-    """For each triple, that it borders on a cut rather than on a space. Rare ones say little."""
-    shares = [each / max(each.sum(), 1) + 1 / N_TRIPLES for each in (anywhere, at_spaces)]
-    return np.log(shares[0] / shares[1])
+def _log_shares(counts: np.ndarray) -> np.ndarray:
+    """Rare triples say little."""
+    return np.log(counts / counts.sum(axis=1, keepdims=True).clip(1) + 1 / N_TRIPLES)
 
 
 def joined(first: Edges, second: Edges, n_codes: int) -> Edges:
@@ -74,24 +86,33 @@ def joined(first: Edges, second: Edges, n_codes: int) -> Edges:
         np.vstack([first.spans, second.spans + n_codes]),
         np.vstack([first.blocks, second.blocks + len(first.spans)]),
         np.append(first.first_blocks[:-1], second.first_blocks + len(first.blocks)),
-        *(np.concatenate(both, axis=-1) for both in zip(first[3:], second[3:], strict=True)),
+        np.concatenate([first.levels, second.levels], axis=2),
+        *(np.concatenate(both, axis=-1) for both in zip(first[4:], second[4:], strict=True)),
     )
 
 
-@subkernel
-def _outermost(codes: np.ndarray, at: int, step: int) -> int:
-    while codes[at] == GAP or codes[at] == SPACE:
-        at += step
-    return triple(codes, at, step)
+@kernel
+def _outermost(codes: np.ndarray, spans: np.ndarray) -> np.ndarray:
+    symbols = np.empty((2, len(spans)), np.int32)
+    for line in range(len(spans)):
+        for edge in (HEADS, TAILS):
+            at, step = spans[line, edge] - edge, 1 if edge == HEADS else -1
+            while codes[at] == GAP or codes[at] == SPACE:
+                at += step
+            symbols[edge, line] = window(codes, at, step)
+    return symbols
 
 
 @subkernel
-def _drop_repeats(triples: np.ndarray) -> int:
-    """Count the distinct triples. The same letters down an edge, as in a list, tell only once."""
+def _drop_repeats(triples: np.ndarray, symbols: np.ndarray) -> int:
+    """Count the distinct ends. The same letters down an edge, as in a list, tell only once."""
     n = 0
     for line in range(len(triples)):
         for earlier in range(line):
-            if triples[earlier] == triples[line]:
+            if (
+                triples[earlier] >= 0
+                and (symbols[earlier] ^ symbols[line]) % N_SYMBOLS**_REPEATED == 0
+            ):
                 triples[line] = -1
         n += triples[line] >= 0
     return n
@@ -102,6 +123,8 @@ def _read(
     codes: np.ndarray,
     spans: np.ndarray,
     blocks: np.ndarray,
+    symbols: np.ndarray,
+    levels: np.ndarray,
     around: Ratios,
     within_word: np.ndarray,
 ) -> tuple[np.ndarray, ...]:
@@ -114,10 +137,12 @@ def _read(
         for line in range(first, end):
             for edge in (HEADS, TAILS):
                 at = spans[line, edge] - edge
-                torn[edge, line] = _outermost(codes, at, 1 if edge == HEADS else -1)
+                torn[edge, line] = (
+                    symbols[edge, line] % N_TRIPLES if symbols[edge, line] >= 0 else -1
+                )
                 whole[edge, line] = -1 if codes[at] == GAP else torn[edge, line]
             if line > first and whole[TAILS, line - 1] >= 0 and whole[HEADS, line] >= 0:
-                reading_on += log_ratio(around, whole[TAILS, line - 1], whole[HEADS, line])
+                reading_on += log_ratio(around, symbols, levels, line - 1, line)
         for code in codes[spans[first, 0] : spans[end - 1, 1]]:
             n_letters[SCRIPT[code]] += 1
         scripts[block] = n_letters[1:].argmax()
@@ -131,9 +156,9 @@ def _read(
                 else:
                     odds += within_word[edge, torn[edge, line]]
             cut[edge, block] = 1 / (1 + np.exp(-odds))
-            n_torn = _drop_repeats(torn[edge, first:end])
+            n_torn = _drop_repeats(torn[edge, first:end], symbols[edge, first:end])
             is_open[edge, block] = n_torn >= max(MIN_LINES, _TORN_SHARE * (end - first)) and (
                 odds > 0 or reading_on < _READS_ON_IN_WORDS
             )
-            _drop_repeats(whole[edge, first:end])
+            _drop_repeats(whole[edge, first:end], symbols[edge, first:end])
     return scripts, torn, whole, is_open, cut

@@ -124,9 +124,8 @@ def _with_borrowed(
     everyone = np.arange(len(phrases.vectors.starts) - 1, dtype=np.int32)[None]
     parts = []
     for rows in _batches(np.arange(len(texts))):
-        lenders = phrases.nearest(texts[rows], everyone, _LENDERS)[:, 0]
-        cosines = phrases.cosines(texts[rows].repeat(_LENDERS), lenders.ravel().clip(0))
-        shares = cosines.reshape(lenders.shape) ** 2 * (lenders >= 0)
+        lenders, cosines = (x[:, 0] for x in phrases.nearest(texts[rows], everyone, _LENDERS))
+        shares = cosines**2
         shares *= _BORROWED / shares.sum(axis=1, keepdims=True).clip(1e-12)
         parts.append(_unit(own[rows] + np.einsum("tl,tld->td", shares, lent[lenders])))
     return np.vstack(parts) * own.any(axis=1, keepdims=True)

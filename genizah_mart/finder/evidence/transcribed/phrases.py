@@ -11,9 +11,14 @@ import numpy as np
 
 from genizah_mart.finder.clauses import SCATTER
 from genizah_mart.finder.evidence.transcribed.corpus import Texts, Words
-from genizah_mart.finder.evidence.transcribed.shortlist import keep_best
+from genizah_mart.finder.evidence.transcribed.shortlist import (
+    Shortlists,
+    empty_shortlists,
+    keep_best,
+)
 from genizah_mart.finder.vectors import Vectors
 from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.prefetching import prefetch
 from genizah_mart.texts.letters import GAP, SPACE, SYMBOL
 
 MAX_TEXTS_OF_PHRASE = 60
@@ -28,6 +33,8 @@ _UNSEEN_PHRASES = 20
 # Occurrences are sorted in rounds, each for a share of the keys, to bound the memory.
 _LETTERS_PER_ROUND = 3_000_000
 _MAX_ROUND_BITS = 4
+# A phrase's texts are fetched from memory so many phrases before they are needed.
+_AHEAD = 8
 
 
 @dataclass
@@ -81,8 +88,8 @@ class Phrases:
         cosines[order] = _cosines(self.vectors, self._by_term, a[order], b[order])
         return cosines
 
-    def nearest(self, queries: np.ndarray, scopes: np.ndarray, n: int) -> np.ndarray:
-        """For each query and scope, the `n` texts of highest cosine, best first, or -1."""
+    def nearest(self, queries: np.ndarray, scopes: np.ndarray, n: int) -> Shortlists:
+        """For each query and scope, the `n` texts of highest cosine."""
         return _nearest(self.vectors, self._by_term, queries, scopes, n)
 
     @cached_property
@@ -224,8 +231,13 @@ def _multiply(
     vectors: Vectors, by_term: Vectors, query: int, tally: np.ndarray, met: np.ndarray
 ) -> int:
     """Add the query's products to `tally`, list the texts that it meets, and count them."""
-    n = 0
-    for k in range(vectors.starts[query], vectors.starts[query + 1]):
+    n, end = 0, vectors.starts[query + 1]
+    for k in range(vectors.starts[query], end):
+        prefetch(by_term.starts, vectors.terms[min(k + 2 * _AHEAD, end - 1)])
+        soon = by_term.starts[vectors.terms[min(k + _AHEAD, end - 1)]]
+        for place in (soon, soon + 16):  # Two lines of the processor's cache.
+            prefetch(by_term.terms, place)
+            prefetch(by_term.weights, place)
         term, weight = vectors.terms[k], vectors.weights[k]
         for m in range(np.uint64(by_term.starts[term]), np.uint64(by_term.starts[term + 1])):
             text = by_term.terms[m]
@@ -238,12 +250,12 @@ def _multiply(
 @kernel
 def _nearest(
     vectors: Vectors, by_term: Vectors, queries: np.ndarray, scopes: np.ndarray, n: int
-) -> np.ndarray:
-    best, heights = np.full((len(queries), len(scopes), n), -1, np.int32), np.empty(n, np.float32)
+) -> Shortlists:
+    best = empty_shortlists(len(queries), len(scopes), n)
     tally, met = np.zeros(by_term.n_terms, np.float32), np.empty(by_term.n_terms + 1, np.int32)
     for index, query in enumerate(queries):
         n_met = _multiply(vectors, by_term, query, tally, met)
-        keep_best(best[index], heights, met[:n_met], tally, scopes, query)
+        keep_best(best, index, met[:n_met], tally, scopes, query)
     return best
 
 

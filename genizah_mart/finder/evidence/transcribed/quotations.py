@@ -38,11 +38,17 @@ def shared_passages(corpus: Texts, phrases: Phrases, a: np.ndarray, b: np.ndarra
     return Shared(spans, copied >= np.maximum(_COPIED_WORDS, _COPIED_SHARE * shorter))
 
 
-def quote(corpus: Texts, first: int, end: int) -> str:
-    words = corpus.words
-    last = min(end, first + MAX_QUOTED_WORDS) - 1
-    codes = corpus.codes[words.starts[first] : words.starts[last] + words.lengths[last]]
-    return " ".join(decode(codes).split()) + ("…" if last < end - 1 else "")
+def quotes(corpus: Texts, firsts: np.ndarray, ends: np.ndarray) -> list[str]:
+    """The words from each of `firsts` up to its end, cut short if they are many."""
+    if not len(firsts):
+        return []
+    words, lasts = corpus.words, np.minimum(ends, firsts + MAX_QUOTED_WORDS) - 1
+    starts = words.starts[firsts].astype(np.int64)
+    lengths = words.starts[lasts] + words.lengths[lasts] - starts
+    stops = lengths.cumsum()
+    text = decode(corpus.codes[np.arange(stops[-1]) + np.repeat(starts + lengths - stops, lengths)])
+    rows = np.column_stack([stops - lengths, stops, lasts < ends - 1]).tolist()
+    return [" ".join(text[start:stop].split()) + "…" * is_cut for start, stop, is_cut in rows]
 
 
 @subkernel

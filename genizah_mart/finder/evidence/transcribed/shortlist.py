@@ -1,9 +1,27 @@
 """A query's best few texts in each scope, at a cost that does not grow with the corpus."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from genizah_mart.finder.evidence.family import Pairs
-from genizah_mart.learning.kernels import kernel, subkernel
+from genizah_mart.learning.kernels import kernel
+
+# Sixteen grades lie between a float and its double.
+_BITS_IN_GRADE = 19
+
+
+class Shortlists(NamedTuple):
+    """Texts, best first and then -1, and their values. Both are (n_queries, n_scopes, length)."""
+
+    texts: np.ndarray
+    values: np.ndarray
+
+
+@kernel
+def empty_shortlists(n_queries: int, n_scopes: int, length: int) -> Shortlists:
+    shape = n_queries, n_scopes, length
+    return Shortlists(np.full(shape, -1, np.int32), np.zeros(shape, np.float32))
 
 
 def pairs_of(queries: np.ndarray, found: np.ndarray) -> Pairs:
@@ -30,19 +48,37 @@ def best_pairs(pairs: Pairs, values: np.ndarray, scopes: np.ndarray, n: int) -> 
     return pairs_of(a[starts[:-1]], found)
 
 
-@subkernel
+@kernel
+def _roughly_sorted(texts: np.ndarray, tally: np.ndarray) -> np.ndarray:
+    """Nearly by falling tally: a counting sort, on the leading bits of those 32-bit floats."""
+    bits: np.ndarray = tally.view(np.int32)
+    top = 0
+    for text in texts:
+        top = max(top, bits[text])
+    grades, starts = np.empty(len(texts), np.uint8), np.zeros(257, np.uint32)
+    for at, text in enumerate(texts):
+        grades[at] = min(top - bits[text] >> _BITS_IN_GRADE, 255)
+        starts[grades[at] + 1] += 1
+    starts, ordered = starts.cumsum(), np.empty_like(texts)
+    for at, text in enumerate(texts):
+        ordered[starts[grades[at]]] = text
+        starts[grades[at]] += 1
+    return ordered
+
+
+@kernel
 def keep_best(
-    best: np.ndarray,
-    heights: np.ndarray,
+    lists: Shortlists,
+    index: int,
     texts: np.ndarray,
     tally: np.ndarray,
     scopes: np.ndarray,
     query: int,
 ) -> None:
-    """Fill each scope's row of `best` from `texts`, by their `tally`, and clear the tally."""
+    """Fill the lists at `index` from `texts`, by their `tally`, and clear the tally."""
+    texts = _roughly_sorted(texts, tally)  # So few are inserted, and those not far.
     for scope in range(len(scopes)):
-        for place in range(len(heights)):
-            heights[place] = 0
+        best, heights = lists.texts[index, scope], lists.values[index, scope]
         for text in texts:
             if (
                 tally[text] > heights[-1]
@@ -51,9 +87,9 @@ def keep_best(
             ):
                 place = len(heights) - 1
                 while place > 0 and heights[place - 1] < tally[text]:
-                    best[scope, place], heights[place] = best[scope, place - 1], heights[place - 1]
+                    best[place], heights[place] = best[place - 1], heights[place - 1]
                     place -= 1
-                best[scope, place], heights[place] = text, tally[text]
+                best[place], heights[place] = text, tally[text]
     for text in texts:
         tally[text] = 0
 
@@ -63,11 +99,10 @@ def _best_of_runs(
     a: np.ndarray, b: np.ndarray, starts: np.ndarray, values: np.ndarray, scopes: np.ndarray, n: int
 ) -> np.ndarray:
     n_runs = max(len(starts) - 1, 0)
-    best = np.full((n_runs, len(scopes), n), -1, np.int32)
-    heights, tally = np.empty(n, np.float32), np.zeros(scopes.shape[1], np.float32)
+    best, tally = empty_shortlists(n_runs, len(scopes), n), np.zeros(scopes.shape[1], np.float32)
     for run in range(n_runs):
         for pair in range(starts[run], starts[run + 1]):
             tally[b[pair]] = values[pair]
         texts = b[starts[run] : starts[run + 1]]
-        keep_best(best[run], heights, texts, tally, scopes, a[starts[run]])
-    return best
+        keep_best(best, run, texts, tally, scopes, a[starts[run]])
+    return best.texts
