@@ -47,12 +47,15 @@ def is_reserved(names: pl.Series) -> pl.Series:
 
 
 def witnesses() -> pl.DataFrame:
-    """Each page's `text`, its `work`, the chapters `first` and `last`, and if it is `reserved`."""
+    """Each page's `text`, its `work`, the chapters `first` and `last`, and if it is `reserved`.
+
+    `order` is its place in its `witness`.
+    """
     path = public_data() / "witnesses/pages.csv.xz"
     pages = pl.read_csv(lzma.decompress(path.read_bytes()), infer_schema=False)
     names = name_works([f"Mishnah {name}" for name in pages["tractate"]], [False] * len(pages))
     return pages.select(
-        "text",
+        *("text", "witness", pl.col("order").cast(pl.Int32)),
         pl.col("first", "last").str.extract(r"^\d+", 0).cast(pl.Int32),
         work=pl.Series([name.work for name in names]),
         reserved=is_reserved(pages["tractate"]),

@@ -62,7 +62,9 @@ class PairMethods(TextMethods):
         newcomer = Newcomer(describe, height, width, lines, text).checked()
         if newcomer and text:
             view = TextView.of(self, text)
-            newcomer = newcomer._replace(passages=view.as_cited, is_copy=view.is_copy_of_works)
+            newcomer = newcomer._replace(
+                passages=view.as_cited, stretches=view.as_placed, is_copy=view.is_copy_of_works
+            )
         if photograph is not None:
             from genizah_mart.finder.data.photographed import with_photograph
 

@@ -144,6 +144,20 @@ class TextView:
         """Those in the terms of `fragment_passages`, to be compared with a catalogue's."""
         return self.mart.query("texts/as_cited", passages=self.held[_PLACE].to_dicts()).to_dicts()
 
+    @property
+    def as_placed(self) -> list[Row]:
+        """Those of the first side with their lines, as the finder reads a mart's stretches."""
+        rows: list[Row] = []
+        for stretch, found in enumerate(self.passages.filter(side_number=1).to_dicts()):
+            if not found["is_quotation"]:
+                lines = self.compared[0].lines.filter(stretch=stretch)
+                placed = lines.select("line", "start", "end", "letters", "line_letters").to_dicts()
+                text = None if rows else self.sides["text"][0]
+                rows.append(
+                    {n: found[n] for n in ("work", "passage")} | {"lines": placed, "text": text}
+                )
+        return rows
+
     @cached_property
     def lines(self) -> pl.DataFrame:
         """Each line that has a place in a work: as `seen`, as the work `reads`, and `marked`.

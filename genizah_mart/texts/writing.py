@@ -44,6 +44,8 @@ _IS_PREFIX = np.array([spelt in list("ובדכלמ") for _, spelt in _BYTES] * 2
 # For each byte, its letter's place in HEBREW, and whether a sign of abbreviation follows it.
 LETTER = np.array([HEBREW.index(read) for read, _ in _BYTES] * 2, np.uint8)
 IS_MARKED = np.array([_N_PLAIN <= byte < _FIRST_NAME for byte in range(STARTS_WORD)] * 2)
+# Whether it stands for a letter of the divine name, where the scribe wrote a sign for that.
+IS_NAME = np.arange(2 * STARTS_WORD) % STARTS_WORD >= _FIRST_NAME
 
 
 class Writing(NamedTuple):

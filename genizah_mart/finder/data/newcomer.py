@@ -22,6 +22,8 @@ class Newcomer(NamedTuple):
     photograph: Path | None = None
     # What its transcription was identified as, in rows like those of the gallery's `identified`.
     passages: list[dict[str, object]] | None = None
+    # The same line by line, in rows like those of `finder/placed_stretches`.
+    stretches: list[dict[str, object]] | None = None
     # Whether those make up most of it, so that its wording is the works' and not its scribe's.
     is_copy: bool = False
 

@@ -11,6 +11,7 @@ from genizah_mart.finder.evidence.passages import Passages
 from genizah_mart.finder.evidence.shelves import Shelves
 from genizah_mart.finder.evidence.torn_lines import TornLines
 from genizah_mart.finder.evidence.transcriptions import Transcriptions
+from genizah_mart.finder.evidence.works import Works
 
 # Each family's contribution is what it adds to those before it, so the broadest come first.
 FAMILIES: list[type[Family]] = [
@@ -20,6 +21,7 @@ FAMILIES: list[type[Family]] = [
     Descriptions,
     Names,
     Passages,
+    Works,
     Hands,
     Shelves,
     Transcriptions,

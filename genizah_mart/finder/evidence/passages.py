@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple, Self
+from typing import Self
 
 import numpy as np
 import polars as pl
@@ -12,11 +12,11 @@ from duckdb import DuckDBPyConnection
 from genizah_mart.finder.data.gallery import Change, Gallery, places_in
 from genizah_mart.finder.data.wording import without_talk_of_joins
 from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
+from genizah_mart.finder.evidence.passage_runs import PassageRuns, closest_runs
 from genizah_mart.finder.evidence.terms import closeness
 from genizah_mart.language.vocabulary import read_passages
 from genizah_mart.language.vocabulary.lists import book_names
 from genizah_mart.language.vocabulary.passage_names import passage_name
-from genizah_mart.learning.kernels import kernel
 
 # Places are counted in chapters, on one line through each corpus. A Talmud's chapter is its folio.
 # These are about the verses, paragraphs or sides that each has to a chapter.
@@ -32,26 +32,15 @@ _CORPUS_LENGTH = 20_000
 _TRACTATE_FOLIOS = 180
 # Nearness is worth a half at these gaps.
 _CHAPTERS_APART = (0.2, 1.5, 12, 100)
-# Two pieces of one leaf may share a verse or two. More than this much of a chapter is a repeat.
-_REPEAT = 0.1
+# One leaf does not leave out so many chapters.
+_OTHER_LEAF = 4
 # With a gap under this, one passage is said to continue the other.
 _CONTINUES = 0.15
-# It may also begin in the verse in which the other ends.
-_ONE_VERSE = 0.04
 # In the joint search, so many chapters apart are as far as strangers are.
 _NEAR_AND_FAR = (6, 200)
 _IDENTIFIED = pl.Struct(
     {"work": pl.String, "corpus": pl.String, "first_place": pl.Int32, "last_place": pl.Int32}
 )
-
-
-class PassageRuns(NamedTuple):
-    """Each entry's runs of text, in order: where each begins and ends, and its place in `names`."""
-
-    starts: np.ndarray
-    firsts: np.ndarray
-    lasts: np.ndarray
-    names: np.ndarray
 
 
 @dataclass
@@ -78,11 +67,10 @@ class Passages(Family):
     def _of(cls, cited: pl.DataFrame, n_entries: int) -> Self:
         cited = cited.sort("row", "first", "last")
         names = cited["name"].unique().sort()
+        cited = cited.with_columns(pl.col("name").cast(pl.Enum(names)).to_physical().cast(pl.Int32))
         runs = PassageRuns(
             np.searchsorted(cited["row"].to_numpy(), np.arange(n_entries + 1)),
-            cited["first"].to_numpy(writable=True),
-            cited["last"].to_numpy(writable=True),
-            cited["name"].cast(pl.Enum(names)).to_physical().cast(pl.Int32).to_numpy(writable=True),
+            *(cited[name].to_numpy(writable=True) for name in PassageRuns._fields[1:]),
         )
         return cls(runs, names)
 
@@ -90,8 +78,8 @@ class Passages(Family):
         return np.diff(self.runs.starts) > 0
 
     def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
-        gap, _, _ = _nearest_runs(self.runs, a, b)
-        is_repeat = (gap < -_REPEAT).astype(np.float32)
+        closest = closest_runs(self.runs, a, b)
+        gap, is_repeat = closest.gap, closest.is_repeat.astype(np.float32)
         # A repeat gets none of the credit for nearness, so it can only count against a pair.
         terms = [
             Term(f"within {n} chapters", closeness(np.maximum(gap, 0), n) * (1 - is_repeat), 0.8)
@@ -100,7 +88,7 @@ class Passages(Family):
         yield Comparison("gap", [*terms, Term("repeat", is_repeat, -0.1)])
 
     def columns(self) -> list[np.ndarray]:
-        first = np.append(self.runs.firsts, np.nan)[
+        first = np.append(self.runs.first, np.nan)[
             np.where(self.has_data(), self.runs.starts[:-1], -1)
         ]
         return [first / chapters for chapters in _NEAR_AND_FAR]
@@ -108,7 +96,7 @@ class Passages(Family):
     def words(
         self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
     ) -> list[pl.Series]:
-        gap, first, second = _nearest_runs(self.runs, a, b)
+        gap, first, second, is_repeat = closest_runs(self.runs, a, b)
         kinds = [
             "a passage in both, as in two copies: ",
             "passages that share a few verses: ",
@@ -117,14 +105,19 @@ class Passages(Family):
             "passages of one collection: ",
             "passages far apart: ",
         ]
-        kind = np.digitize(gap, [-_REPEAT, -_ONE_VERSE, _CONTINUES, _CHAPTERS_APART[2]])
-        kind[(contributions["gap"] < 0) & (kind > 0)] = len(kinds) - 1
+        kind = 2 + np.digitize(gap, [_CONTINUES, _CHAPTERS_APART[2]])
+        # One may begin in the verse in which the other ends.
+        kind[gap * self.runs.n_verses[first] < -1.5] = 1
+        kind[contributions["gap"] < 0] = len(kinds) - 1
+        kind[is_repeat] = 0
         # As two clauses, since there are far fewer passages than pairs of them.
-        ours, theirs = (self.names.gather(self.runs.names[runs]) for runs in (first, second))
+        ours, theirs = (self.names.gather(self.runs.name[runs]) for runs in (first, second))
         return [pl.Series(kinds).gather(kind) + ours, theirs.set(theirs == ours, None)]
 
     def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-        return {"repeats_passage": _nearest_runs(self.runs, a, b)[0] < -_REPEAT}
+        gap, first, second, is_repeat = closest_runs(self.runs, a, b)
+        is_one_work = self.runs.work[first] == self.runs.work[second]
+        return {"repeats_passage": is_repeat, "is_other_leaf": is_one_work & (gap > _OTHER_LEAF)}
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         text = without_talk_of_joins(pl.Series([newcomer.description or ""]))
@@ -135,16 +128,12 @@ class Passages(Family):
         return self._followed_by(self._of(cited, 1))
 
     def _followed_by(self, added: Self) -> Self:
-        runs = self.runs
-        return type(self)(
-            PassageRuns(
-                np.append(runs.starts, runs.starts[-1] + added.runs.starts[1:]),
-                np.append(runs.firsts, added.runs.firsts),
-                np.append(runs.lasts, added.runs.lasts),
-                np.append(runs.names, added.runs.names + len(self.names)),
-            ),
-            pl.concat([self.names, added.names]),
+        later = added.runs._replace(
+            starts=self.runs.starts[-1] + added.runs.starts[1:],
+            name=added.runs.name + len(self.names),
         )
+        runs = PassageRuns(*map(np.append, self.runs, later))
+        return type(self)(runs, pl.concat([self.names, added.names]))
 
 
 def _cited(gallery: Gallery) -> pl.DataFrame:
@@ -167,11 +156,11 @@ def _identified(passages: pl.Series) -> pl.DataFrame:
             **{f"{end}_chapter": pl.col(f"{end}_place") // 1000 for end in ("first", "last")},
             **{f"{end}_verse": pl.col(f"{end}_place") % 1000 for end in ("first", "last")},
         )
-    )
+    ).with_columns(is_identified=True)
 
 
 def _placed(cited: pl.DataFrame) -> pl.DataFrame:
-    """Each run's `first` and `last` place. With no verses, that is the middle of a chapter."""
+    """Each run's `row` and `name`, and its other fields of `PassageRuns`."""
     verses = pl.col("corpus").replace_strict(_CORPORA, return_dtype=pl.Float64)
     start = pl.col("work").replace_strict(_starts_of_works(), return_dtype=pl.Float64)
     first = pl.col("first_chapter") + ((pl.col("first_verse") - 1) / verses).clip(
@@ -181,7 +170,20 @@ def _placed(cited: pl.DataFrame) -> pl.DataFrame:
     unstated = pl.when(is_to_end).then(1).otherwise(0.5)
     last = pl.col("last_chapter") + (pl.col("last_verse") / verses).clip(0, 1).fill_null(unstated)
     name = passage_name(pl.col("corpus") == "Babylonian Talmud")
-    return cited.select("row", first=start + first, last=start + last, name=name)
+    last_verse = pl.col("last_verse").fill_null(pl.when(is_to_end).then(998).otherwise(999))
+    return cited.select(
+        "row",
+        name=name,
+        work=start.cast(pl.Int32),
+        first=start + first,
+        last=start + last,
+        first_place=(1000 * pl.col("first_chapter") + pl.col("first_verse").fill_null(0)).cast(
+            pl.Int32
+        ),
+        last_place=(1000 * pl.col("last_chapter") + last_verse).cast(pl.Int32),
+        n_verses=verses,
+        is_identified=False,
+    )
 
 
 @cache
@@ -196,19 +198,3 @@ def _starts_of_works() -> dict[str, float]:
                 starts[book if corpus == "Bible" else f"{corpus} {book}"] = float(place)
                 place += _TRACTATE_FOLIOS if corpus == "Babylonian Talmud" else n_chapters
     return starts
-
-
-@kernel
-def _nearest_runs(
-    runs: PassageRuns, a: np.ndarray, b: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The chapters between each pair's nearest runs, or minus their overlap, and those two runs."""
-    gaps = np.full(len(a), np.inf, np.float32)
-    first, second = np.zeros(len(a), np.int64), np.zeros(len(a), np.int64)
-    for pair in range(len(a)):
-        for i in range(runs.starts[a[pair]], runs.starts[a[pair] + 1]):
-            for j in range(runs.starts[b[pair]], runs.starts[b[pair] + 1]):
-                gap = max(runs.firsts[i], runs.firsts[j]) - min(runs.lasts[i], runs.lasts[j])
-                if gap < gaps[pair]:
-                    gaps[pair], first[pair], second[pair] = gap, i, j
-    return gaps, first, second

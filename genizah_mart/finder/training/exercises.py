@@ -17,6 +17,8 @@ from genizah_mart.learning.kernels import kernel
 
 # Keeps a huge group from filling the lists.
 MAX_PARTNERS = 30
+# In log odds.
+_STANDS_OUT = 3
 
 
 class Lists(NamedTuple):
@@ -36,6 +38,17 @@ class Lists(NamedTuple):
 
     def has_partner(self) -> np.ndarray:
         return np.bincount(self.owner, self.is_partner, len(self.weight)) > 0
+
+    def stands_out(self, weights: np.ndarray) -> np.ndarray:
+        """In lists with no known partner, the one or two members that far outweigh all others.
+
+        They are more likely undiscovered partners, such as the leaves on either side, than rivals.
+        """
+        found = ~self.has_partner()[self.owner]
+        members = pl.DataFrame({"owner": self.owner[found], "weight": weights[self.pair[found]]})
+        third = pl.col("weight").top_k(3).min().over("owner")
+        found[found.copy()] = members.select(pl.col("weight") > third + _STANDS_OUT).to_series()
+        return found
 
     def totals(self, values: np.ndarray) -> np.ndarray:
         """Each list's sum of a value of its members."""

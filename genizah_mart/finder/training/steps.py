@@ -159,7 +159,8 @@ def _with_neutral_offsets(
     usual list, the rivals on which a comparison can be made weigh as much with it as without it.
     """
     named: dict[str, dict[str, dict[str, float]]] = {}
-    total, rivals = np.zeros(len(lists.a), np.float32), lists.stands_for * ~lists.is_partner
+    is_rival = ~lists.is_partner & ~lists.stands_out(fitted.astype(np.float32) @ design)
+    total, rivals = np.zeros(len(lists.a), np.float32), lists.stands_for * is_rival
     for (family, comparison), group in groupby(range(len(rows)), lambda n: rows[n][:2]):
         first, *others = group
         is_made = design[first] != 0

@@ -1,0 +1,1 @@
+"""Where transcriptions stand in the works, and how two of them meet there."""
