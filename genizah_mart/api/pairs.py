@@ -34,6 +34,9 @@ class PairMethods(TextMethods):
         distant: bool = False,
         elsewhere: bool = False,
         new: bool = False,
+        relation: str | None = None,
+        genre: str | None = None,
+        library: str | None = None,
         describe: str | None = None,
         height: float | None = None,
         width: float | None = None,
@@ -48,11 +51,13 @@ class PairMethods(TextMethods):
         rests on is logged, and is in the table `finder_scopes`.
 
         With no fragment, the best pairs of all are returned. Every fragment is first ranked into
-        `candidates`, unless that would change nothing. With `distant`, `elsewhere` or `new`, this
-        is done only if it never was.
+        `candidates`, unless that would change nothing. With `distant`, `elsewhere`, `new` or a
+        filter, this is done only if it never was. Related pairs are among them only if `relation`
+        asks for them.
         """
         from genizah_mart.finder.data.newcomer import Newcomer
         from genizah_mart.finder.serving import questions
+        from genizah_mart.finder.serving.filters import Filters
         from genizah_mart.sources.texts.given import given_text
 
         chosen = self._settings(**settings)
@@ -71,18 +76,20 @@ class PairMethods(TextMethods):
             newcomer = with_photograph(newcomer, Path(photograph).expanduser())
         with self._connect() as connection:
             scope = questions.scope_of(connection, self.path, distant=distant, elsewhere=elsewhere)
+            filters = Filters(relation, genre, library).checked(connection)
             if classmarks or newcomer:
                 return questions.candidates(
-                    connection, classmarks, newcomer, scope, chosen, new=new
+                    connection, classmarks, newcomer, scope, chosen, filters, new=new
                 )
-            only_lists = (new or scope != "all") and questions.has_ranked(connection, scope)
+            only_lists = any([new, scope != "all", *filters])
+            only_lists = only_lists and questions.has_ranked(connection, scope)
         if not only_lists:
             from genizah_mart.finder.serving.run import find_if_due
 
             find_if_due(chosen)
         top = chosen.top if settings.get("top") else questions.N_BEST_SHOWN
         with connect(self.path) as connection:
-            return questions.best_pairs(connection, scope, new=new, top=top)
+            return questions.best_pairs(connection, scope, filters, new=new, top=top)
 
     def evidence(self, first: str, second: str) -> pl.DataFrame:
         """What each family makes of any two fragments: `contribution`, `words` and any `detail`."""

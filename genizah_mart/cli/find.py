@@ -19,6 +19,7 @@ _ON_SCREEN = (
     "classmark_1",
     "classmark_2",
     "score",
+    "relation",
     "matches",
     "evidence",
     "flags",
@@ -35,6 +36,9 @@ With = Annotated[
 Distant = Annotated[bool, Option("--distant", help="Leave out the fragment's own folder.")]
 Elsewhere = Annotated[bool, Option("--elsewhere", help="Look in other libraries only.")]
 New = Annotated[bool, Option("--new", help="Leave out what a catalogue already links.")]
+Relation = Annotated[str | None, Option(help="Only sheet, codex or related.")]
+Genre = Annotated[str | None, Option(help="Only this genre, such as letter or bible.")]
+Library = Annotated[str | None, Option(help="Only this library's, such as CUL or Bodleian.")]
 Describe = Annotated[str | None, Option(help="Its description.", rich_help_panel=_NEW)]
 Height = Annotated[float | None, Option(help="Its height in cm.", rich_help_panel=_NEW)]
 Width = Annotated[float | None, Option(help="One leaf's width in cm.", rich_help_panel=_NEW)]
@@ -57,6 +61,9 @@ def find(
     distant: Distant = False,
     elsewhere: Elsewhere = False,
     new: New = False,
+    relation: Relation = None,
+    genre: Genre = None,
+    library: Library = None,
     describe: Describe = None,
     height: Height = None,
     width: Width = None,
@@ -86,6 +93,7 @@ def find(
         return
     found = api.Mart(mart).find(
         typed, with_=with_ or (), distant=distant, elsewhere=elsewhere, new=new,
+        relation=relation, genre=genre, library=library,
         describe=describe, height=height, width=width, lines=lines, transcription=transcription,
         photograph=photograph, top=top, cluster=cluster, seed=seed,
     )  # fmt: skip

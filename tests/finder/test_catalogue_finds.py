@@ -243,7 +243,9 @@ def test_a_hidden_member_is_ranked_by_the_best_of_the_rest(refreshed):
     found = pl.DataFrame(
         lists, {"fragment": pl.Int32, "candidate": pl.Int32, "weight": pl.Float32}, orient="row"
     )
-    together, singly = group_queries(folds, found.with_columns(scope=pl.lit("all")))
+    together, singly = group_queries(
+        folds, found.with_columns(scope=pl.lit("all"), promise="weight")
+    )
     assert together["rank"].to_list() == [None, 2, 1]
     assert singly["rank"].to_list() == [2, 2, None, 1, None, None]
 

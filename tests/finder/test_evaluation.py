@@ -24,6 +24,7 @@ from genizah_mart.finder.evaluation.folds import (
     measures,
     summarise,
 )
+from genizah_mart.finder.ranking.calibration import Calibration
 from genizah_mart.finder.training.model import JoinModel
 from tests.finder.invented import evaluation, find, made_up_words, refresh
 from tests.sources.tei_records import record
@@ -87,7 +88,11 @@ def test_the_printed_figures_are_those_on_paper(mart, monkeypatch, caplog):
     def by_number(model, corpus, a, b):
         return -numbers(corpus.gallery)[corpus.gallery.fragment[b]]
 
+    def promise(calibration, pairs, corpus):
+        return by_number(None, corpus, None, pairs["candidate_entry"])
+
     monkeypatch.setattr(JoinModel, "weigh", by_number)
+    monkeypatch.setattr(Calibration, "log_odds", promise)
     with caplog.at_level("INFO"):
         rows = [row for row in find(mart, "--evaluate") if row["method"] == "finder"]
     printed = {(row["subset"], row["scope"]): row for row in rows}

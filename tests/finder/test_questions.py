@@ -148,7 +148,7 @@ def assert_alike(updated, afresh):
         }
         for corpus in (updated, afresh)
     )
-    assert ours.keys() == theirs.keys() and len(afresh.families) == 8
+    assert ours.keys() == theirs.keys() and len(afresh.families) == 9
     for name, values in ours.items():
         np.testing.assert_allclose(values, theirs[name], atol=1e-5, err_msg=str(name))
 

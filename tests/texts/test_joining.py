@@ -169,6 +169,9 @@ def test_a_question_follows_later_records_joins_and_texts(mart, sources, book, t
     later.refresh(**moved | {"tei": [moved["tei"], folder / "more"]})
     before, after = (m.evidence("T-S 5.1", "T-S 6.1").filter(family=FAMILY) for m in (mart, later))
     assert after.equals(before)
+    before, after = (m.evidence("T-S 5.1", "T-S 7.1").filter(family=FAMILY) for m in (mart, later))
+    assert "two copies" not in before["words"][0]
+    assert "counting known partners, a passage in both" in after["words"][0]
     (folder / "transcriptions/T-S 16.1 recto.txt").write_text(book(14), encoding="utf-8")
     later.refresh(**moved)
     assert later.find("T-S 16.1")["candidate_id"][0] == "T-S 6.1"

@@ -83,7 +83,7 @@ class Folds(NamedTuple):
         return Ranker.of(train(corpus, knowledge, self.seed), corpus, knowledge)
 
     def suggestions(self, ranker: Ranker, fold: int, top: int = CUTOFFS[-1]) -> pl.DataFrame:
-        """What `find` would list for the fold's fragments, with `is_partner`."""
+        """The fold's fragments' candidates by weight, with `is_partner`."""
         return self.corpus.with_partners(
             ranker.rank_all(self.joined(fold), top, ranker.depth), self.knowledge
         )

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.gallery import read_knowledge
-from genizah_mart.finder.evaluation import baselines
+from genizah_mart.finder.evaluation import baselines, whole_list
 from genizah_mart.finder.evaluation.folds import (
     Folds,
     by_edition,
@@ -20,9 +20,7 @@ from genizah_mart.finder.evaluation.folds import (
 )
 from genizah_mart.finder.evaluation.giveaways import Giveaways
 from genizah_mart.finder.evidence.corpus import read_corpus
-from genizah_mart.finder.ranking.calibration import N_SAMPLED, calibrate, suggestions, with_scores
-from genizah_mart.finder.ranking.ranker import Ranker
-from genizah_mart.finder.training.steps import sample
+from genizah_mart.finder.ranking.ranker import FIELD, Ranker
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.results import Run, publish_run
 from genizah_mart.mart.storage.reading import connect
@@ -31,7 +29,6 @@ from genizah_mart.settings import Settings
 from genizah_mart.support.cluster import workers
 from genizah_mart.support.progress import log, track
 
-BANDS = (0, 0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1)
 # Families that are also evaluated as one.
 TOGETHER = {
     "the catalogues' words": ("make-up", "descriptions", "names and dates", "passages"),
@@ -48,16 +45,24 @@ def evaluate(settings: Settings, sources: list[str] | None = None) -> int:
         folds = read_folds(connection, settings.seed, sources)
         giveaways = folds.giveaways(connection)
         asked, coverage = queries(folds, giveaways), _coverage(folds, connection)
-        rankers = {n: folds.ranker(n) for n in track(folds.numbers(), "Evaluating the finder")}
-        results = dict(_finder(folds, rankers, asked))
-        tables = {"finder_calibration": _reliability(folds, rankers)}
-        del rankers
+        rankers = {n: folds.ranker(n) for n in track(folds.numbers(), "Training on each fold")}
+        shown = {
+            n: whole_list.all_suggestions(folds, ranker, n)
+            for n, ranker in track(rankers.items(), "Ranking every fragment")
+        }
+        results, best = (
+            dict(_finder(folds, rankers, shown, asked)),
+            whole_list.best_pairs(folds, shown),
+        )
+        tables = {"finder_calibration": whole_list.reliability(folds, shown)}
+        del rankers, shown
         tables["family_evaluations"] = pl.concat(
             [results["finder"].clear(), *_families(folds, giveaways)], how="diagonal"
         )
         results |= _others(folds, asked, connection)
     rows = [table.with_columns(method=pl.lit(name)) for name, table in results.items()]
-    run_id = publish_run(settings.mart, run, tables | {"finder_evaluations": pl.concat(rows)})
+    tables["finder_evaluations"] = pl.concat([*rows, best], how="diagonal")
+    run_id = publish_run(settings.mart, run, tables)
     log.info(coverage)
     log.info(
         "%s data, run %d. Hidden partners found, in per cent:",
@@ -92,9 +97,19 @@ def _coverage(folds: Folds, connection: DuckDBPyConnection) -> str:
 
 
 def _finder(
-    folds: Folds, rankers: dict[int, Ranker], asked: pl.DataFrame
+    folds: Folds, rankers: dict[int, Ranker], shown: dict[int, pl.DataFrame], asked: pl.DataFrame
 ) -> Iterator[tuple[str, pl.DataFrame]]:
-    found = pl.concat(folds.suggestions(ranker, n) for n, ranker in rankers.items())
+    """The stored candidates come in their order, and then the rest by weight."""
+    found = pl.concat(
+        pl.concat(
+            [
+                shown[n].filter(np.isin(shown[n]["fragment"], folds.joined(n))),
+                folds.suggestions(ranker, n).filter(pl.col("rank") > FIELD),
+            ],
+            how="diagonal",
+        )
+        for n, ranker in rankers.items()
+    )
     retrieved = pl.concat(_retrieved(folds, ranker, n) for n, ranker in rankers.items())
     ranks = retrieved.join(first_partners(found), ["fragment", "scope"], "left")
     own = [summarise(pl.concat([asked, by_edition(asked)]), ranks, folds.seed)]
@@ -134,7 +149,9 @@ def group_queries(folds: Folds, found: pl.DataFrame) -> tuple[pl.DataFrame, pl.D
     """
     group = folds.knowledge.group
     found = found.filter(scope="all")
-    found = found.with_columns(group=group[found["fragment"]])
+    # A candidate that was not stored comes after all that were.
+    merit = pl.coalesce("promise", pl.col("weight") - 1000)
+    found = found.with_columns(group=group[found["fragment"]], weight=merit)
     pairs = folds.corpus.partners(folds.knowledge).filter(pl.len().over("partner") > 1)
     hits = found.select("fragment", "weight", partner="candidate")
     pairs = pairs.join(hits, ["fragment", "partner"], "left")
@@ -191,37 +208,3 @@ def _others(
     if "measurements" in names and frame(connection, "finder/labelled_pairs").height:
         fragments, ranks = baselines.tree_ranks(folds, connection)
         yield "thesis", summarise(asked.filter(np.isin(asked["fragment"], fragments)), ranks, seed)
-
-
-def _reliability(folds: Folds, rankers: dict[int, Ranker]) -> pl.DataFrame:
-    """Show a scholar each fold's suggestions, and count the hidden joins among them."""
-    rng, shown = np.random.default_rng([folds.seed, 1]), []
-    for fold, ranker in track(rankers.items(), "Checking the probabilities"):
-        corpus, known = folds.hidden(fold)
-        calibrations, everyone = (
-            calibrate(ranker, known, folds.seed),
-            corpus.fragments(corpus.is_asked),
-        )
-        for is_held_out in True, False:
-            stratum = everyone[(folds.fold[everyone] == fold) == is_held_out]
-            fragments = sample(stratum, N_SAMPLED, rng)
-            ranked = with_scores(suggestions(ranker, known, fragments), corpus, calibrations)
-            ranked = corpus.with_partners(ranked.drop_nulls("score"), folds.knowledge)
-            stands_for = len(stratum) / max(len(fragments), 1)
-            shown.append(
-                ranked.select(pl.col("scope").cast(pl.String), "score", "is_partner").with_columns(
-                    n=stands_for
-                )
-            )
-    pairs, n = pl.concat(shown), pl.col("n")
-    band = np.digitize(pairs["score"], BANDS[1:-1])
-    return (
-        pairs.with_columns(bin_low=np.take(BANDS, band), bin_high=np.take(BANDS, band + 1))
-        .group_by("scope", "bin_low", "bin_high")
-        .agg(
-            n_pairs=n.sum().round().cast(pl.Int64),
-            mean_score=n.dot("score") / n.sum(),
-            share_joined=n.filter("is_partner").sum() / n.sum(),
-        )
-        .sort("scope", "bin_low")
-    )

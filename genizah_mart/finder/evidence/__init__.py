@@ -1,6 +1,7 @@
 """The families of evidence, one module each."""
 
 from genizah_mart.finder.evidence.descriptions import Descriptions
+from genizah_mart.finder.evidence.extents import Extents
 from genizah_mart.finder.evidence.extras import Extras
 from genizah_mart.finder.evidence.family import Family
 from genizah_mart.finder.evidence.handwriting import Hands
@@ -20,6 +21,7 @@ FAMILIES: list[type[Family]] = [
     Extras,
     Descriptions,
     Names,
+    Extents,
     Passages,
     Works,
     Hands,

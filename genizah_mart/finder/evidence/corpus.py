@@ -71,6 +71,12 @@ class Corpus:
         return is_known
 
     @cached_property
+    def traits(self) -> dict[str, np.ndarray]:
+        """All the families'. An entry is neither `torn` nor a `document` unless one says so."""
+        traits = dict.fromkeys(["torn", "document"], np.zeros(len(self.is_hidden), np.float32))
+        return traits | {name: v for f in self.families for name, v in f.traits().items()}
+
+    @cached_property
     def scopes(self) -> list[str]:
         """The scopes that leave some fragments in, and some out."""
         known = self.gallery.entries.filter(

@@ -68,6 +68,8 @@ class Family(ABC):
     of_fragments: ClassVar[bool] = False
     # True for what says nothing of the fragment itself. A pair with no more gets no probability.
     is_circumstantial: ClassVar[bool] = False
+    # True if it marks `repeats_passage`. A repeat then holds against both fragments' whole groups.
+    finds_repeats: ClassVar[bool] = False
     # False if `load` leaves the connection alone, and so may run beside another family's.
     reads_mart: ClassVar[bool] = True
 
@@ -140,8 +142,12 @@ class Family(ABC):
         """Sparse vectors of the entries, at most 1 long, whose products guide the joint search."""
         return None
 
+    def traits(self) -> dict[str, np.ndarray]:
+        """Numbers for each entry, or NaN, that bear on whether it joins anything at all."""
+        return {}
+
     def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
-        """Boolean columns of `candidate_history`, from which `candidates` makes its flags."""
+        """Some of `appraisal.MARKS`, from which a pair's relation and flags are made."""
         return {}
 
     def detail(self, a: int, b: int) -> str | None:

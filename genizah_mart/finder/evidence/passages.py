@@ -47,6 +47,7 @@ _IDENTIFIED = pl.Struct(
 class Passages(Family):
     name = "passages"
     reads_mart = False
+    finds_repeats = True
 
     runs: PassageRuns
     names: pl.Series

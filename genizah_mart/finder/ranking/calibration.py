@@ -1,13 +1,13 @@
-"""Turn weights into the probability that a suggestion, as a scholar sees it, is a join.
+"""The probability that a suggestion, as a scholar sees it, is a join.
 
 Suggestions leave known partners out, and nobody knows which of the rest are joins. So we suppose
-that the joins still to be found are a quarter as many as those known, and weigh as they do. The
-probability at a weight is then a quarter of the known joins there, over the suggestions there.
-Each scope has its own curve, or none if too few of its known joins can be rediscovered.
+that the joins still to be found are a quarter as many as those known, and are like them. The
+probability of a kind of pair is then a quarter of its known joins, over its suggestions.
+
+A curve in the weight gives a first estimate. Boosted trees correct it by what the weight is made
+of, and by what each fragment is: likeness means little between two whole letters.
 """
 
-from itertools import count
-from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -15,26 +15,36 @@ import polars as pl
 
 from genizah_mart.finder.data.gallery import Knowledge, among
 from genizah_mart.finder.evidence.corpus import Corpus
+from genizah_mart.finder.ranking.appraisal import MARKS, Shortlists, shortlist_all
 from genizah_mart.finder.ranking.ranker import FIELD, Ranker
+from genizah_mart.learning.boosting import ObliviousTrees, boost
+from genizah_mart.learning.threads import thread_map
 
 UNDISCOVERED_SHARE = 0.25
-N_SAMPLED = 1000
-_SAMPLED_SHARE = 10
-# The fewest rediscovered groups of joins on which a scope's curve is fitted.
+# The fewest rediscovered groups of joins on which a scope's probabilities may rest.
 MIN_GROUPS = 25
-# The curve bends where the known joins' weights and fields have these quantiles.
+N_TREES = 200
+_RIDGE = 2.5
+_MOST_JOINED = 3000
+# The curve bends where the known joins' weights have these quantiles.
 _KNOTS = (0.5, 0.85)
-# Slopes in the weight and in the field, on each stretch in turn, and the intercept.
-_GUESS = np.array([1.0, -0.5, 1.0, -0.5, 0.3, -0.15, -3.0])
-# So many of the strongest suggestions are all fitted, and as many stand for the rest.
-_N_FITTED = 10_000
+# The terms of `_design`, each with its guess and its bounds.
+_CURVE = [
+    *((slope, (0.02, None)) for slope in (0.5, 0.5, 0.15)),
+    (-0.5, (None, 0)),
+    (3.0, (0, None)),
+    (-2.0, (None, 0)),
+    *((guess, (None, None)) for guess in (0.0, 0.0, -3.0)),
+]
+_GUESS = np.array([guess for guess, _ in _CURVE])
+# So many of the strongest suggestions are all fitted. Weaker ones are sampled, and count for more.
+_N_STRONG, _N_WEAK = 6_000, 10_000
+_ROWS_AT_ONCE = 2**15
 
 
-class Calibration(NamedTuple):
-    """A logistic curve in a candidate's weight and its list's field, each bent at two knots."""
+class ScopeBasis(NamedTuple):
+    """A scope's known groups of joins, and how many of them the finder rediscovers."""
 
-    knots: np.ndarray
-    curve: np.ndarray
     n_groups: int
     n_found: int
 
@@ -42,11 +52,7 @@ class Calibration(NamedTuple):
     def is_calibrated(self) -> bool:
         return self.n_found >= MIN_GROUPS
 
-    def log_odds(self, ranked: pl.DataFrame) -> np.ndarray:
-        parts = (_design(rows, self.knots) * self.curve for rows in ranked.iter_slices(2**16))
-        return np.concatenate([np.empty(0), *(part.sum(axis=1) for part in parts)])
-
-    def basis(self) -> str:
+    def in_words(self) -> str:
         """What a user is told of the scope."""
         groups = f"{self.n_groups:,} known group{'' if self.n_groups == 1 else 's'} of joins"
         if self.is_calibrated:
@@ -58,130 +64,146 @@ class Calibration(NamedTuple):
         )
 
 
-def with_scores(
-    ranked: pl.DataFrame, corpus: Corpus, calibrations: dict[str, Calibration]
-) -> pl.DataFrame:
-    """With `score`, and with `promise`, which orders pairs across lists even where that is null.
+class Calibration(NamedTuple):
+    """The curve with its two knots, and the trees with the names of their features.
 
-    A fragment of which only the shelf is known has neither.
+    By default it has learnt nothing, and only puts pairs in order.
     """
-    promise, score = np.full((2, ranked.height), np.nan, np.float32)
-    is_known = corpus.is_known[ranked["fragment"].to_numpy()]
-    for scope, calibration in calibrations.items():
-        rows = (ranked["scope"] == scope).to_numpy() & is_known
-        promise[rows] = calibration.log_odds(ranked.select("weight", "field").filter(rows))
-        if calibration.is_calibrated:
-            score[rows] = _probability(promise[rows])
-    scores = pl.DataFrame({"promise": promise, "score": score}, nan_to_null=True)
-    return ranked.hstack(scores)
+
+    scopes: dict[str, ScopeBasis] = {}  # noqa: RUF012
+    knots: np.ndarray = np.array([0.0, 10.0])
+    curve: np.ndarray = _GUESS
+    features: list[str] = []  # noqa: RUF012
+    trees: ObliviousTrees | None = None
+
+    def log_odds(self, pairs: pl.DataFrame, corpus: Corpus) -> np.ndarray:
+        def of_some(rows: pl.DataFrame) -> np.ndarray:
+            odds = (_design(rows, self.knots) * self.curve).sum(axis=1)
+            if self.trees:
+                found, absent = _features(rows, corpus), np.zeros(rows.height, np.float32)
+                odds += self.trees.predict(np.array([found.get(n, absent) for n in self.features]))
+            return odds
+
+        return np.concatenate([np.empty(0), *thread_map(of_some, pairs.iter_slices(_ROWS_AT_ONCE))])
+
+
+def with_scores(found: Shortlists, corpus: Corpus, calibration: Calibration) -> pl.DataFrame:
+    """The lists with their pairs' columns, ranked anew by `promise`, the log odds of a join.
+
+    `score` is the probability, where the pair's own narrowest scope is calibrated. A fragment of
+    which only the shelf is known has none. The rank by weight is kept as `weight_rank`.
+    """
+    pairs, none = found.pairs, ScopeBasis(0, 0)
+    promise = calibration.log_odds(pairs, corpus).astype(np.float32)
+    is_calibrated = np.array([calibration.scopes.get(s, none).is_calibrated for s in corpus.scopes])
+    is_known = corpus.is_known[pairs["fragment"].to_numpy()]
+    score = np.where(is_calibrated[pairs["reach"]] & is_known, _probability(promise), np.nan)
+    pairs = pairs.drop("fragment", "field", "whole_field", "reach", "place", *corpus.has_data)
+    pairs = pairs.with_columns(promise=promise, score=pl.Series(score, nan_to_null=True))
+    ranks = found.lists["rank"].to_numpy()
+    order = np.lexsort((-promise[found.lists["pair"]], np.cumsum(ranks == 1)))
+    lists = found.lists[order].rename({"rank": "weight_rank"}).with_columns(rank=ranks)
+    return lists.hstack(pairs[lists["pair"]])
 
 
 def _probability(log_odds: np.ndarray) -> np.ndarray:
-    return np.exp(-np.logaddexp(0, -log_odds))
+    return 1 / (1 + np.exp(-log_odds.clip(-60, 60)))
 
 
-def _design(ranked: pl.DataFrame, knots: np.ndarray) -> np.ndarray:
-    values, (low, high) = ranked.select("weight", "field").to_numpy(), knots
-    stretches = (
-        np.minimum(values - low, 0),
-        values.clip(low, high) - low,
-        np.maximum(values - high, 0),
+def _design(pairs: pl.DataFrame, knots: np.ndarray) -> np.ndarray:
+    weight, (low, high) = pl.col("weight"), knots.tolist()
+    terms = [
+        (weight - low).clip(upper_bound=0),
+        weight.clip(low, high) - low,
+        (weight - high).clip(0),
+        pl.col("whole_field") - weight,
+        pl.col("is_one_leaf"),
+        pl.col("relation") == "related",
+        *(pl.col("reach") >= reach for reach in (1, 2, 0)),
+    ]
+    return pairs.select(t.cast(pl.Float32).alias(str(n)) for n, t in enumerate(terms)).to_numpy()
+
+
+def _features(pairs: pl.DataFrame, corpus: Corpus) -> dict[str, np.ndarray]:
+    own = pairs.select(
+        *("weight", "field", "whole_field", "reach", *MARKS, *corpus.has_data),
+        behind=pl.col("field") - pl.col("weight"),
     )
-    return np.column_stack([*stretches, np.ones(len(values))])
+    features = {column.name: column.to_numpy() for column in own.cast(pl.Float32)}
+    a, b = pairs["entry"].to_numpy(), pairs["candidate_entry"].to_numpy()
+    for name, values in corpus.traits.items():
+        x, y = values.take(a), values.take(b)
+        features |= {f"least {name}": np.minimum(x, y), f"most {name}": np.fmax(x, y)}
+    return features
 
 
-def calibrate(
-    ranker: Ranker, knowledge: Knowledge, seed: int, ranked: pl.DataFrame | None = None
-) -> dict[str, Calibration]:
-    """Rank known joins as if they were unknown, and set them beside what a scholar is shown.
-
-    That is `ranked`, if all have been. A sample is quicker, but sees few of the strongest.
-    """
+def calibrate(ranker: Ranker, knowledge: Knowledge, shown: Shortlists, seed: int) -> Calibration:
+    """Rank known joins as if they were unknown, and set them beside all that a scholar is shown."""
     from genizah_mart.finder.training.steps import sample
 
     corpus, rng = ranker.corpus, np.random.default_rng(seed)
-    partners, everyone = corpus.partners(knowledge), corpus.fragments(corpus.is_asked)
+    partners = corpus.partners(knowledge)
     joined = np.unique(partners["fragment"])
-
-    asked = sample(joined, N_SAMPLED, rng)
-    found = corpus.with_partners(
-        suggestions(ranker.forgetting(joined), knowledge, asked), knowledge
-    )
-    joins = found.filter("is_partner")
-    join_weight = UNDISCOVERED_SHARE * len(joined) / max(len(asked), 1)
-
-    shown_weight = 1.0
-    if ranked is None:
-        asked = sample(everyone, max(N_SAMPLED, len(everyone) // _SAMPLED_SHARE), rng)
-        ranked, shown_weight = ranker.rank_all(asked, FIELD), len(everyone) / max(len(asked), 1)
-    shown = _with_probability(ranked, corpus, knowledge)
-    calibrations = {}
-    for scope, codes in zip(
-        corpus.scopes, corpus.scope_codes(np.arange(len(knowledge.group))), strict=True
-    ):
-        here = joins.filter(scope=scope)
-        n_groups = partners.filter(codes[partners["fragment"]] != codes[partners["partner"]])[
-            "group"
-        ].n_unique()
-        guess = Calibration(
-            np.array([[0.0, 0.0], [10.0, 10.0]]),
-            _GUESS,
-            n_groups,
-            len(np.unique(knowledge.group[here["fragment"]])),
-        )
-        fits = guess.is_calibrated
-        calibrations[scope] = (
-            _fit(guess, here, join_weight, shown.filter(scope=scope), shown_weight)
-            if fits
-            else guess
-        )
-    return calibrations
+    asked = sample(joined, _MOST_JOINED, rng)
+    found = _open(shortlist_all(ranker.forgetting(joined), asked).pairs, corpus, knowledge)
+    joins = corpus.with_partners(found, knowledge).filter("is_partner").drop("is_partner")
+    group, scopes = knowledge.group[joins["fragment"]], {}
+    for reach, codes in enumerate(corpus.scope_codes(np.arange(len(knowledge.group)))):
+        known = partners.filter(codes[partners["fragment"]] != codes[partners["partner"]])
+        n_found = len(np.unique(group[joins["reach"] >= reach]))
+        scopes[corpus.scopes[reach]] = ScopeBasis(known["group"].n_unique(), n_found)
+    if not scopes["all"].is_calibrated:
+        return Calibration(scopes)
+    # A large group has many pairs, but it is still one manuscript.
+    counts = np.bincount(group)[group] ** -0.5
+    counts *= UNDISCOVERED_SHARE * len(joined) / len(asked) / counts.mean()
+    knots = np.quantile(joins["weight"].to_numpy().astype(np.float64), _KNOTS)
+    others = _sampled(_open(shown.pairs, corpus, knowledge), rng)
+    pairs = pl.concat([joins.with_columns(count=counts), others])
+    return _fitted(Calibration(scopes, knots), pairs, joins.height, corpus, rng)
 
 
-def suggestions(ranker: Ranker, knowledge: Knowledge, fragments: np.ndarray) -> pl.DataFrame:
+def _open(pairs: pl.DataFrame, corpus: Corpus, knowledge: Knowledge) -> pl.DataFrame:
     """What a scholar would get a probability for, less the uncertain links: they are neither."""
-    return _with_probability(ranker.rank_all(fragments, FIELD), ranker.corpus, knowledge)
-
-
-def _with_probability(ranked: pl.DataFrame, corpus: Corpus, knowledge: Knowledge) -> pl.DataFrame:
-    ranked = ranked.select("fragment", "candidate", "scope", "rank", "weight", "field")
-    first, second = ranked["fragment"].to_numpy(), ranked["candidate"].to_numpy()
+    first, second = pairs["fragment"].to_numpy(), pairs["candidate"].to_numpy()
     is_open = corpus.is_known[first] & ~among(first, second, knowledge.uncertain)
-    return ranked.filter(pl.Series(is_open), pl.col("rank") <= FIELD)
+    return pairs.filter(pl.Series(is_open), pl.col("place") <= FIELD)
 
 
-def _fit(
-    guess: Calibration,
-    joins: pl.DataFrame,
-    join_weight: float,
-    shown: pl.DataFrame,
-    shown_weight: float,
+def _sampled(pairs: pl.DataFrame, rng: np.random.Generator) -> pl.DataFrame:
+    """Some of the pairs, each with the `count` of those that it stands for."""
+    strength = (pl.col("weight") - 0.3 * pl.col("field")).cast(pl.Float64)
+    lead = strength - strength.top_k(_N_STRONG).min().over("reach")
+    chance = pairs.select((lead.exp() + _N_WEAK / pl.len()).clip(0, 1)).to_series()
+    return pairs.with_columns(count=1 / chance).filter(chance > pl.Series(rng.random(len(chance))))
+
+
+def _fitted(
+    guess: Calibration, pairs: pl.DataFrame, n_joins: int, corpus: Corpus, rng: np.random.Generator
 ) -> Calibration:
-    """Tell the two apart with odds equal to the probability, which is the ratio of their counts."""
+    """Tell joins from suggestions with odds equal to the probability, the ratio of their counts."""
     from scipy.optimize import minimize
     from threadpoolctl import threadpool_limits
 
-    knots = np.quantile(
-        joins.select("weight", "field").to_numpy().astype(np.float64), _KNOTS, axis=0
-    )
-    is_strong = pl.col("weight") >= pl.col("weight").top_k(_N_FITTED).min()
-    # A step that does not keep to one rank of each list.
-    step = next(n for n in count(1 + shown.height // _N_FITTED) if gcd(n, FIELD) == 1)
-    parts = joins, shown.filter(is_strong), shown.filter(~is_strong).gather_every(step)
-    design = np.concatenate([_design(part, knots) for part in parts])
-    is_join = np.arange(len(design)) < joins.height
-    weight = np.repeat(
-        [join_weight, shown_weight, shown_weight * step], [part.height for part in parts]
-    )
+    design, count = _design(pairs, guess.knots).astype(np.float64), pairs["count"].to_numpy()
+    is_join = np.arange(pairs.height) < n_joins
+
+    def derivatives(log_odds: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        p = _probability(log_odds)
+        return count * (p / (1 + p) - is_join) * (1 - p), count * p * np.square((1 - p) / (1 + p))
 
     def loss(curve: np.ndarray) -> tuple[float, np.ndarray]:
-        p, shift = _probability(np.einsum("ij,j", design, curve)) + 1e-300, curve - _GUESS
-        value = (weight * (np.log1p(p) - is_join * np.log(p))).sum() + np.square(shift).sum() / 2
-        return value, np.einsum("ij,i", design, weight * (p / (1 + p) - is_join) * (1 - p)) + shift
+        log_odds, shift = design @ curve, curve - _GUESS
+        p = _probability(log_odds)
+        value = count @ (np.log1p(p) - is_join * np.log(p)) + shift @ shift / 2
+        return value, derivatives(log_odds)[0] @ design + shift
 
-    # A rising curve keeps each fragment's candidates in the order of their weights.
-    bounds = [(0.02, None), (None, None)] * 3 + [(None, None)]
     # BLAS's idle threads would spin for longer than the fit takes.
     with threadpool_limits(1, "blas"):
+        bounds = [bounds for _, bounds in _CURVE]
         curve = minimize(loss, _GUESS, jac=True, method="L-BFGS-B", bounds=bounds).x
-    return guess._replace(knots=knots, curve=curve)
+        start = design @ curve
+    features = _features(pairs, corpus)
+    columns = np.array(list(features.values()))
+    trees = boost(columns, start, derivatives, is_join, N_TREES, _RIDGE, rng)
+    return guess._replace(curve=curve, features=list(features), trees=trees)

@@ -58,6 +58,11 @@ class Ranker(NamedTuple):
     def corpus(self) -> Corpus:
         return self.retriever.corpus
 
+    @property
+    def group(self) -> np.ndarray:
+        """Each fragment's group, as far as it knows."""
+        return self.retriever.codes[0]
+
     def forgetting(self, fragments: np.ndarray) -> "Ranker":
         """As if nobody knew of any joins, and no record had been written of these fragments'."""
         corpus, retriever = self.corpus.without_joint_records(fragments), self.retriever
@@ -72,8 +77,12 @@ class Ranker(NamedTuple):
             queries[corpus.is_asked[queries]], depth or max(self.depth, 2 * top)
         )
         if len(self.denied):
-            allowed = ~among(gallery.fragment[a], gallery.fragment[b], self.denied)
-            a, b = a[allowed], b[allowed]
+            # A denial holds for both whole groups. Few pairs have a group that is in any.
+            group, denied = self.group[gallery.fragment], self.group[self.denied]
+            is_in_one = np.isin(group, denied)
+            rows = np.flatnonzero(is_in_one[a] & is_in_one[b])
+            rows = rows[among(group[a[rows]], group[b[rows]], denied)]
+            a, b = np.delete(a, rows), np.delete(b, rows)
         return self.best(a, b, top)
 
     def best(self, a: np.ndarray, b: np.ndarray, top: int) -> pl.DataFrame:

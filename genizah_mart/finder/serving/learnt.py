@@ -1,6 +1,7 @@
 """What a run learnt. It is small, lives in the mart, and outlasts a refresh."""
 
-from typing import NamedTuple
+from contextlib import suppress
+from typing import Any, NamedTuple
 
 import numpy as np
 import polars as pl
@@ -15,7 +16,7 @@ from genizah_mart.support.resources import query_text
 
 class Learnt(NamedTuple):
     model: JoinModel
-    calibrations: dict[str, Calibration]
+    calibration: Calibration
 
 
 def write_learnt(connection: DuckDBPyConnection, learnt: Learnt) -> None:
@@ -26,8 +27,10 @@ def write_learnt(connection: DuckDBPyConnection, learnt: Learnt) -> None:
 
 
 def read_learnt(connection: DuckDBPyConnection) -> Learnt:
-    """It is empty if there was no run, or only one of a release that stored no model."""
-    try:
-        return assembled(connection.execute(query_text("finder/stored_model")).fetchall(), Learnt)
-    except OutdatedError:
-        return Learnt(JoinModel({}, np.empty(0)), {})
+    """A part that no run has stored in today's form is as if nothing had been learnt."""
+    fields = connection.execute(query_text("finder/stored_model")).fetchall()
+    parts: dict[str, Any] = {"model": JoinModel({}, np.empty(0)), "calibration": Calibration()}
+    for name, unlearnt in parts.items():
+        with suppress(OutdatedError):
+            parts[name] = assembled(fields, type(unlearnt), name)
+    return Learnt(**parts)

@@ -19,7 +19,6 @@ from genizah_mart.finder.data.newcomer import Newcomer
 from genizah_mart.finder.serving.prepared import current_corpus
 from genizah_mart.finder.serving.shortlists import Reasons, Suggestion, reasons_of
 from genizah_mart.finder.serving.state import read_version
-from genizah_mart.settings import Settings
 from genizah_mart.support.progress import log
 
 if TYPE_CHECKING:
@@ -70,16 +69,17 @@ def _weights(connection: DuckDBPyConnection, corpus: Corpus) -> Learnt:
 
 def ranked_now(
     connection: DuckDBPyConnection,
-    settings: Settings,
+    mart: Path,
     ids: list[str],
     newcomer: Newcomer | None,
     hidden: set[str],
+    top: int,
 ) -> tuple[list[Suggestion], Reasons]:
     """The lists of these fragments and the newcomer, long enough to lose what is `hidden`."""
-    finder = current_finder(connection, settings.mart)
+    finder = current_finder(connection, mart)
     from genizah_mart.finder.ranking.explanation import CLAUSES
     from genizah_mart.finder.ranking.ranker import Ranker
-    from genizah_mart.finder.serving.results import suggest
+    from genizah_mart.finder.serving.results import Suggestions, suggest
 
     gallery, group = finder.corpus.gallery, finder.knowledge.group
     fragments = gallery.numbers(ids)
@@ -89,13 +89,12 @@ def ranked_now(
         finder = _with_newcomer(finder, newcomer)
         fragments, n_lost = np.append(fragments, np.int32(len(group))), len(lost)
     ranker = Ranker.of(finder.model, finder.corpus, finder.knowledge, for_few=True, only=fragments)
-    found = suggest(finder, ranker, fragments, settings.top + int(n_lost)).scored(
-        finder.calibrations
-    )
+    top += int(n_lost)
+    found = Suggestions.of(finder, *suggest(ranker, fragments, top), top)
     families = [family.name for family in finder.corpus.families]
     numbered = pl.concat(found.contributions()).select("pair", "family_id", "hundredths", *CLAUSES)
     lists = [_UNSET | row for rows in found.history() for row in rows.iter_rows(named=True)]
-    return lists, reasons_of(numbered.iter_rows(), dict(enumerate(found.words)), families)
+    return lists, reasons_of(numbered.iter_rows(), dict(enumerate(found.evidence.words)), families)
 
 
 def _with_newcomer(finder: Finder, newcomer: Newcomer) -> Finder:
@@ -113,7 +112,7 @@ def pair_evidence(
     connection: DuckDBPyConnection, first: str, second: str, mart: Path
 ) -> pl.DataFrame:
     """The contributions for two fragments' best pair of entries, whether or not they are known."""
-    corpus, (model, _) = _loaded(connection, mart)
+    corpus, knowledge, model, _ = current_finder(connection, mart)
     from genizah_mart.finder.ranking.explanation import in_full
 
     gallery = corpus.gallery
@@ -128,7 +127,7 @@ def pair_evidence(
     )
     a, b = np.repeat(ours, len(theirs)), np.tile(theirs, len(ours))
     best = model.weigh(corpus, a, b).argmax()
-    return in_full(model, corpus, a[best], b[best])
+    return in_full(model, corpus, knowledge.group, a[best], b[best])
 
 
 def _usable(is_asked: np.ndarray, entries: np.ndarray) -> np.ndarray:

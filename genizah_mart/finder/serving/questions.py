@@ -7,6 +7,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.newcomer import Newcomer
+from genizah_mart.finder.serving.filters import Filters
 from genizah_mart.finder.serving.shortlists import (
     Suggestion,
     chosen,
@@ -21,6 +22,8 @@ from genizah_mart.settings import Settings
 from genizah_mart.support.progress import log
 
 N_BEST_SHOWN = 10
+# A filter chooses among so many of a fragment's best candidates.
+_FILTERED_DEPTH = 500
 _LACKS = {
     "distant": "This mart's source has no folders to be distant from. Drop --distant.",
     "elsewhere": "This mart describes the fragments of one library at most. Drop --elsewhere.",
@@ -48,7 +51,7 @@ def has_ranked(connection: DuckDBPyConnection, scope: str) -> bool:
 
 
 def best_pairs(
-    connection: DuckDBPyConnection, scope: str, *, new: bool, top: int = N_BEST_SHOWN
+    connection: DuckDBPyConnection, scope: str, filters: Filters, *, new: bool, top: int
 ) -> pl.DataFrame:
     """The best of the stored pairs that nobody has reviewed."""
     run = read_run(connection)
@@ -57,9 +60,11 @@ def best_pairs(
         log.warning(
             "These were ranked before the last refresh. `genizah-mart find` ranks them anew."
         )
-    question = {"scope": scope, "new": new}
-    cutoff = frame(connection, "finder/best_cutoff", question | {"top": top}).item()
-    return frame(connection, "finder/best", question | {"cutoff": cutoff})
+    question = {"scope": scope, "new": new, "top": top} | filters._asdict()
+    ranks = frame(connection, "finder/best_ranks", question).item().to_list()
+    if not ranks and any(filters):
+        log.info("None of the best pairs passes those filters.")
+    return frame(connection, "finder/best", {"scope": scope, "ranks": ranks})
 
 
 def candidates(
@@ -68,6 +73,7 @@ def candidates(
     newcomer: Newcomer | None,
     scope: str,
     settings: Settings,
+    filters: Filters,
     *,
     new: bool,
 ) -> pl.DataFrame:
@@ -77,16 +83,20 @@ def candidates(
     known = state.partners_of(asked)
     ids = asked + known["candidate_id"].to_list()
     hidden, lists = state.hidden_from(ids, new=new), stored_lists(connection, state, ids, scope)
-    rows = chosen(lists, hidden)[:top]
+    rows = filters.passing(connection, chosen(lists, hidden, state))[:top]
     if not newcomer and _serves(state.run, lists, len(rows), top):
         reasons = stored_reasons(connection, state, rows)
     else:
         from genizah_mart.finder.serving.live import ranked_now
 
-        lists, reasons = ranked_now(connection, settings, ids, newcomer, hidden)
-        rows = chosen([row for row in lists if row["scope"] == scope], hidden)[:top]
+        depth = max(top, _FILTERED_DEPTH) if any(filters) else top
+        lists, reasons = ranked_now(connection, settings.mart, ids, newcomer, hidden, depth)
+        rows = chosen([row for row in lists if row["scope"] == scope], hidden, state)
+        rows = filters.passing(connection, rows)[:top]
     found = in_words(connection, state, rows, reasons)
-    if not rows:
+    if not rows and any(filters):
+        log.info("None of its best %d candidates passes those filters.", _FILTERED_DEPTH)
+    elif not rows:
         log.info("There is nothing to suggest: the mart knows too little of it, or has no others.")
     elif all(row["score"] is None and row["is_circumstantial"] for row in rows):
         log.info("Nothing is known of it but its shelf, so these have no probabilities.")
@@ -103,7 +113,7 @@ def stored_candidates(
     """The best stored candidates of any of `members`, at once, however old or few they are."""
     state = current_state(connection, settings.mart)
     hidden = {*state.hidden_from(members, new=False), *state.partners_of(members)["candidate_id"]}
-    rows = chosen(stored_lists(connection, state, members, scope), hidden)[: settings.top]
+    rows = chosen(stored_lists(connection, state, members, scope), hidden, state)[: settings.top]
     return in_words(connection, state, rows, stored_reasons(connection, state, rows))
 
 

@@ -9,17 +9,21 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.data.gallery import Knowledge
 from genizah_mart.finder.evidence.corpus import Corpus
+from genizah_mart.finder.ranking.appraisal import Shortlists, shortlist
 from genizah_mart.finder.ranking.calibration import Calibration, with_scores
 from genizah_mart.finder.ranking.explanation import CLAUSES, Explained, explain
 from genizah_mart.finder.ranking.ranker import Ranker, chunks, spread
 from genizah_mart.finder.training.model import JoinModel
 from genizah_mart.mart.frames import append
 
-N_BEST_PAIRS = 20_000
 # Probabilities are stored to this step, and never as 0.
 _STEP = 1e-6
 _ROWS_AT_ONCE = 2**20
 _CHUNKS_AT_ONCE = 25
+_STORED = (
+    *("rank", "overall_rank", "pair", "is_copied", "is_thin", "is_circumstantial", "is_retold"),
+    "repeats_passage",
+)
 
 
 class Finder(NamedTuple):
@@ -28,7 +32,7 @@ class Finder(NamedTuple):
     corpus: Corpus
     knowledge: Knowledge
     model: JoinModel
-    calibrations: dict[str, Calibration]
+    calibration: Calibration
 
     def describe(self, connection: DuckDBPyConnection) -> None:
         """Write the rows that describe it."""
@@ -52,8 +56,8 @@ class Finder(NamedTuple):
             for term, weight in terms.items()
         ]
         scopes = [
-            (s, c.n_groups, c.n_found, c.is_calibrated, c.basis())
-            for s, c in self.calibrations.items()
+            (s, c.n_groups, c.n_found, c.is_calibrated, c.in_words())
+            for s, c in self.calibration.scopes.items()
         ]
         tables: dict[str, tuple[list[Any], str]] = {
             "finder_families": (families, "family_id family n_fragments n_joined"),
@@ -76,22 +80,32 @@ class _Evidence(NamedTuple):
         return self.rows.with_columns(*clauses, pl.col("pair").cast(pl.Int32) + self.first_pair)
 
 
+class Explanations(NamedTuple):
+    """The evidence for numbered pairs, all as numbers, and the words of the clauses."""
+
+    chunks: list[_Evidence]
+    words: pl.Series
+
+
 class Suggestions(NamedTuple):
-    """Rankings with their evidence, all as numbers, and the words of the clauses."""
+    """The rows of `with_scores`, with their evidence."""
 
     finder: Finder
     ranked: pl.DataFrame
-    evidence: list[_Evidence]
-    words: pl.Series
+    evidence: Explanations
 
-    def scored(self, calibrations: dict[str, Calibration]) -> "Suggestions":
-        finder = self.finder._replace(calibrations=calibrations)
-        ranked = with_scores(self.ranked, finder.corpus, calibrations)
-        return self._replace(finder=finder, ranked=ranked.drop("fragment", "candidate", "field"))
+    @classmethod
+    def of(
+        cls, finder: Finder, found: Shortlists, evidence: Explanations, top: int
+    ) -> "Suggestions":
+        ranked = with_scores(found, finder.corpus, finder.calibration)
+        return cls(finder, ranked.filter(pl.col("rank") <= top), evidence)
 
     def write(self, connection: DuckDBPyConnection, run_id: int) -> None:
         """The candidates, for which the finder's gallery is enough."""
-        append(connection, "finder_clauses", self.words.to_frame().with_row_index("clause_id"))
+        append(
+            connection, "finder_clauses", self.evidence.words.to_frame().with_row_index("clause_id")
+        )
         for rows in self.contributions():
             append(connection, "finder_contributions", rows)
         for rows in self.history():
@@ -99,8 +113,10 @@ class Suggestions(NamedTuple):
 
     def contributions(self) -> Iterator[pl.DataFrame]:
         """Rows of `finder_contributions`, a slice at a time."""
-        for start in range(0, len(self.evidence), _CHUNKS_AT_ONCE):
-            yield pl.concat(e.renumbered() for e in self.evidence[start : start + _CHUNKS_AT_ONCE])
+        made, is_kept = self.evidence.chunks, np.bincount(self.ranked["pair"]) > 0
+        for start in range(0, len(made), _CHUNKS_AT_ONCE):
+            rows = pl.concat(each.renumbered() for each in made[start : start + _CHUNKS_AT_ONCE])
+            yield rows.filter(np.append(is_kept, False).take(rows["pair"], mode="clip"))
 
     def history(self) -> Iterator[pl.DataFrame]:
         """Rows of `candidate_history`, a slice at a time, since ids take more room than numbers."""
@@ -113,33 +129,27 @@ class Suggestions(NamedTuple):
         theirs = names.rename(lambda name: f"candidate_{name}".replace("_fragment", ""))
         for rows in list(self.ranked.iter_slices(_ROWS_AT_ONCE)) or [self.ranked]:
             ids = [*names[rows["entry"]], *theirs[rows["candidate_entry"]]]
-            rows = rows.drop("entry", "candidate_entry", "promise", "is_one_leaf", "is_other_leaf")
-            yield rows.with_columns(
+            yield rows.select(
+                pl.selectors.by_name(_STORED, require_all=False),
                 *(column for column in ids if column.count()),
-                pl.col("scope").cast(pl.String),
+                pl.col("scope", "relation").cast(pl.String),
                 pl.col("score").cast(pl.Float64).clip(_STEP, 1 - _STEP).round(6),
-                pl.col("weight").cast(pl.Float64).round(2),
+                pl.col("weight", "promise").cast(pl.Float64).round(2),
             )
 
 
 def suggest(
-    finder: Finder, ranker: Ranker, fragments: np.ndarray, top: int, progress: str = ""
-) -> Suggestions:
-    """Rank and explain the candidates of `fragments`, chunk by chunk."""
-    jobs = [(chunk, top) for chunk in chunks(finder.corpus.gallery, fragments)]
-    rankings, batches, said, n_pairs = [], [], [], 0
-    for ranked, explained in spread(_suggest, ranker, jobs, progress):
-        rankings.append(ranked.with_columns(pl.col("pair") + n_pairs))
-        batches.append((explained.contributions, n_pairs, explained.clauses.height))
-        said.append(explained.clauses)
-        n_pairs += explained.marks.height
-    words, numbers = _distinct(pl.concat(said))
-    ends = np.cumsum([n_clauses for *_, n_clauses in batches]).tolist()
-    evidence = [
-        _Evidence(rows, first_pair, numbers[end - n_clauses : end])
-        for (rows, first_pair, n_clauses), end in zip(batches, ends, strict=True)
-    ]
-    return Suggestions(finder, pl.concat(rankings, rechunk=False), evidence, words)
+    ranker: Ranker, fragments: np.ndarray, top: int, progress: str = ""
+) -> tuple[Shortlists, Explanations]:
+    """Shortlist and explain the candidates of `fragments`, chunk by chunk."""
+    jobs = [(chunk, top) for chunk in chunks(ranker.corpus.gallery, fragments)]
+    found, explained = zip(*spread(_suggest, ranker, jobs, progress), strict=True)
+    words, numbers = _distinct(pl.concat(each.clauses for each in explained))
+    evidence, n_pairs, n_clauses = [], 0, 0
+    for lists, (rows, clauses) in zip(found, explained, strict=True):
+        evidence.append(_Evidence(rows, n_pairs, numbers.slice(n_clauses, clauses.height)))
+        n_pairs, n_clauses = n_pairs + lists.pairs.height, n_clauses + clauses.height
+    return Shortlists.joined(list(found)), Explanations(evidence, words)
 
 
 def _distinct(said: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
@@ -152,35 +162,9 @@ def _distinct(said: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
     return clauses["words"], listed["index"].cast(pl.Int32).rechunk()
 
 
-def _suggest(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[pl.DataFrame, Explained]:
-    ranked = ranker.rank(fragments, top)
-    # A pair that is in several scopes is explained once.
-    keys = ranked["entry"].to_numpy().astype(np.int64) << 32 | ranked["candidate_entry"].to_numpy()
-    keys, pair = np.unique(keys, return_inverse=True)
-    explained = explain(
-        ranker.model, ranker.corpus, (keys >> 32).astype(np.int32), keys.astype(np.int32)
-    )
-    ranked = ranked.with_columns(pair=pair.astype(np.int32))
+def _suggest(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[Shortlists, Explained]:
+    found, findings = shortlist(ranker, fragments, top)
+    rows, clauses = explain(findings, ranker.corpus)
     # Tens of millions of these rows may wait in memory.
-    rows = explained.contributions
     small = [rows[name].cast(pl.UInt32).shrink_dtype() for name in ("pair", *CLAUSES)]
-    explained = explained._replace(contributions=rows.with_columns(small))
-    return ranked.hstack(explained.marks[pair]), explained
-
-
-def with_overall_ranks(suggestions: Suggestions) -> Suggestions:
-    """Number each scope's best pairs. A pair listed under both its fragments is numbered once."""
-    ranked, gallery = suggestions.ranked, suggestions.finder.corpus.gallery
-    ranks = pl.Series("overall_rank", dtype=pl.Int32).clear(ranked.height)
-    # The leaves of a part are one suggestion on this side too.
-    unit = gallery.unit[gallery.fragment]
-    listed = ranked.select("scope", "promise", "entry", "candidate_entry").with_row_index()
-    for scope in suggestions.finder.corpus.scopes:
-        best = listed.filter(pl.col("promise").is_not_null(), scope=scope)
-        best = best.top_k(4 * N_BEST_PAIRS, by=["promise", "index"], reverse=[False, True])
-        best = best.sort("promise", "index", descending=[True, False])
-        a, b = unit[best["entry"]], unit[best["candidate_entry"]]
-        best = best.with_columns(low=np.minimum(a, b), high=np.maximum(a, b))
-        best = best.unique(["low", "high"], keep="first", maintain_order=True).head(N_BEST_PAIRS)
-        ranks = ranks.scatter(best["index"], np.arange(1, best.height + 1, dtype=np.int32))
-    return suggestions._replace(ranked=ranked.with_columns(ranks))
+    return found, Explained(rows.with_columns(small), clauses)

@@ -5,11 +5,12 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.data.gallery import read_knowledge
 from genizah_mart.finder.evidence.corpus import Corpus
-from genizah_mart.finder.ranking.calibration import calibrate
-from genizah_mart.finder.ranking.ranker import FIELD, Ranker
+from genizah_mart.finder.ranking.best import with_overall_ranks
+from genizah_mart.finder.ranking.calibration import Calibration, calibrate
+from genizah_mart.finder.ranking.ranker import Ranker
 from genizah_mart.finder.serving import prepared
 from genizah_mart.finder.serving.learnt import Learnt, write_learnt
-from genizah_mart.finder.serving.results import Finder, Suggestions, suggest, with_overall_ranks
+from genizah_mart.finder.serving.results import Finder, Suggestions, suggest
 from genizah_mart.finder.serving.state import read_version
 from genizah_mart.mart.results import Run, add_run
 from genizah_mart.mart.storage.publish import editing
@@ -40,7 +41,7 @@ def find_all(settings: Settings) -> int:
     with editing(settings.mart) as connection:
         connection.execute(query_text("finder/make_room"))
         run_id = add_run(connection, run, {})
-        write_learnt(connection, Learnt(found.finder.model, found.finder.calibrations))
+        write_learnt(connection, Learnt(found.finder.model, found.finder.calibration))
         found.finder.describe(connection)
         # Writing takes the most memory, so the families' data goes first.
         found = found._replace(finder=found.finder._replace(corpus=found.finder.corpus.only([])))
@@ -57,11 +58,10 @@ def _found(settings: Settings) -> tuple[Run, Suggestions]:
     by_id = corpus.gallery.fragment_ids.arg_sort().to_numpy().astype(np.int64)
     asked = by_id[np.isin(by_id, corpus.fragments(corpus.is_asked))]
     with workers(settings.cluster):
-        found = suggest(finder, ranker, asked, settings.top, "Ranking candidates")
-    # The probabilities are those of full lists, however few candidates are kept.
-    shown = found.ranked if settings.top >= FIELD else None
-    calibrations = calibrate(ranker, finder.knowledge, settings.seed, shown)
-    return run, with_overall_ranks(found.scored(calibrations))
+        found, evidence = suggest(ranker, asked, settings.top, "Ranking candidates")
+    calibration = calibrate(ranker, finder.knowledge, found, settings.seed)
+    scored = Suggestions.of(finder._replace(calibration=calibration), found, evidence, settings.top)
+    return run, scored._replace(ranked=with_overall_ranks(scored.ranked, corpus, ranker.group))
 
 
 def _learn(connection: DuckDBPyConnection, corpus: Corpus, seed: int) -> tuple[Finder, Ranker]:
@@ -72,4 +72,4 @@ def _learn(connection: DuckDBPyConnection, corpus: Corpus, seed: int) -> tuple[F
     n_joined = corpus.partners(knowledge)["fragment"].n_unique()
     log.info("Learning from %s joined fragments", f"{n_joined:,}")
     model = train(corpus, knowledge, seed)
-    return Finder(corpus, knowledge, model, {}), Ranker.of(model, corpus, knowledge)
+    return Finder(corpus, knowledge, model, Calibration()), Ranker.of(model, corpus, knowledge)

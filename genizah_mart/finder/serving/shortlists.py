@@ -23,7 +23,9 @@ _SHOWN = pl.Schema(
     {"rank": pl.Int64, "classmark": pl.String, "score": pl.Float64}
     | dict.fromkeys(["evidence", "flags", "candidate_id"], pl.String)
     | {"is_known": pl.Boolean, "weight": pl.Float64}
-    | dict.fromkeys("matches matches_id library description url credits".split(), pl.String)
+    | dict.fromkeys(
+        "matches matches_id library description url credits relation genre".split(), pl.String
+    )
 )
 
 
@@ -36,15 +38,25 @@ def stored_lists(
     return [dict(zip(names, row, strict=True)) for row in found.fetchall()]
 
 
-def chosen(lists: list[Suggestion], hidden: set[str]) -> list[Suggestion]:
-    """Each candidate that is not hidden, under the member that it fits best, numbered afresh."""
+def chosen(lists: list[Suggestion], hidden: set[str], state: FinderState) -> list[Suggestion]:
+    """Each candidate that is not hidden, under the member that it fits best, numbered afresh.
+
+    They gain the columns that `open_candidates` adds.
+    """
     best: dict[str, Suggestion] = {}
-    for row in sorted(
-        lists, key=lambda row: (-(row["weight"] or 0), row["rank"], row["fragment_id"])
-    ):
-        if row["candidate_id"] not in hidden:
-            best.setdefault(row["candidate_id"], row | {"rank": len(best) + 1})
+    statements = state.said_of(list({row["fragment_id"] for row in lists}))
+    for row in sorted(lists, key=_order):
+        if (id_ := row["candidate_id"]) not in hidden and id_ not in best:
+            said = statements.get((row["fragment_id"], id_), PairStatement())
+            relation = said.relation or row["relation"]
+            best[id_] = row | said._asdict() | {"rank": len(best) + 1, "relation": relation}
     return list(best.values())
+
+
+def _order(row: Suggestion) -> tuple[float, int, str]:
+    """An earlier release stored no promise, and ranked by weight."""
+    merit = row["weight"] if row["promise"] is None else row["promise"]
+    return -(merit or 0), row["rank"], row["fragment_id"]
 
 
 def stored_reasons(
@@ -74,12 +86,8 @@ def in_words(
         return _SHOWN.to_frame()
     cited = {row[name] for row in rows for name in ("record_id", "candidate_record_id")}
     records = {id_: rest for id_, *rest in _rows(connection, "records", cited)}
-    said = state.said_of(list({row["fragment_id"] for row in rows}))
     explained = [
-        row
-        | said.get((row["fragment_id"], row["candidate_id"]), PairStatement())._asdict()
-        | _looked_up(row, state, reasons.get(row["pair"], []), records)
-        for row in rows
+        row | _looked_up(row, state, reasons.get(row["pair"], []), records) for row in rows
     ]
     parameters = {
         "candidates": _candidates_query(),

@@ -42,6 +42,7 @@ class PairStatement(NamedTuple):
     is_disputed: bool = False
     verdict: str | None = None
     sentences: str | None = None
+    relation: str | None = None
 
 
 class FinderState(NamedTuple):
@@ -70,9 +71,10 @@ class FinderState(NamedTuple):
         return {(first, second): PairStatement(*said) for first, second, *said in rows}
 
     def hidden_from(self, members: list[str], *, new: bool) -> set[str]:
-        """What is no candidate of theirs. What is said of one member counts for them all."""
+        """What is no candidate of theirs. What is said of one member counts for its group."""
         said = self.said_of(members).items()
-        return {*members, *(pair[1] for pair, s in said if s.is_rejected or (new and s.is_linked))}
+        barred = [pair[1] for pair, s in said if s.is_rejected or (new and s.is_linked)]
+        return {*members, *barred, *self.partners_of(barred)["candidate_id"]}
 
 
 _last: dict[tuple[Path, FinderVersion], FinderState] = {}

@@ -45,10 +45,11 @@ def flattened(value: Any, path: str = "") -> Iterator[Field]:
         yield path, "json", memoryview(json.dumps(value, default=np.generic.item).encode())
 
 
-def assembled(fields: Iterable[Field], hint: Any) -> Any:
-    """The value that gave these fields, and whose type is `hint`."""
+def assembled(fields: Iterable[Field], hint: Any, part: str | None = None) -> Any:
+    """The value that gave these fields, or the named part of it. Its type is `hint`."""
+    top = f"/{json.dumps(part)}" if part else ""
     try:
-        return _assemble("", hint, {path: (kind, content) for path, kind, content in fields})
+        return _assemble(top, hint, {path: (kind, content) for path, kind, content in fields})
     except (
         KeyError,
         NameError,

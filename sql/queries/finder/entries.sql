@@ -19,6 +19,7 @@ covering as (
             if(overruled.record_id is null, r.year_from, null) as year_from,
             if(overruled.record_id is null, r.year_to, null) as year_to
         ),
+        genres.is_document,
         -- A library's record of many leaves is a part of a volume. Any other shared record is a join.
         members.is_shared and sources.kind = 'tei' as is_part,
         coalesce(r.description, r.subject) is not null as has_text
@@ -26,6 +27,7 @@ covering as (
     semi join wanted on members.fragment_id = wanted.fragment_id
     join records as r on members.record_id = r.record_id
     left join sources on r.source = sources.name
+    left join genres on r.genre = genres.genre
     left join overruled_dates as overruled
         on members.fragment_id = overruled.fragment_id and members.record_id = overruled.record_id
 ),
@@ -50,7 +52,7 @@ texts as (
     select
         fragment_id, record_id, precedence, is_shared, is_part, description,
         if(subject is null, null, title) as title, subject, language, main_language,
-        authors, scribes, people, tags, place, year_from, year_to,
+        authors, scribes, people, tags, place, date_text, year_from, year_to, genre, is_document,
         row_number() over (partition by fragment_id, is_shared order by not has_text, precedence) as number
     from kept
     qualify is_shared or has_text or number = 1

@@ -1,4 +1,4 @@
--- One evaluation, in per cent. One row per subset, method and scope.
+-- One evaluation, in per cent, with the hidden joins among the best pairs as counts. One row per subset, method and scope.
 with measured as (
     select * from finder_evaluations where run_id = $run_id
     union all by name
@@ -20,7 +20,11 @@ select
     round(100 * any_value(value) filter (measure = 'hit@20'), 1) as "hit@20",
     round(100 * any_value(value) filter (measure = 'hit@100'), 1) as "hit@100",
     round(100 * any_value(value) filter (measure = 'mrr'), 1) as mrr,
-    round(100 * any_value(value) filter (measure = 'retrieved'), 1) as retrieved
+    round(100 * any_value(value) filter (measure = 'retrieved'), 1) as retrieved,
+    round(100 * any_value(value) filter (measure = 'pairs@100'), 1) as "pairs@100",
+    round(100 * any_value(value) filter (measure = 'groups@100'), 1) as "groups@100",
+    round(500 * any_value(value) filter (measure = 'pairs@500'), 1) as "pairs@500",
+    round(500 * any_value(value) filter (measure = 'groups@500'), 1) as "groups@500"
 from measured
 group by method, scope, subset
 order by subset, list_position(['finder', 'measurements', 'descriptions', 'thesis'], method) nulls last, method, scope

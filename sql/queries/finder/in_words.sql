@@ -7,7 +7,7 @@ with explained_candidates as (
 fragments as materialized (
     select
         fragment_id, classmark, library, description, viewer_url, height_cm, width_cm, n_lines, n_leaves,
-        material, n_columns, language, main_language, year_from, year_to
+        material, n_columns, language, main_language, year_from, year_to, genre
     from mart.main.fragments
     where fragment_id in (select unnest($ids::varchar[]))
 )
@@ -26,6 +26,8 @@ select
     candidate_library as library,
     candidate_description as description,
     candidate_url as url,
-    credits
+    credits,
+    relation,
+    candidate_genre as genre
 from query($candidates)
 order by rank

@@ -6,6 +6,7 @@ with compared as (
         coalesce(a.classmark, c.fragment_id) as classmark,
         b.classmark as candidate_classmark,
         b.library as candidate_library,
+        b.genre as candidate_genre,
         coalesce(c.record_description, a.description) as description,
         coalesce(c.candidate_record_description, b.description) as candidate_description,
         coalesce(a.viewer_url, c.record_url) as url,
@@ -90,5 +91,7 @@ select
         select string_agg(credit, '; ' order by credit)
         from (select distinct concat_ws(', ', credit, licence) as credit from sources where credit is not null) as credited
     ) as credits,                                   -- Whom to credit for the mart's data, with the licences.
-    candidate_library                               -- The candidate's library.
+    candidate_library,                              -- The candidate's library.
+    relation,
+    candidate_genre                                 -- The candidate's genre.
 from compared

@@ -18,7 +18,7 @@ worded as (
 select
     c.run_id, c.fragment_id, c.candidate_id, c.scope, c.rank, c.overall_rank, c.pair, c.score, c.weight,
     c.image_id, c.candidate_image_id, c.is_copied, c.is_thin, c.is_circumstantial, c.is_retold, c.repeats_passage,
-    c.is_suggested, c.is_linked, c.is_disputed, c.verdict, c.sentences,
+    c.is_suggested, c.is_linked, c.is_disputed, c.verdict, c.sentences, c.relation,
     c.supporting,  -- The words of the families that count for the pair, weightiest first.
     c.opposing,    -- Those of the families that count against it.
     a.fragment_id is not null and b.fragment_id is not null as merges_groups,  -- Whether each is in a known join, so that this would unite two.

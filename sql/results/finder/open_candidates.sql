@@ -11,8 +11,10 @@ select
     coalesce(said.is_linked, false) as is_linked,
     coalesce(said.is_disputed, false) as is_disputed,
     said.verdict,
-    said.sentences
+    said.sentences,
+    coalesce(said.relation, c.relation) as relation  -- sheet, codex or related: as a catalogue says, or else as the evidence shows.
 from candidate_history as c
 left join pair_statements as said on said.fragment_id = c.fragment_id and said.candidate_id = c.candidate_id
 anti join known_partners as known on c.fragment_id = known.fragment_id and c.candidate_id = known.partner_id
-where c.run_id = (select max(run_id) from candidate_history) and said.is_rejected is not true
+anti join ruled_out_pairs as barred on c.fragment_id = barred.fragment_id and c.candidate_id = barred.candidate_id
+where c.run_id = (select max(run_id) from candidate_history)

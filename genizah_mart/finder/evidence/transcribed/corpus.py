@@ -51,7 +51,7 @@ class Texts:
         cls, connection: DuckDBPyConnection, gallery: Gallery, *, with_copies: bool = True
     ) -> Self | None:
         """A *copy* is a side that is mostly a known work."""
-        sides = _read_sides(connection, gallery, with_copies)
+        sides = read_sides(connection, gallery, with_copies)
         if sides.is_empty():
             return None
         return replace(cls.of(sides, len(gallery.fragment_ids)), digests=_digests(sides)["digest"])
@@ -60,7 +60,7 @@ class Texts:
         self, connection: DuckDBPyConnection, gallery: Gallery, *, with_copies: bool = True
     ) -> Self | None:
         """These texts as the items of a later gallery, or None if its texts are not the same."""
-        now = _digests(_read_sides(connection, gallery, with_copies))
+        now = _digests(read_sides(connection, gallery, with_copies))
         if not now["digest"].equals(self.digests):
             return None
         items = now["item"].to_numpy(writable=True)
@@ -123,8 +123,8 @@ class Texts:
         return _words(self.codes, self.starts)
 
 
-def _read_sides(
-    connection: DuckDBPyConnection, gallery: Gallery, with_copies: bool
+def read_sides(
+    connection: DuckDBPyConnection, gallery: Gallery, with_copies: bool = True
 ) -> pl.DataFrame:
     asked = {"sources": gallery.sources, "with_copies": with_copies, "unseen": UNSEEN}
     sides = frame(connection, "finder/transcriptions", asked)

@@ -1,0 +1,250 @@
+"""What is left of each sheet, and so whether two documents could be parts of one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import polars as pl
+from duckdb import DuckDBPyConnection
+
+from genizah_mart.finder.clauses import picked
+from genizah_mart.finder.data.gallery import Change, Gallery
+from genizah_mart.finder.evidence.family import Comparison, Family, Newcomer, Term
+from genizah_mart.finder.evidence.terms import NAN, closeness, differences
+from genizah_mart.finder.evidence.transcribed.corpus import read_sides
+from genizah_mart.language.extents import exact_months, read_edges, read_extents
+
+# In an edition of so many lines, a side is lost if so many are broken there, and kept if so few.
+_ENOUGH_LINES, _MOSTLY, _HARDLY = 5, 0.7, 0.15
+# A photograph shows a whole sheet if its outline fills so much of its box.
+_FILLED = 0.95
+# A margin narrower than this, in cm, is a tear through the writing.
+_NO_MARGIN = 0.1
+# Two widths are one within this share.
+_ONE_WIDTH = 0.05
+_RECORDED = {
+    **dict.fromkeys(["description", "date_text", "condition", "genre"], pl.String),
+    **dict.fromkeys(["year_from", "year_to"], pl.Int32),
+    **dict.fromkeys(["is_torn", "is_document"], pl.Boolean),
+    **dict.fromkeys(["height_cm", "leaf_width_cm", "n_lines", "n_leaves"], pl.Float64),
+    **dict.fromkeys(["completeness", "top_margin_cm", "bottom_margin_cm"], pl.Float64),
+}
+
+_IS_EDITED = pl.col("edited_lines") >= _ENOUGH_LINES
+_LACKS_RIGHT = pl.col("lacks_right") | _IS_EDITED & (pl.col("right") >= _MOSTLY)
+_LACKS_LEFT = pl.col("lacks_left") | _IS_EDITED & (pl.col("left") >= _MOSTLY)
+_HAS_WHOLE_LINES = _IS_EDITED & (pl.max_horizontal("right", "left") <= _HARDLY)
+_BEGINS = pl.any_horizontal("keeps_top", "opens", "is_whole") & ~pl.col("lacks_top")
+_ENDS = pl.any_horizontal("keeps_bottom", "closes", "is_whole") & ~pl.col("lacks_bottom")
+_LACKS_TOP = pl.col("lacks_top") | (pl.col("top_margin_cm") < _NO_MARGIN)
+_LACKS_BOTTOM = pl.col("lacks_bottom") | (pl.col("bottom_margin_cm") < _NO_MARGIN)
+_IS_PART = pl.any_horizontal("is_piece", _LACKS_TOP, _LACKS_BOTTOM, _LACKS_RIGHT, _LACKS_LEFT)
+_IS_SOUND = _HAS_WHOLE_LINES & (pl.max_horizontal("top", "bottom") == 0) | (
+    pl.col("completeness") >= _FILLED
+)
+# What may be true of a sheet. Each is a bit of `Extents.states`.
+_STATES = {
+    "begins": _BEGINS,
+    "ends": _ENDS,
+    "lacks_top": _LACKS_TOP,
+    "lacks_bottom": _LACKS_BOTTOM,
+    "lacks_right": _LACKS_RIGHT,
+    "lacks_left": _LACKS_LEFT,
+    "is_addressed": pl.col("is_addressed") & ~_IS_PART.fill_null(False),
+    "is_whole": pl.col("is_whole")
+    | _IS_SOUND
+    & _BEGINS
+    & pl.any_horizontal(_ENDS, "is_addressed", "is_signed")
+    & ~_IS_PART.fill_null(False),
+}
+# Each way in which two sheets fit or clash, with its prior. The first that holds is said.
+_FITS = {
+    "each is whole": -2.5,
+    "each has its own beginning": -1.0,
+    "each has its own end": -1.0,
+    "each has its own sender and addressee": -1.0,
+    "one is whole": -1.0,
+    "one lacks the right of its lines, and the other the left": 1.0,
+    "one lacks its end, and the other its beginning": 1.0,
+}
+_TOP_AND_BOTTOM = list(_FITS)[-1]
+_APART = [name for name, prior in _FITS.items() if prior < 0 and name != "one is whole"]
+
+
+def _fit_table() -> np.ndarray:
+    """For each of `_FITS`, whether it holds of each pair of states: (fits, states * states)."""
+    codes = np.arange(2 ** len(_STATES))
+    a = {name: (codes >> bit & 1)[:, None] > 0 for bit, name in enumerate(_STATES)}
+    b = {name: column.T for name, column in a.items()}
+    beside = a["lacks_right"] & b["lacks_left"] | a["lacks_left"] & b["lacks_right"]
+    # Two pieces of one line may both begin, but not if the lines of both have lost the same end.
+    is_same_side = (a["lacks_right"] == b["lacks_right"]) & (a["lacks_left"] == b["lacks_left"])
+    clash = is_same_side & ~beside
+    below = (a["lacks_top"] | a["ends"] & ~a["begins"]) & (
+        b["lacks_bottom"] | b["begins"] & ~b["ends"]
+    )
+    fits = [
+        a["is_whole"] & b["is_whole"],
+        a["begins"] & b["begins"] & clash,
+        a["ends"] & b["ends"] & clash,
+        a["is_addressed"] & b["is_addressed"],
+        a["is_whole"] != b["is_whole"],
+        beside & ~(a["lacks_right"] & a["lacks_left"] & b["lacks_right"] & b["lacks_left"]),
+        below | below.T,
+    ]
+    return np.array(fits).reshape(len(fits), -1)
+
+
+@dataclass
+class Extents(Family):
+    """`facts` has what each entry's record says, and `edges` what its fragment's edition shows."""
+
+    name = "what is left"
+
+    facts: pl.DataFrame
+    edges: pl.DataFrame
+
+    @classmethod
+    def load(cls, connection: DuckDBPyConnection, gallery: Gallery) -> Self:
+        return cls(
+            _facts(gallery.entries), _edges(read_sides(connection, gallery), gallery.fragment)
+        )
+
+    def updated(self, connection: DuckDBPyConnection, gallery: Gallery, change: Change) -> Self:
+        facts = pl.concat([self.facts, _facts(change.added.entries)])[change.rows]
+        return type(self)(facts, _edges(read_sides(connection, gallery), gallery.fragment))
+
+    @cached_property
+    def _both(self) -> pl.DataFrame:
+        return self.facts.hstack(self.edges)
+
+    @cached_property
+    def _states(self) -> np.ndarray:
+        """Each entry's bits of `_STATES`. A book's leaves have none: any two may be of one book."""
+        bits = (
+            state.fill_null(False).cast(pl.UInt16) * 2**bit
+            for bit, state in enumerate(_STATES.values())
+        )
+        return self._array(pl.sum_horizontal(bits) * ~self._is_book, pl.UInt16)
+
+    @property
+    def _is_book(self) -> pl.Expr:
+        return ~pl.col("is_document").fill_null(True) | pl.col("is_register")
+
+    @cached_property
+    def _months(self) -> np.ndarray:
+        """Each document's first month, and in a second row its last."""
+        return np.array([self._array(pl.when(~self._is_book).then(n)) for n in ("first", "last")])
+
+    @cached_property
+    def _widths(self) -> np.ndarray:
+        return self._array(pl.col("leaf_width_cm").log())
+
+    @cached_property
+    def _fits(self) -> np.ndarray:
+        return _fit_table()
+
+    def _array(self, column: pl.Expr, kind: type[pl.DataType] = pl.Float32) -> np.ndarray:
+        return self._both.select(column.cast(kind)).to_series().to_numpy(writable=True)
+
+    def has_data(self) -> np.ndarray:
+        return (self._states > 0) | ~np.isnan(self._months[0])
+
+    def _holding(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        pairs = self._states.take(a) << len(_STATES) | self._states.take(b)
+        return dict(zip(_FITS, self._fits.take(pairs, axis=1), strict=True))
+
+    def _months_apart(self, a: np.ndarray, b: np.ndarray) -> np.ndarray:
+        first, last = self._months
+        return np.maximum(first[a] - last[b], first[b] - last[a])
+
+    def compare(self, a: np.ndarray, b: np.ndarray) -> Iterator[Comparison]:
+        holds = self._holding(a, b)
+        known = np.where((self._states.take(a) > 0) & (self._states.take(b) > 0), 1, NAN)
+        terms = [Term(name, holds[name] * known, prior) for name, prior in _FITS.items()]
+        one_width = np.fmax(closeness(differences(self._widths, a, b), _ONE_WIDTH), 0)
+        terms.append(Term("and of one width", holds[_TOP_AND_BOTTOM] * one_width, 1.0))
+        yield Comparison("fit", terms)
+        apart = self._months_apart(a, b)
+        yield Comparison("date", [Term("another exact date", np.clip(apart - 1, 0, 1), -3.0)])
+
+    def words(
+        self, a: np.ndarray, b: np.ndarray, contributions: Mapping[str, np.ndarray]
+    ) -> list[pl.Series]:
+        is_for = contributions["fit"] + contributions["date"] > 0
+        holds = [rows & (is_for == (_FITS[name] > 0)) for name, rows in self._holding(a, b).items()]
+        fit = np.select(holds, range(1, len(_FITS) + 1), 0)
+        dated = (self._months_apart(a, b) > 1) & ~is_for
+        return [
+            picked(pl.Series([None, "each has its own date"]), dated),
+            picked(pl.Series([None, *_FITS]), fit),
+        ]
+
+    def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:
+        holds = self._holding(a, b)
+        apart = [self._months_apart(a, b) > 1, *(holds[name] for name in _APART)]
+        return {"are_two_documents": np.any(apart, axis=0)}
+
+    def traits(self) -> dict[str, np.ndarray]:
+        traits = {
+            "height": pl.col("height_cm"),
+            "width": pl.col("leaf_width_cm"),
+            "lines": pl.col("n_lines"),
+            "leaves": pl.col("n_leaves"),
+            "torn": pl.col("damage"),
+            "part": _IS_PART.fill_null(False),
+            "broken lines": pl.when(_IS_EDITED).then(pl.max_horizontal("right", "left")),
+            "broken ends": pl.when(_IS_EDITED).then(pl.max_horizontal("top", "bottom")),
+            "addressed": pl.col("is_addressed"),
+            "signed": pl.col("is_signed"),
+            "dated": pl.col("first").is_not_null(),
+            "document": pl.col("is_document") & ~pl.col("is_register"),
+            **{genre: pl.col("genre") == genre for genre in ("letter", "bible")},
+        }
+        return {name: self._array(column) for name, column in traits.items()}
+
+    def with_newcomer(self, newcomer: Newcomer) -> Self:
+        given = {
+            "description": newcomer.description,
+            "height_cm": newcomer.height_cm,
+            "leaf_width_cm": newcomer.width_cm,
+            "n_lines": newcomer.n_lines,
+            "is_document": False if newcomer.is_copy else None,
+        }
+        row = pl.DataFrame([dict.fromkeys(_RECORDED) | given], _RECORDED)
+        sides = pl.DataFrame(
+            {"item": 0, "text": pl.Series([newcomer.transcription], dtype=pl.String)}
+        )
+        edges = _edges(sides.drop_nulls(), np.zeros(1, np.int32))
+        return type(self)(pl.concat([self.facts, _facts(row)]), pl.concat([self.edges, edges]))
+
+
+def _facts(entries: pl.DataFrame) -> pl.DataFrame:
+    entries = entries.select(*_RECORDED).cast(pl.Schema(_RECORDED))
+    badly = pl.col("condition").str.contains("(?i)badly torn|much injured").fill_null(False)
+    kept = entries.with_columns(damage=pl.col("is_torn").cast(pl.Int8) + badly)
+    return pl.concat(
+        [
+            kept.drop("description", "date_text", "condition"),
+            read_extents(entries["description"]),
+            exact_months(entries),
+        ],
+        how="horizontal",
+    )
+
+
+def _edges(sides: pl.DataFrame, fragment: np.ndarray) -> pl.DataFrame:
+    """For each entry, those of its fragment's longest side. A text may close on another side."""
+    edges = read_edges(sides["text"]).rename({"n_lines": "edited_lines"})
+    edges = edges.with_columns(item=sides["item"].cast(pl.Int32))
+    edges = edges.with_columns(pl.col("closes").any().over("item"))
+    longest = edges.sort("edited_lines", descending=True, maintain_order=True).unique(
+        "item", keep="first"
+    )
+    return (
+        pl.DataFrame({"item": fragment})
+        .join(longest, "item", "left", maintain_order="left")
+        .drop("item")
+    )
