@@ -16,6 +16,7 @@ def mart(tmp_path_factory):
     records += [
         record("T-S 12.1", summary=f"Zanzibar saffron. {HOSTILE}", notes=["Joins with ENA 7.1."]),
         record("T-S 12.2", summary="Zanzibar saffron, by weight."),
+        record("T-S 16.3", summary="Zanzibar cloves.", notes=["This is a copy of T-S 12.2."]),
     ]
     mart = genizah_mart.open(folder / "mart.duckdb")
     mart.refresh(
@@ -51,6 +52,14 @@ def test_a_pairs_dossier_has_everything_and_loads_nothing(mart, tmp_path):
 def test_one_fragments_dossier_lists_its_candidates(mart, tmp_path):
     page = written(mart, tmp_path / "d.html", "T-S 12.2")
     assert page.xpath("//*[@class='gm-name']/bdi/text()")[0] == "T-S 12.1"
+
+
+def test_a_related_candidate_is_marked(mart, tmp_path):
+    page = written(mart, tmp_path / "d.html", "T-S 12.2")
+    (copy,) = page.xpath("//*[@class='gm-entry gm-result'][.//bdi='T-S 16.3']")
+    assert "Related, not a join" in copy.text_content()
+    pair = written(mart, tmp_path / "pair.html", "T-S 12.2", "T-S 16.3").text_content()
+    assert "Related, not a join." in pair
 
 
 def test_no_file_is_replaced_unasked(mart, tmp_path):

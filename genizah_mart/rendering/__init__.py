@@ -32,5 +32,7 @@ def environment(folders: Iterable[Path], *, has_pages: bool) -> jinja2.Environme
         compared=facts.compared,
         data_address=data_address,
     )
-    templates.globals.update(has_pages=has_pages, LINKS=text.LINKS, STATED_IN=text.STATED_IN)
+    templates.globals.update(
+        has_pages=has_pages, LINKS=text.LINKS, RELATIONS=text.RELATIONS, STATED_IN=text.STATED_IN
+    )
     return templates

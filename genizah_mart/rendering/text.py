@@ -21,7 +21,7 @@ LINKS = {
 }
 VERDICTS = {"join": "Join", "not_join": "Not a join", "unsure": "Unsure", "withdrawn": "Withdrawn"}
 VERDICTS |= {"disputed": "Disputed"}
-RELATIONS = {"sheet": "one sheet", "codex": "one codex"}
+RELATIONS = {"sheet": "One sheet", "codex": "One codex", "related": "Related, not a join"}
 
 _RIGHT_TO_LEFT = "\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 _LATIN = "A-Za-z\u00c0-\u024f\u1e00-\u1eff"
@@ -39,7 +39,7 @@ def directed(text: str) -> Markup:
 
 def verdict(decision: str, relation: str | None) -> str:
     """As in "Join, one sheet"."""
-    return VERDICTS[decision] + (f", {RELATIONS[relation]}" if relation else "")
+    return VERDICTS[decision] + (f", {RELATIONS[relation].lower()}" if relation else "")
 
 
 def chance(probability: float) -> str:

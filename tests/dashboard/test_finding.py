@@ -12,6 +12,7 @@ from genizah_mart.verdicts.recording import record_verdict
 from genizah_mart.web.desk.ledger import Ledger
 from genizah_mart.web.show import directed
 from tests.dashboard.driving import HEBREW, MARKUP, box, open_page, press, run, table, texts
+from tests.mart.small_mart import execute
 from tests.support import cli, rows
 
 STANDING = "select verdict, who, note from verdicts"
@@ -43,6 +44,15 @@ def test_ranks_are_the_commands_after_a_verdict(own_catalogue, decision):
     expected = found.filter(is_known=False).select("rank", "classmark").rows()
     assert len(shown) > 10 and judged not in dict(shown).values()
     assert list(map(tuple, shown)) == expected[: len(shown)]
+
+
+def test_a_related_candidate_is_given_no_chance_of_a_join(own_catalogue):
+    relations = "relation = if(rank = 1, 'related', 'codex')"
+    execute(own_catalogue, f"update candidate_history set score = 0.5, {relations}")
+    app = open_page(own_catalogue, "find", classmark="ts ns 120.2")
+    listed = table(app, "rank")[["kind", "chance"]].fillna("").values.tolist()
+    assert listed[:2] == [["Related, not a join", ""], ["One codex", "50%"]]
+    assert "Related, not a join." in texts(app) and "chance of a join" not in texts(app)
 
 
 def test_no_chance_is_rounded_to_nothing(small_catalogue):

@@ -116,7 +116,7 @@ def _relation(pair: Pair, stored: str | None) -> None:
         "Kind of join, if you know",
         ["sheet", "codex"],
         default=stored,
-        format_func=lambda relation: words.RELATIONS[relation].capitalize(),
+        format_func=words.RELATIONS.__getitem__,
         key=_key("relation", pair),
         help="One sheet: pieces of one leaf or document. One codex: leaves of one book.",
     )

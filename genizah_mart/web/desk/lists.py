@@ -10,9 +10,10 @@ from genizah_mart.web import data, frame, show, words
 from genizah_mart.web.data import Row
 
 _PAIR: show.Columns = {"classmark_1": "Fragment", "classmark_2": "Other fragment"}
+_CHANCE: show.Columns = {"chance": "Chance of a join", "kind": "Relation"}
 _REASONS: show.Columns = {"flags": ("Take care", "narrow"), "evidence": ("Evidence", "wide")}
 
-QUEUE = {"overall_rank": ("Rank", "count"), **_PAIR, "chance": "Chance of a join", **_REASONS}
+QUEUE = {"overall_rank": ("Rank", "count"), **_PAIR, **_CHANCE, **_REASONS}
 PROBLEMS = {**_PAIR, "problem": "Problem", "detail": ("Who says what", "wide")}
 VERDICTS = {
     **_PAIR,
@@ -26,14 +27,18 @@ VERDICTS = {
 def candidate_columns(rows: pl.DataFrame, fragment_id: str | None) -> show.Columns:
     """The member that matches is shown only if it is not always `fragment_id`."""
     matches = {"matches": "Matches"} if (rows["matches_id"] != fragment_id).any() else {}
-    named = {"rank": "Rank", "classmark": "Candidate", "chance": "Chance of a join"}
+    named = {"rank": "Rank", "classmark": "Candidate", **_CHANCE}
     return {**named, **matches, "library": "Library", **_REASONS}
 
 
 def with_chances(rows: pl.DataFrame) -> pl.DataFrame:
-    """Add `score` in words, so that no chance is rounded to nothing or to certainty."""
-    chances = [None if score is None else words.chance(score) for score in rows["score"]]
-    return rows.with_columns(chance=pl.Series(chances, dtype=pl.String))
+    """Add `score` and `relation` in words. A related pair is given no chance of a join."""
+    chances = [
+        None if score is None or relation == "related" else words.chance(score)
+        for score, relation in rows["score", "relation"].rows()
+    ]
+    kind = pl.col("relation").replace(words.RELATIONS)
+    return rows.with_columns(kind=kind, chance=pl.Series(chances, dtype=pl.String))
 
 
 def verdicts_in_words(rows: pl.DataFrame) -> pl.DataFrame:
