@@ -14,6 +14,7 @@ from genizah_mart.cli import (
     dossier,
     find,
     identify,
+    manuscript,
     operations,
     photographs,
     query,
@@ -49,6 +50,7 @@ app.command()(show.show)
 app.command()(identify.identify)
 app.command()(study.study)
 app.command()(find.find)
+app.command()(manuscript.manuscript)
 app.command()(verdict.verdict)
 app.command("import")(verdict.import_)
 app.command()(dossier.dossier)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from genizah_mart.cli.options import Cluster, Format, Mart, OutputFormat, Seed
-from genizah_mart.cli.output import print_rows
+from genizah_mart.cli.output import print_frame, print_rows
 from genizah_mart.errors import GenizahError
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def find(
         raise GenizahError("--source says what --evaluate may read. Add that, or drop --source.")
     if evaluate:
         measured = api.Mart(mart).evaluate(source or (), cluster=cluster, seed=seed)
-        print_rows(measured.columns, measured.iter_rows(), output)
+        _print_measures(measured, output)
         return
     found = api.Mart(mart).find(
         typed, with_=with_ or (), distant=distant, elsewhere=elsewhere, new=new,
@@ -98,6 +98,17 @@ def find(
         photograph=photograph, top=top, cluster=cluster, seed=seed,
     )  # fmt: skip
     print_candidates(found, output)
+
+
+def _print_measures(measured: "pl.DataFrame", output: OutputFormat) -> None:
+    """On the screen, manuscripts have a table of their own, since their measures are others."""
+    if output != "table":
+        print_frame(measured, output)
+        return
+    is_cluster = measured["whole"].is_not_null()
+    for title, rows in ("", ~is_cluster), ("Hidden groups put together again", is_cluster):
+        filled = [column.name for column in measured.filter(rows) if column.count()]
+        print_frame(measured.filter(rows).select(filled), output, title)
 
 
 def print_candidates(found: "pl.DataFrame", output: OutputFormat) -> None:

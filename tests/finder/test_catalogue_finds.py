@@ -230,6 +230,9 @@ def test_evaluation_fills_the_result_tables(refreshed, tmp_path):
     assert table["shelf alone", "all"]["hit@1"] < 50 and table["finder", "all"]["retrieved"] == 100
     assert table["finder", "all"]["queries"] == 2 * N_KNOWN
     assert table["finder", "hard"]["hit@1"] == 100
+    assert (
+        table["manuscripts", "all"]["exact"] > 50 and not table["nothing proposed", "all"]["whole"]
+    )
     assert not rows(mart, "from finder_evaluations where value not between low and high")
     assert rows(mart, "select sum(n_pairs) from finder_calibration")[0][0] > 0
 

@@ -69,6 +69,12 @@ class Folds(NamedTuple):
         described = [f for f in self.corpus.families if isinstance(f, Descriptions)]
         return described[0].bags["words"].vectors if described else None
 
+    def subsets(self, table: pl.DataFrame) -> dict[str, pl.DataFrame]:
+        """All the rows and, if these are the folds of development, those of a reserved `fold`."""
+        if self.seed != DEFAULT_SEED or not self.words():
+            return {"all": table}
+        return {"all": table, "reserved": table.filter(pl.col("fold").is_in(RESERVED_FOLDS))}
+
     def giveaways(self, connection: DuckDBPyConnection) -> Giveaways:
         pairs = self.corpus.partners(self.knowledge)
         return read_giveaways(connection, self.corpus.gallery, pairs, self.words())

@@ -19,7 +19,9 @@ from genizah_mart.finder.evaluation.folds import (
     summarise,
 )
 from genizah_mart.finder.evaluation.giveaways import Giveaways
+from genizah_mart.finder.evaluation.manuscripts import evaluate_manuscripts
 from genizah_mart.finder.evidence.corpus import read_corpus
+from genizah_mart.finder.manuscripts.books import Books
 from genizah_mart.finder.ranking.ranker import FIELD, Ranker
 from genizah_mart.mart.frames import frame
 from genizah_mart.mart.results import Run, publish_run
@@ -55,13 +57,14 @@ def evaluate(settings: Settings, sources: list[str] | None = None) -> int:
             whole_list.best_pairs(folds, shown),
         )
         tables = {"finder_calibration": whole_list.reliability(folds, shown)}
+        clusters = evaluate_manuscripts(folds, shown, Books.read(connection))
         del rankers, shown
         tables["family_evaluations"] = pl.concat(
             [results["finder"].clear(), *_families(folds, giveaways)], how="diagonal"
         )
         results |= _others(folds, asked, connection)
     rows = [table.with_columns(method=pl.lit(name)) for name, table in results.items()]
-    tables["finder_evaluations"] = pl.concat([*rows, best], how="diagonal")
+    tables["finder_evaluations"] = pl.concat([*rows, best, clusters], how="diagonal")
     run_id = publish_run(settings.mart, run, tables)
     log.info(coverage)
     log.info(

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.finder.data.gallery import among
-from genizah_mart.finder.evaluation.folds import DEFAULT_SEED, RESERVED_FOLDS, Folds
+from genizah_mart.finder.evaluation.folds import Folds
 from genizah_mart.finder.ranking.appraisal import shortlist_all
 from genizah_mart.finder.ranking.best import with_overall_ranks
 from genizah_mart.finder.ranking.calibration import calibrate, with_scores
@@ -47,14 +47,11 @@ def best_pairs(folds: Folds, shown: Mapping[int, pl.DataFrame]) -> pl.DataFrame:
                     for name, count in zip(("pairs", "groups"), counts, strict=True):
                         rows.append((fold, method, scope, f"{name}@{n}", count / n))
     table = pl.DataFrame(rows, ["fold", "method", "scope", "measure", "value"], orient="row")
-    subsets = {"all": table}
-    if folds.seed == DEFAULT_SEED and folds.words():
-        subsets["reserved"] = table.filter(pl.col("fold").is_in(RESERVED_FOLDS))
     return pl.concat(
         rows.group_by("method", "scope", "measure", maintain_order=True)
         .agg(pl.mean("value"), low=pl.min("value"), high=pl.max("value"))
         .with_columns(subset=pl.lit(name))
-        for name, rows in subsets.items()
+        for name, rows in folds.subsets(table).items()
     )
 
 

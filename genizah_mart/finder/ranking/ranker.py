@@ -1,7 +1,7 @@
 """Each fragment's candidates: retrieve near entries, weigh them, and keep each scope's best."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple, Self, TypeVar
 
 import numpy as np
 import polars as pl
@@ -42,7 +42,7 @@ class Ranker(NamedTuple):
         *,
         for_few: bool = False,
         only: np.ndarray | None = None,
-    ) -> "Ranker":
+    ) -> Self:
         """It is ready sooner `for_few` questions, and if it will be asked of `only` these."""
         space = Space.of(corpus)
         is_learnt = len(model.costs) == len(space.first_guess())

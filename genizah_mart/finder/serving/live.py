@@ -23,6 +23,7 @@ from genizah_mart.support.progress import log
 
 if TYPE_CHECKING:
     from genizah_mart.finder.evidence.corpus import Corpus
+    from genizah_mart.finder.ranking.ranker import Ranker
     from genizah_mart.finder.serving.learnt import Learnt
     from genizah_mart.finder.serving.results import Finder
 
@@ -77,9 +78,7 @@ def ranked_now(
 ) -> tuple[list[Suggestion], Reasons]:
     """The lists of these fragments and the newcomer, long enough to lose what is `hidden`."""
     finder = current_finder(connection, mart)
-    from genizah_mart.finder.ranking.explanation import CLAUSES
     from genizah_mart.finder.ranking.ranker import Ranker
-    from genizah_mart.finder.serving.results import Suggestions, suggest
 
     gallery, group = finder.corpus.gallery, finder.knowledge.group
     fragments = gallery.numbers(ids)
@@ -89,7 +88,16 @@ def ranked_now(
         finder = _with_newcomer(finder, newcomer)
         fragments, n_lost = np.append(fragments, np.int32(len(group))), len(lost)
     ranker = Ranker.of(finder.model, finder.corpus, finder.knowledge, for_few=True, only=fragments)
-    top += int(n_lost)
+    return listed(finder, ranker, fragments, top + int(n_lost))
+
+
+def listed(
+    finder: Finder, ranker: Ranker, fragments: np.ndarray, top: int
+) -> tuple[list[Suggestion], Reasons]:
+    """The ranker's lists for some fragments, in the form of stored ones."""
+    from genizah_mart.finder.ranking.explanation import CLAUSES
+    from genizah_mart.finder.serving.results import Suggestions, suggest
+
     found = Suggestions.of(finder, *suggest(ranker, fragments, top), top)
     families = [family.name for family in finder.corpus.families]
     numbered = pl.concat(found.contributions()).select("pair", "family_id", "hundredths", *CLAUSES)

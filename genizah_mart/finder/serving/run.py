@@ -5,6 +5,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.data.gallery import read_knowledge
 from genizah_mart.finder.evidence.corpus import Corpus
+from genizah_mart.finder.manuscripts.proposals import propose
 from genizah_mart.finder.ranking.best import with_overall_ranks
 from genizah_mart.finder.ranking.calibration import Calibration, calibrate
 from genizah_mart.finder.ranking.ranker import Ranker
@@ -43,6 +44,7 @@ def find_all(settings: Settings) -> int:
         run_id = add_run(connection, run, {})
         write_learnt(connection, Learnt(found.finder.model, found.finder.calibration))
         found.finder.describe(connection)
+        propose(connection, run_id, found.ranked, found.finder.corpus)
         # Writing takes the most memory, so the families' data goes first.
         found = found._replace(finder=found.finder._replace(corpus=found.finder.corpus.only([])))
         found.write(connection, run_id)

@@ -105,6 +105,20 @@ def searchable_names() -> pl.DataFrame:
     return pl.DataFrame(rows, schema=["name_key", "corpus", "book", "last_chapter"], orient="row")
 
 
+def cited_works() -> pl.DataFrame:
+    """Each work that can be cited, in the usual order."""
+    books = dict.fromkeys((name.corpus, name.book, name.n_chapters) for name in book_names())
+    rows = [
+        (book if corpus == "Bible" else f"{corpus} {book}", corpus, n if corpus == listed else None)
+        for corpus in ("Bible", *reversed(_CORPORA))
+        for listed, book, n in books
+        if listed == (corpus if corpus in ("Bible", "Mishneh Torah") else "Mishnah")
+    ]
+    return pl.DataFrame(rows, ["work", "corpus", "n_chapters"], orient="row").with_row_index(
+        "position", 1
+    )
+
+
 def _forms(keys: Name) -> list[Name]:
     """`2 Samuel` may be typed `II Samuel`, and `Samuel` alone means both books."""
     roman = {"1": "i", "2": "ii."}.get(keys[0])

@@ -9,7 +9,7 @@ from genizah_mart.language.datings import checked_dates
 from genizah_mart.language.vocabulary import read_passages
 from genizah_mart.language.vocabulary.lists import known_choices, listed_words
 from genizah_mart.language.vocabulary.passage_names import passage_name
-from genizah_mart.language.vocabulary.passages import searchable_names
+from genizah_mart.language.vocabulary.passages import cited_works, searchable_names
 from genizah_mart.mart.graph.models import SqlModel
 from genizah_mart.mart.letter_indexes import matched_stretches
 from genizah_mart.sources.classmarks.series import LIBRARIES
@@ -43,6 +43,7 @@ FILLERS: dict[str, Callable[[DuckDBPyConnection, Cache | None], pl.DataFrame]] =
     "listed_words": lambda *_: listed_words(),
     "known_choices": lambda *_: known_choices(list(LIBRARIES)),
     "listed_books": _listed_books,
+    "cited_works": lambda *_: cited_works(),
     "cited_passages": _cited_passages,
     "checked_dates": _checked_dates,
     "matched_stretches": matched_stretches,

@@ -24,7 +24,14 @@ select
     round(100 * any_value(value) filter (measure = 'pairs@100'), 1) as "pairs@100",
     round(100 * any_value(value) filter (measure = 'groups@100'), 1) as "groups@100",
     round(500 * any_value(value) filter (measure = 'pairs@500'), 1) as "pairs@500",
-    round(500 * any_value(value) filter (measure = 'groups@500'), 1) as "groups@500"
+    round(500 * any_value(value) filter (measure = 'groups@500'), 1) as "groups@500",
+    round(100 * any_value(value) filter (measure = 'pairwise precision'), 1) as "pairwise precision",
+    round(100 * any_value(value) filter (measure = 'pairwise recall'), 1) as "pairwise recall",
+    round(100 * any_value(value) filter (measure = 'B-cubed precision'), 1) as "B-cubed precision",
+    round(100 * any_value(value) filter (measure = 'B-cubed recall'), 1) as "B-cubed recall",
+    round(100 * any_value(value) filter (measure = 'whole'), 1) as whole,
+    round(100 * any_value(value) filter (measure = 'exact'), 1) as exact,
+    round(100 * any_value(value) filter (measure = 'hidden joins'), 1) as "hidden joins"
 from measured
 group by method, scope, subset
 order by subset, list_position(['finder', 'measurements', 'descriptions', 'thesis'], method) nulls last, method, scope

@@ -1,0 +1,1 @@
+"""Put books back together: lay out the known ones, and propose others from the candidates."""

@@ -1,0 +1,38 @@
+-- What puts a book's fragments in order: `opening` with NULLs last, and then `sort_key`. One row per fragment.
+-- View.
+with parts as (
+    select members.fragment_id, min(members.record_id) as part_id
+    from record_fragments as members
+    join records on members.record_id = records.record_id
+    join sources on records.source = sources.name
+    where members.is_shared and sources.kind = 'tei'
+    group by members.fragment_id
+),
+
+-- A single verse may only be quoted, so it counts where there is nothing longer.
+openings as (
+    select fragment_id, coalesce(min(span_start) filter (first_place < last_place), min(span_start)) as opening
+    from passage_spans
+    group by fragment_id
+),
+
+placed as (
+    select f.fragment_id, f.sort_key, parts.part_id, openings.opening
+    from fragments as f
+    left join parts on f.fragment_id = parts.fragment_id
+    left join openings on f.fragment_id = openings.fragment_id
+)
+
+select
+    fragment_id,
+    part_id,  -- The record of the part of a volume that it is a leaf of. A part's leaves are one book.
+    coalesce(
+        last_value(opening ignore nulls) over (folios rows between unbounded preceding and current row),
+        first_value(opening ignore nulls) over (folios rows between current row and unbounded following)
+    ) as opening,  -- Where its text begins in passage_spans. A part's leaf with no passage takes that of the leaves beside it.
+    sort_key
+from placed
+where part_id is not null
+window folios as (partition by part_id order by sort_key, fragment_id)
+union all
+select fragment_id, part_id, opening, sort_key from placed where part_id is null

@@ -1,0 +1,2 @@
+-- Only the newest run keeps its manuscripts.
+delete from proposed_leaves
