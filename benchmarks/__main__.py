@@ -83,4 +83,5 @@ def main() -> None:
             print(f"Skipped {name}: {error}", file=sys.stderr)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -23,7 +23,10 @@ from genizah_mart.learning.threads import thread_map
 UNDISCOVERED_SHARE = 0.25
 # The fewest rediscovered groups of joins on which a scope's probabilities may rest.
 MIN_GROUPS = 25
-N_TREES = 200
+# There is a tree for every two such groups, up to this. More would learn the groups by heart.
+_MOST_TREES = 200
+# A large group is still one manuscript, so beyond so many pairs each counts for less.
+_FULL_PAIRS = 12
 _RIDGE = 2.5
 _MOST_JOINED = 3000
 # The curve bends where the known joins' weights have these quantiles.
@@ -147,6 +150,8 @@ def calibrate(ranker: Ranker, knowledge: Knowledge, shown: Shortlists, seed: int
     asked = sample(joined, _MOST_JOINED, rng)
     found = _open(shortlist_all(ranker.forgetting(joined), asked).pairs, corpus, knowledge)
     joins = corpus.with_partners(found, knowledge).filter("is_partner").drop("is_partner")
+    is_bare = _bare_because_joined(corpus, joined)
+    joins = joins.filter(~is_bare[joins["fragment"]] & ~is_bare[joins["candidate"]])
     group, scopes = knowledge.group[joins["fragment"]], {}
     for reach, codes in enumerate(corpus.scope_codes(np.arange(len(knowledge.group)))):
         known = partners.filter(codes[partners["fragment"]] != codes[partners["partner"]])
@@ -154,13 +159,23 @@ def calibrate(ranker: Ranker, knowledge: Knowledge, shown: Shortlists, seed: int
         scopes[corpus.scopes[reach]] = ScopeBasis(known["group"].n_unique(), n_found)
     if not scopes["all"].is_calibrated:
         return Calibration(scopes)
-    # A large group has many pairs, but it is still one manuscript.
-    counts = np.bincount(group)[group] ** -0.5
-    counts *= UNDISCOVERED_SHARE * len(joined) / len(asked) / counts.mean()
+    counts = (np.bincount(group)[group] / _FULL_PAIRS).clip(1) ** -0.5
+    counts *= UNDISCOVERED_SHARE * len(joined) / len(asked)
     knots = np.quantile(joins["weight"].to_numpy().astype(np.float64), _KNOTS)
     others = _sampled(_open(shown.pairs, corpus, knowledge), rng)
     pairs = pl.concat([joins.with_columns(count=counts), others])
     return _fitted(Calibration(scopes, knots), pairs, joins.height, corpus, rng)
+
+
+def _bare_because_joined(corpus: Corpus, joined: np.ndarray) -> np.ndarray:
+    """The fragments with no description of their own, if they are joined twice as often as others.
+
+    Their joins would teach the trees that the lack is evidence.
+    """
+    fragments, is_bare = corpus.fragments(corpus.is_own), np.ones_like(corpus.is_known)
+    is_bare[corpus.fragments(corpus.is_own & corpus.has_data.get("descriptions", False))] = False
+    n_all, n_joined = (np.bincount(is_bare[some], minlength=2) for some in (fragments, joined))
+    return is_bare & (n_joined[1] * n_all[0] > 2 * n_joined[0] * n_all[1])
 
 
 def _open(pairs: pl.DataFrame, corpus: Corpus, knowledge: Knowledge) -> pl.DataFrame:
@@ -205,5 +220,6 @@ def _fitted(
         start = design @ curve
     features = _features(pairs, corpus)
     columns = np.array(list(features.values()))
-    trees = boost(columns, start, derivatives, is_join, N_TREES, _RIDGE, rng)
+    n_trees = min(guess.scopes["all"].n_found // 2, _MOST_TREES)
+    trees = boost(columns, start, derivatives, is_join, n_trees, _RIDGE, rng)
     return guess._replace(curve=curve, features=list(features), trees=trees)
