@@ -25,10 +25,11 @@ _NO_MARGIN = 0.1
 # Two widths are one within this share.
 _ONE_WIDTH = 0.05
 _RECORDED = {
-    **dict.fromkeys(["description", "date_text", "condition", "genre"], pl.String),
+    **dict.fromkeys(["description", "date_text", "condition"], pl.String),
+    **dict.fromkeys(["genre", "material", "main_language"], pl.String),
     **dict.fromkeys(["year_from", "year_to"], pl.Int32),
-    **dict.fromkeys(["is_torn", "is_document"], pl.Boolean),
-    **dict.fromkeys(["height_cm", "leaf_width_cm", "n_lines", "n_leaves"], pl.Float64),
+    **dict.fromkeys(["is_torn", "is_document", "is_bifolio"], pl.Boolean),
+    **dict.fromkeys(["height_cm", "leaf_width_cm", "n_lines", "n_leaves", "n_columns"], pl.Float64),
     **dict.fromkeys(["completeness", "top_margin_cm", "bottom_margin_cm"], pl.Float64),
 }
 
@@ -188,9 +189,16 @@ class Extents(Family):
         return {"are_two_documents": np.any(apart, axis=0)}
 
     def traits(self) -> dict[str, np.ndarray]:
+        height, width = pl.col("height_cm"), pl.col("leaf_width_cm")
+        genres = self.facts["genre"].drop_nulls().unique().sort()
         traits = {
-            "height": pl.col("height_cm"),
-            "width": pl.col("leaf_width_cm"),
+            "height": height,
+            "width": width,
+            "area": height * width,
+            "shape": height / width,
+            "columns": pl.col("n_columns"),
+            "bifolio": pl.col("is_bifolio"),
+            "vellum": pl.col("material") == "vellum",
             "lines": pl.col("n_lines"),
             "leaves": pl.col("n_leaves"),
             "torn": pl.col("damage"),
@@ -201,9 +209,11 @@ class Extents(Family):
             "signed": pl.col("is_signed"),
             "dated": pl.col("first").is_not_null(),
             "document": pl.col("is_document") & ~pl.col("is_register"),
-            **{genre: pl.col("genre") == genre for genre in ("letter", "bible")},
+            **{f"genre {name}": pl.col("genre") == name for name in genres},
+            **{name: pl.col("main_language") == name for name in ("Judaeo-Arabic", "Arabic")},
         }
-        return {name: self._array(column) for name, column in traits.items()}
+        columns = self._both.select(**traits).cast(pl.Float32)
+        return {column.name: column.to_numpy() for column in columns}
 
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         given = {

@@ -128,6 +128,7 @@ def _design(pairs: pl.DataFrame, knots: np.ndarray) -> np.ndarray:
 
 
 def _features(pairs: pl.DataFrame, corpus: Corpus) -> dict[str, np.ndarray]:
+    """What the trees may ask about."""
     own = pairs.select(
         *("weight", "field", "whole_field", "reach", *MARKS, *corpus.has_data),
         behind=pl.col("field") - pl.col("weight"),
