@@ -132,6 +132,23 @@ def test_having_or_lacking_a_record_is_no_evidence(tmp_path, joined_have_it):
     assert odds[is_joined].mean() / odds[~is_joined].mean() == pytest.approx(1, abs=0.35)
 
 
+def test_probabilities_rest_on_no_join_whose_lack_of_a_description_gives_it_away(tmp_path):
+    """Half of the 80 known joins have no description, and all that is not joined has one."""
+    rng, records = np.random.default_rng(0), []
+    for book in range(150):
+        summary = "" if book < 40 else f"On {' '.join(made_up_words(rng, 2))}."
+        height, width = rng.uniform(10, 30, 2).round(1)
+        for side in (0, 1):
+            notes = [f"Belongs with {leaf(book, 1 - side)}."] * (book < 80)
+            fields = {"summary": summary, "height": height, "width": width, "notes": notes}
+            records.append(record(leaf(book, side), **BLANK | fields))
+    mart = refresh(tmp_path, records)
+    find(mart)
+    assert rows(mart, "select n_groups, n_found from finder_scopes where scope = 'all'") == [
+        (80, 40)
+    ]
+
+
 TALK = [
     " Belongs with T-S 12.1.",
     " See also Mosseri IV.2, which names the bride.",

@@ -42,7 +42,9 @@ _CURVE = [
 _GUESS = np.array([guess for guess, _ in _CURVE])
 # So many of the strongest suggestions are all fitted. Weaker ones are sampled, and count for more.
 _N_STRONG, _N_WEAK = 6_000, 10_000
-_ROWS_AT_ONCE = 2**15
+_ROWS_AT_ONCE = 2**14
+# More than two log odds can differ, so that one sort puts every list in order.
+_APART = 1e4
 
 
 class ScopeBasis(NamedTuple):
@@ -97,16 +99,23 @@ def with_scores(found: Shortlists, corpus: Corpus, calibration: Calibration) -> 
     which only the shelf is known has none. The rank by weight is kept as `weight_rank`.
     """
     pairs, none = found.pairs, ScopeBasis(0, 0)
-    promise = calibration.log_odds(pairs, corpus).astype(np.float32)
     is_calibrated = np.array([calibration.scopes.get(s, none).is_calibrated for s in corpus.scopes])
-    is_known = corpus.is_known[pairs["fragment"].to_numpy()]
-    score = np.where(is_calibrated[pairs["reach"]] & is_known, _probability(promise), np.nan)
+    has_score = is_calibrated[pairs["reach"]] & corpus.is_known[pairs["fragment"].to_numpy()]
+    ranks, pair = (found.lists[name].to_numpy() for name in ("rank", "pair"))
+    promise, number = calibration.log_odds(pairs, corpus)[pair], np.cumsum(ranks == 1) - 1
+    # Nothing was learnt beyond the field, and a deeper list must begin with the stored one.
+    least = np.minimum.reduceat(
+        np.where(ranks > FIELD, np.inf, promise), np.flatnonzero(ranks == 1)
+    )
+    promise = np.where(ranks > FIELD, np.minimum(promise, least[number]), promise)
+    order = np.argsort(number * _APART - promise, kind="stable")
+    score = np.where(has_score[pair], _probability(promise), np.nan)
+    lists = found.lists.rename({"rank": "weight_rank"}).with_columns(
+        promise=promise.astype(np.float32),
+        score=pl.Series(score, dtype=pl.Float32, nan_to_null=True),
+    )[order]
     pairs = pairs.drop("fragment", "field", "whole_field", "reach", "place", *corpus.has_data)
-    pairs = pairs.with_columns(promise=promise, score=pl.Series(score, nan_to_null=True))
-    ranks = found.lists["rank"].to_numpy()
-    order = np.lexsort((-promise[found.lists["pair"]], np.cumsum(ranks == 1)))
-    lists = found.lists[order].rename({"rank": "weight_rank"}).with_columns(rank=ranks)
-    return lists.hstack(pairs[lists["pair"]])
+    return lists.with_columns(rank=ranks).hstack(pairs[lists["pair"]])
 
 
 def _probability(log_odds: np.ndarray) -> np.ndarray:
