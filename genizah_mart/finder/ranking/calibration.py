@@ -170,7 +170,7 @@ def calibrate(ranker: Ranker, knowledge: Knowledge, shown: Shortlists, seed: int
     if not scopes["all"].is_calibrated:
         return Calibration(scopes)
     counts = (np.bincount(group)[group] / _FULL_PAIRS).clip(1) ** -0.5
-    counts *= UNDISCOVERED_SHARE * len(joined) / len(asked)
+    counts *= UNDISCOVERED_SHARE * len(joined) / len(asked) / counts.mean()
     knots = np.quantile(joins["weight"].to_numpy().astype(np.float64), _KNOTS)
     others = _sampled(_open(shown.pairs, corpus, knowledge), rng)
     pairs = pl.concat([joins.with_columns(count=counts), others])
