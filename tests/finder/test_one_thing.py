@@ -21,6 +21,7 @@ CASES = {
     "addressed": ("Letter from Nahray to Yosef.", "Letter from Nahray to Yosef.", "related"),
     "dated": ("Letter. Dated August 1057 CE.", "Letter. Dated December 1057 CE.", "related"),
     "leaves": ("Genesis 3:1-20.", "Genesis 3:21-4:9.", "codex"),
+    "citing": ("Sermon, citing Ruth 2:4.", "Homily, citing Ruth 2:4.", "codex"),
     "copies": ("Exodus 3:1-20.", "Exodus 3:4-18.", "related"),
 }
 KNOWN, OTHER_COPY = ("T-S NS 30.1", "T-S NS 31.1"), "T-S NS 32.1"
@@ -113,6 +114,15 @@ def test_no_fragment_floods_the_best_pairs(mart):
 def test_a_pair_across_libraries_borrows_no_probability(mart):
     first, second, *_ = find(mart, pair(200)[0])
     assert (first["classmark"], first["score"]) == ("ENA 3.1", None) and second["score"] > 0
+
+
+def test_a_fragment_of_no_known_library_has_probabilities(mart):
+    assert all(row["score"] > 0 for row in find(mart, "--describe", "Genesis 2", "--height", 20))
+
+
+def test_a_verse_that_both_cite_is_not_said_to_continue(mart):
+    found = genizah_mart.open(mart).evidence(*case("citing")).filter(family="passages")
+    assert found["words"].to_list() == ["one short passage in both: Ruth 2:4"]
 
 
 def test_the_lists_are_filtered_by_relation_genre_and_library(mart):

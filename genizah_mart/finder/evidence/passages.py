@@ -101,18 +101,20 @@ class Passages(Family):
         kinds = [
             "a passage in both, as in two copies: ",
             "passages that share a few verses: ",
+            "one short passage in both: ",
             "one passage continues the other: ",
             "nearby passages: ",
             "passages of one collection: ",
             "passages far apart: ",
         ]
-        kind = 2 + np.digitize(gap, [_CONTINUES, _CHAPTERS_APART[2]])
+        kind = 3 + np.digitize(gap, [_CONTINUES, _CHAPTERS_APART[2]])
         # One may begin in the verse in which the other ends.
         kind[gap * self.runs.n_verses[first] < -1.5] = 1
+        ours, theirs = (self.names.gather(self.runs.name[runs]) for runs in (first, second))
+        kind[(ours == theirs).to_numpy()] = 2
         kind[contributions["gap"] < 0] = len(kinds) - 1
         kind[is_repeat] = 0
         # As two clauses, since there are far fewer passages than pairs of them.
-        ours, theirs = (self.names.gather(self.runs.name[runs]) for runs in (first, second))
         return [pl.Series(kinds).gather(kind) + ours, theirs.set(theirs == ours, None)]
 
     def marks(self, a: np.ndarray, b: np.ndarray) -> dict[str, np.ndarray]:

@@ -14,6 +14,7 @@ import numpy as np
 import polars as pl
 
 from genizah_mart.finder.data.gallery import Knowledge, among
+from genizah_mart.finder.data.newcomer import NEWCOMER
 from genizah_mart.finder.evidence.corpus import Corpus
 from genizah_mart.finder.ranking.appraisal import MARKS, Shortlists, shortlist_all
 from genizah_mart.finder.ranking.ranker import FIELD, Ranker
@@ -100,8 +101,14 @@ def with_scores(found: Shortlists, corpus: Corpus, calibration: Calibration) -> 
     """
     pairs, none = found.pairs, ScopeBasis(0, 0)
     is_calibrated = np.array([calibration.scopes.get(s, none).is_calibrated for s in corpus.scopes])
-    has_score = is_calibrated[pairs["reach"]] & corpus.is_known[pairs["fragment"].to_numpy()]
-    ranks, pair = (found.lists[name].to_numpy() for name in ("rank", "pair"))
+    ranks, pair, fragment = (found.lists[name].to_numpy() for name in ("rank", "pair", "fragment"))
+    scope = pairs["reach"].to_numpy()[pair]
+    if corpus.gallery.fragment_ids[-1] == NEWCOMER:
+        # Nobody says where it is kept, so it counts as distant, and has the scope that was asked.
+        last = len(corpus.is_known) - 1
+        scope = np.where(fragment == last, found.lists["scope"].to_physical(), scope)
+        reach = pl.col("reach")
+        pairs = pairs.with_columns(pl.when(fragment=last).then(reach.clip(0, 1)).otherwise(reach))
     promise, number = calibration.log_odds(pairs, corpus)[pair], np.cumsum(ranks == 1) - 1
     # Nothing was learnt beyond the field, and a deeper list must begin with the stored one.
     least = np.minimum.reduceat(
@@ -109,7 +116,9 @@ def with_scores(found: Shortlists, corpus: Corpus, calibration: Calibration) -> 
     )
     promise = np.where(ranks > FIELD, np.minimum(promise, least[number]), promise)
     order = np.argsort(number * _APART - promise, kind="stable")
-    score = np.where(has_score[pair], _probability(promise), np.nan)
+    score = np.where(
+        is_calibrated[scope] & corpus.is_known[fragment], _probability(promise), np.nan
+    )
     lists = found.lists.rename({"rank": "weight_rank"}).with_columns(
         promise=promise.astype(np.float32),
         score=pl.Series(score, dtype=pl.Float32, nan_to_null=True),
