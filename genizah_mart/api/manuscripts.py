@@ -10,13 +10,11 @@ from genizah_mart.errors import GenizahError
 if TYPE_CHECKING:
     import polars as pl
 
-N_CANDIDATES = 3
-
 
 class ManuscriptMethods(MartFile):
     """The part of `Mart` that puts books together."""
 
-    def manuscript(self, classmark: str, *, top: int = N_CANDIDATES) -> pl.DataFrame:
+    def manuscript(self, classmark: str, *, top: int = 3) -> pl.DataFrame:
         """A fragment's book in the order of its work, as rows of the `kind` leaf, gap or candidate.
 
         Each gap is followed by its `top` candidates, and those for no gap come last. The queries

@@ -11,7 +11,6 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 import genizah_mart
-from genizah_mart.api.manuscripts import N_CANDIDATES
 from genizah_mart.cli.find import print_candidates
 from genizah_mart.cli.options import Format, Mart
 from genizah_mart.cli.output import print_rows
@@ -32,9 +31,7 @@ _RUN = 4
 
 def manuscript(
     classmark: Annotated[list[str], Argument(help="A classmark, typed loosely.")],
-    top: Annotated[
-        int, Option(min=0, help="How many candidates to show for each gap.")
-    ] = N_CANDIDATES,
+    top: Annotated[int, Option(min=0, help="How many candidates to show for each gap.")] = 3,
     mart: Mart = None,
     output: Format = "table",
 ) -> None:
