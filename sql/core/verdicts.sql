@@ -5,7 +5,9 @@ with weighed as (
     select
         *,
         bool_or(verdict = 'join') over pair and bool_or(verdict = 'not_join') over pair as is_disputed,
-        arg_max(relation, (decided_at, relation)) over pair as latest_relation,
+        first_value(relation) over (
+            partition by fragment_id_1, fragment_id_2 order by relation is null, decided_at desc, relation desc
+        ) as latest_relation,
         row_number() over (
             partition by fragment_id_1, fragment_id_2
             order by verdict = 'unsure', decided_at desc, who

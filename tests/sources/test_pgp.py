@@ -284,7 +284,8 @@ def test_the_real_documents(public_data):
     assert len(raw["raw_records"]) + len(raw["raw_unreadable_rows"]) == len(source)
     assert len(raw["raw_unreadable_rows"]) + len(raw["raw_problems"]) < 30
     assert ("AIU VII.A.23", "T-S 13J35.3", "join") in links(raw)
-    assert not any({a, b} == {"T-S 13J35.3", "T-S Ar.54.93"} for a, b, _ in links(raw))
+    cited = {kind for a, b, kind in links(raw) if {a, b} == {"T-S 13J35.3", "T-S Ar.54.93"}}
+    assert cited == {"mention"}
     sample = raw["raw_records"]["description"].drop_nulls().sample(3000, seed=1)
     stripped = pl.Series([without_links(text) for text in sample])
     assert not stripped.str.contains(r"PGPID|\b[Jj]oins?\b|T-S|ENA |Bodl\.").any()

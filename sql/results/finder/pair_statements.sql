@@ -27,7 +27,8 @@ select
     end as relation  -- sheet, codex or related, if anyone says which. A verdict outranks a catalogue, and a sure statement a doubtful one.
 from (
     -- Pieces of one sheet are also of one manuscript, so sheet is the more exact.
-    select *, (kind <> 'accepted', kind <> 'join', relation <> 'sheet', relation) as standing from statements
+    -- It is text because DuckDB 1.0 cannot take the least by a struct.
+    select *, concat(kind <> 'accepted', kind <> 'join', relation <> 'sheet', relation) as standing from statements
 ) as ranked
 cross join (values (false), (true)) as ways (turned)
 group by all

@@ -40,7 +40,7 @@ held as materialized (
 ),
 
 clashing as (
-    select if(a.turn > b.turn, a.book_id, b.book_id) as book_id
+    select case when a.turn > b.turn then a.book_id else b.book_id end as book_id
     from barred_pairs
     join placed as a on barred_pairs.fragment_id_1 = a.fragment_id
     join placed as b on barred_pairs.fragment_id_2 = b.fragment_id and a.manuscript_id = b.manuscript_id
@@ -106,8 +106,8 @@ select
         partition by named.manuscript_id order by leaf_order.opening nulls last, leaf_order.sort_key, leaves.fragment_id
     ))::integer as place,  -- 1 for the first, in the order of the work. Those with no passage follow, in shelf order.
     grown.is_known,        -- Whether it is in the largest known book that the manuscript holds. The others are proposed.
-    if(grown.is_known, null, links.matches_id) as matches_id,  -- The leaf for which it, or a known partner of it, is a candidate.
-    if(grown.is_known, null, links.score) as score,            -- The probability of that join.
+    case when not grown.is_known then links.matches_id end as matches_id,  -- The leaf for which it, or a known partner of it, is a candidate.
+    case when not grown.is_known then links.score end as score,            -- The probability of that join.
     leaves.book_id         -- The same for leaves that are known to belong together.
 from leaves
 join grown on leaves.book_id = grown.book_id
