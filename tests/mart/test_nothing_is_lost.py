@@ -179,19 +179,24 @@ def test_a_mart_from_a_newer_version_is_refused_untouched(mart):
     execute(mart, "update mart_info set format_version = format_version - 1")
 
 
-def test_duckdb_1_reads_every_table_and_view(studied_mart):
+# docs/reference/storage.md states this limit.
+TOO_DEEP_FOR_DUCKDB_1 = {"manuscripts", "manuscript_leaves"}
+
+
+def test_duckdb_1_reads_the_tables_and_views(studied_mart):
     interpreter = os.environ.get("GENIZAH_DUCKDB1_PYTHON")
     if not interpreter:
         pytest.skip("set GENIZAH_DUCKDB1_PYTHON to a Python that has DuckDB 1.x")
+    with duckdb.connect(studied_mart, read_only=True) as ours:
+        names = [name for (name,) in ours.execute("show tables").fetchall()]
+        names = [name for name in names if name not in TOO_DEEP_FOR_DUCKDB_1]
+        expected = [f"{name} {len(ours.table(name).fetchall())}" for name in names]
     reader = (
         "import sys, duckdb; mart = duckdb.connect(sys.argv[1], read_only=True)\n"
         "print(duckdb.__version__)\n"
-        "for (name,) in mart.execute('show tables').fetchall():\n"
+        "for name in sys.argv[2:]:\n"
         "    print(name, len(mart.execute(f'select columns(*)::varchar from {name}').fetchall()))"
     )
-    printed = subprocess.check_output([interpreter, "-c", reader, studied_mart], text=True)
+    printed = subprocess.check_output([interpreter, "-c", reader, studied_mart, *names], text=True)
     version, *lines = printed.splitlines()
-    assert version.startswith("1.")
-    with duckdb.connect(studied_mart, read_only=True) as ours:
-        names = [name for (name,) in ours.execute("show tables").fetchall()]
-        assert lines == [f"{name} {len(ours.table(name).fetchall())}" for name in names]
+    assert version.startswith("1.") and lines == expected

@@ -23,7 +23,7 @@ _LEAVES = pl.Schema(
 )
 
 
-class Link(NamedTuple):
+class BookLink(NamedTuple):
     """The likeliest pair of fragments between two books."""
 
     book: str
@@ -33,8 +33,8 @@ class Link(NamedTuple):
     likelihood: float
     score: float | None
 
-    def turned(self) -> "Link":
-        return Link(self.other_book, self.book, self.candidate_id, self.fragment_id, *self[4:])
+    def turned(self) -> "BookLink":
+        return BookLink(self.other_book, self.book, self.candidate_id, self.fragment_id, *self[4:])
 
 
 @dataclass
@@ -42,14 +42,14 @@ class _Cluster:
     books: list[str]
     spans: list[tuple[int, int]]
     barred: set[str]
-    links: list[Link] = field(default_factory=list)
+    links: list[BookLink] = field(default_factory=list)
 
     def admits(self, other: "_Cluster") -> bool:
         return self.barred.isdisjoint(other.books) and not any(
             a[0] <= b[1] and b[0] <= a[1] for a, b in product(self.spans, other.spans)
         )
 
-    def take(self, other: "_Cluster", link: Link) -> None:
+    def take(self, other: "_Cluster", link: BookLink) -> None:
         self.books += other.books
         self.spans += other.spans
         self.barred |= other.barred
@@ -105,17 +105,20 @@ def manuscripts(
     ).sort("root", "turn", "fragment_id")
 
 
-def _links(pairs: pl.DataFrame) -> list[Link]:
+def _links(pairs: pl.DataFrame) -> list[BookLink]:
     """One for each two books, the likeliest first."""
     pairs = pairs.sort(-pl.col("likelihood"), "fragment_id", "candidate_id")
     is_first = pl.struct(
         low=pl.min_horizontal(_SIDES), high=pl.max_horizontal(_SIDES)
     ).is_first_distinct()
-    return [Link(*row) for row in pairs.filter(is_first).select(Link._fields).iter_rows()]
+    return [BookLink(*row) for row in pairs.filter(is_first).select(BookLink._fields).iter_rows()]
 
 
 def _merged(
-    cluster_of: dict[str, _Cluster], strong: list[Link], links: list[Link], min_mean_score: float
+    cluster_of: dict[str, _Cluster],
+    strong: list[BookLink],
+    links: list[BookLink],
+    min_mean_score: float,
 ) -> list[_Cluster]:
     """The mean over their pairs of books keeps clusters from merging on one chance likeness."""
     likelihood = {frozenset(link[:2]): link.likelihood for link in links}
@@ -149,7 +152,7 @@ def _alone(names: set[str], books: Books, related: pl.DataFrame) -> dict[str, _C
 
 def _as_tree(cluster: _Cluster, sizes: dict[str, int]) -> list[tuple[object, ...]]:
     """Its books, from the largest outwards, each with the link that leads to it."""
-    leading: dict[str, list[Link]] = defaultdict(list)
+    leading: dict[str, list[BookLink]] = defaultdict(list)
     for link in sorted(cluster.links, key=lambda link: -link.likelihood):
         leading[link.book].append(link)
         leading[link.other_book].append(link.turned())

@@ -10,7 +10,7 @@ from genizah_mart.finder.manuscripts.gaps import WORK, Ruler, passages
 from genizah_mart.mart.frames import frame
 
 
-class Layout(NamedTuple):
+class BookLayout(NamedTuple):
     """`leaves` and `gaps` fall into order by `start`, with the leaves that have none last.
 
     `fitting` has each `gap` and `fragment_id` with a `passage` in it, less those that are `barred`.
@@ -23,7 +23,7 @@ class Layout(NamedTuple):
     barred: list[str]
 
 
-def lay_out(connection: DuckDBPyConnection, books: Books, fragment_id: str) -> Layout:
+def lay_out(connection: DuckDBPyConnection, books: Books, fragment_id: str) -> BookLayout:
     known = books.leaves([fragment_id])
     rejected = books.rejected_with([fragment_id])
     ids = [id_ for id_ in known if id_ not in rejected]
@@ -37,7 +37,7 @@ def lay_out(connection: DuckDBPyConnection, books: Books, fragment_id: str) -> L
     barred = sorted({*known, *books.barred_from(ids)})
     others = books.spans.filter(~pl.col("fragment_id").is_in(barred), ~pl.col("is_quoted"))
     leaves = _leaves(members, runs, placed, gaps).with_columns(flags=_rejections(books, members))
-    return Layout(ids, leaves, gaps, _fitting(others, gaps), barred)
+    return BookLayout(ids, leaves, gaps, _fitting(others, gaps), barred)
 
 
 def in_words(runs: pl.DataFrame, *keys: str | pl.Expr) -> pl.DataFrame:

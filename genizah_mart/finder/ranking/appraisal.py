@@ -19,7 +19,7 @@ _ENOUGH_COMPARISONS = 4
 _ENOUGH_WEIGHT = 6
 
 
-class Shortlists(NamedTuple):
+class Appraised(NamedTuple):
     """`lists` has each `fragment`, `scope` and `rank` by weight, with a `pair`: a row of `pairs`.
 
     A pair's `reach` numbers the narrowest scope that holds it. `place` and `field` are its rank and
@@ -31,7 +31,7 @@ class Shortlists(NamedTuple):
     pairs: pl.DataFrame
 
     @classmethod
-    def joined(cls, parts: list["Shortlists"]) -> "Shortlists":
+    def joined(cls, parts: list["Appraised"]) -> "Appraised":
         firsts = np.cumsum([0, *(part.pairs.height for part in parts)]).tolist()
         lists = (
             p.lists.with_columns(pl.col("pair") + n) for p, n in zip(parts, firsts, strict=False)
@@ -39,7 +39,7 @@ class Shortlists(NamedTuple):
         return cls(pl.concat(lists), pl.concat(part.pairs for part in parts))
 
 
-def shortlist(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[Shortlists, list[Finding]]:
+def shortlist(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[Appraised, list[Finding]]:
     """At least the `top` weightiest of each fragment and scope, and what the families found."""
     ranked = ranker.rank(fragments, max(top, FIELD))
     keys = ranked["entry"].to_numpy().astype(np.int64) << 32 | ranked["candidate_entry"].to_numpy()
@@ -55,16 +55,16 @@ def shortlist(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[Shortlis
     pairs = pairs.hstack(_summary(ranker.corpus, found, len(a)))
     pairs = pairs.with_columns(relation=_relation(ranker.corpus, a, b))
     lists = ranked.select("fragment", "scope", "rank", pair=pair[::-1].astype(np.int32))
-    return Shortlists(lists, pairs), found
+    return Appraised(lists, pairs), found
 
 
-def shortlist_all(ranker: Ranker, fragments: np.ndarray, top: int = FIELD) -> Shortlists:
+def shortlist_all(ranker: Ranker, fragments: np.ndarray, top: int = FIELD) -> Appraised:
     """Those of many fragments, in chunks."""
     jobs = [(chunk, top) for chunk in chunks(ranker.corpus.gallery, fragments, 501)]
-    return Shortlists.joined(list(spread(_unworded, ranker, jobs)))
+    return Appraised.joined(list(spread(_unworded, ranker, jobs)))
 
 
-def _unworded(ranker: Ranker, fragments: np.ndarray, top: int) -> Shortlists:
+def _unworded(ranker: Ranker, fragments: np.ndarray, top: int) -> Appraised:
     return shortlist(ranker, fragments, top)[0]
 
 

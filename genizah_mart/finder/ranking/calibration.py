@@ -16,7 +16,7 @@ import polars as pl
 from genizah_mart.finder.data.gallery import Knowledge, among
 from genizah_mart.finder.data.newcomer import NEWCOMER
 from genizah_mart.finder.evidence.corpus import Corpus
-from genizah_mart.finder.ranking.appraisal import MARKS, Shortlists, shortlist_all
+from genizah_mart.finder.ranking.appraisal import MARKS, Appraised, shortlist_all
 from genizah_mart.finder.ranking.ranker import FIELD, Ranker
 from genizah_mart.learning.boosting import ObliviousTrees, boost
 from genizah_mart.learning.threads import thread_map
@@ -93,7 +93,7 @@ class Calibration(NamedTuple):
         return np.concatenate([np.empty(0), *thread_map(of_some, pairs.iter_slices(_ROWS_AT_ONCE))])
 
 
-def with_scores(found: Shortlists, corpus: Corpus, calibration: Calibration) -> pl.DataFrame:
+def with_scores(found: Appraised, corpus: Corpus, calibration: Calibration) -> pl.DataFrame:
     """The lists with their pairs' columns, ranked anew by `promise`, the log odds of a join.
 
     `score` is the probability, where the pair's own narrowest scope is calibrated. A fragment of
@@ -159,7 +159,7 @@ def _features(pairs: pl.DataFrame, corpus: Corpus) -> dict[str, np.ndarray]:
     return features
 
 
-def calibrate(ranker: Ranker, knowledge: Knowledge, shown: Shortlists, seed: int) -> Calibration:
+def calibrate(ranker: Ranker, knowledge: Knowledge, shown: Appraised, seed: int) -> Calibration:
     """Rank known joins as if they were unknown, and set them beside all that a scholar is shown."""
     from genizah_mart.finder.training.steps import sample
 

@@ -4,7 +4,7 @@ import polars as pl
 from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.manuscripts.books import Books
-from genizah_mart.finder.manuscripts.layout import Layout, in_words, lay_out
+from genizah_mart.finder.manuscripts.layout import BookLayout, in_words, lay_out
 from genizah_mart.finder.serving import questions
 from genizah_mart.finder.serving.filters import Filters
 from genizah_mart.mart.frames import frame
@@ -67,7 +67,7 @@ def manuscript(
 def _candidates(
     connection: DuckDBPyConnection,
     books: Books,
-    layout: Layout,
+    layout: BookLayout,
     proposed: list[str],
     top: int,
     settings: Settings,

@@ -9,7 +9,7 @@ from duckdb import DuckDBPyConnection
 
 from genizah_mart.finder.data.gallery import Knowledge
 from genizah_mart.finder.evidence.corpus import Corpus
-from genizah_mart.finder.ranking.appraisal import Shortlists, shortlist
+from genizah_mart.finder.ranking.appraisal import Appraised, shortlist
 from genizah_mart.finder.ranking.calibration import Calibration, with_scores
 from genizah_mart.finder.ranking.explanation import CLAUSES, Explained, explain
 from genizah_mart.finder.ranking.ranker import Ranker, chunks, spread
@@ -96,7 +96,7 @@ class Suggestions(NamedTuple):
 
     @classmethod
     def of(
-        cls, finder: Finder, found: Shortlists, evidence: Explanations, top: int
+        cls, finder: Finder, found: Appraised, evidence: Explanations, top: int
     ) -> "Suggestions":
         ranked = with_scores(found, finder.corpus, finder.calibration)
         return cls(finder, ranked.filter(pl.col("rank") <= top), evidence)
@@ -140,7 +140,7 @@ class Suggestions(NamedTuple):
 
 def suggest(
     ranker: Ranker, fragments: np.ndarray, top: int, progress: str = ""
-) -> tuple[Shortlists, Explanations]:
+) -> tuple[Appraised, Explanations]:
     """Shortlist and explain the candidates of `fragments`, chunk by chunk."""
     jobs = [(chunk, top) for chunk in chunks(ranker.corpus.gallery, fragments)]
     found, explained = zip(*spread(_suggest, ranker, jobs, progress), strict=True)
@@ -149,7 +149,7 @@ def suggest(
     for lists, (rows, clauses) in zip(found, explained, strict=True):
         evidence.append(_Evidence(rows, n_pairs, numbers.slice(n_clauses, clauses.height)))
         n_pairs, n_clauses = n_pairs + lists.pairs.height, n_clauses + clauses.height
-    return Shortlists.joined(list(found)), Explanations(evidence, words)
+    return Appraised.joined(list(found)), Explanations(evidence, words)
 
 
 def _distinct(said: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
@@ -162,7 +162,7 @@ def _distinct(said: pl.DataFrame) -> tuple[pl.Series, pl.Series]:
     return clauses["words"], listed["index"].cast(pl.Int32).rechunk()
 
 
-def _suggest(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[Shortlists, Explained]:
+def _suggest(ranker: Ranker, fragments: np.ndarray, top: int) -> tuple[Appraised, Explained]:
     found, findings = shortlist(ranker, fragments, top)
     rows, clauses = explain(findings, ranker.corpus)
     # Tens of millions of these rows may wait in memory.
