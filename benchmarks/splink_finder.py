@@ -91,8 +91,8 @@ def read_records(connection: DuckDBPyConnection) -> pl.DataFrame:
         "passages": pl.DataFrame(
             {
                 "entry": np.repeat(entries, np.diff(runs.starts)),
-                "first": runs.firsts,
-                "last": runs.lasts,
+                "first": runs.first,
+                "last": runs.last,
             }
         ),
     }
