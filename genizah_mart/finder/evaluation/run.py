@@ -52,10 +52,8 @@ def evaluate(settings: Settings, sources: list[str] | None = None) -> int:
             n: whole_list.all_suggestions(folds, ranker, n)
             for n, ranker in track(rankers.items(), "Ranking every fragment")
         }
-        results, best = (
-            dict(_finder(folds, rankers, shown, asked)),
-            whole_list.best_pairs(folds, shown),
-        )
+        results = dict(_finder(folds, rankers, shown, asked))
+        best = whole_list.best_pairs(folds, shown)
         tables = {"finder_calibration": whole_list.reliability(folds, shown)}
         clusters = evaluate_manuscripts(folds, shown, Books.read(connection))
         del rankers, shown

@@ -97,7 +97,7 @@ def with_scores(found: Appraised, corpus: Corpus, calibration: Calibration) -> p
     """The lists with their pairs' columns, ranked anew by `promise`, the log odds of a join.
 
     `score` is the probability, where the pair's own narrowest scope is calibrated. A fragment of
-    which only the shelf is known has none. The rank by weight is kept as `weight_rank`.
+    which only the shelf is known has none.
     """
     pairs, none = found.pairs, ScopeBasis(0, 0)
     is_calibrated = np.array([calibration.scopes.get(s, none).is_calibrated for s in corpus.scopes])
@@ -119,7 +119,7 @@ def with_scores(found: Appraised, corpus: Corpus, calibration: Calibration) -> p
     score = np.where(
         is_calibrated[scope] & corpus.is_known[fragment], _probability(promise), np.nan
     )
-    lists = found.lists.rename({"rank": "weight_rank"}).with_columns(
+    lists = found.lists.with_columns(
         promise=promise.astype(np.float32),
         score=pl.Series(score, dtype=pl.Float32, nan_to_null=True),
     )[order]
