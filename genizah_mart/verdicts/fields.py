@@ -20,6 +20,10 @@ from genizah_mart.sources.measured import worded_cells
 from genizah_mart.support.resources import SQL_FOLDER, query_text
 
 FIELDS = sorted({*COLUMNS} - {*IDS, "transcription"})
+# The value that removes what the sources say.
+_REMOVED_BY = {"date": "undated"} | dict.fromkeys(
+    ["authors", "scribes", "people", "tags", "place"], "unknown"
+)
 # A length with no unit is in centimetres. One above this was more likely meant in millimetres.
 _LONGEST_WITHOUT_UNIT_CM = 100
 _NEEDS_UNIT = f"would be over {_LONGEST_WITHOUT_UNIT_CM} cm. Add its unit, such as mm"
@@ -46,10 +50,12 @@ def field_named(word: str) -> str:
 def reading_of(field: str, value: str) -> str:
     """What a value gives besides its own text, as JSON by the columns of `corrected_values`."""
     text = unicodedata.normalize("NFC", value).replace("\xa0", " ")
+    if text.strip().lower() == _REMOVED_BY.get(field):
+        return json.dumps({f"no_{field}": True})
     read, columns = _READERS.get(field, (lambda _: (None,), ()))
     values: list[object] = []
     if _staged(text).is_placeholder:
-        instead = " or `undated`" if field == "date" else ""
+        instead = f" or `{_REMOVED_BY[field]}`" if field in _REMOVED_BY else ""
         why = f"says nothing. Give a value{instead}, or withdraw your correction"
     elif columns and len(text) > worded_cells.MOST_WORDING:
         why = f"has over {worded_cells.MOST_WORDING:,} characters. Shorten it"

@@ -50,7 +50,7 @@ by_merit as (
 described as (
     select
         merit, any_value(leader) as leader, any_value(members) as members, any_value(best_text) as best_text, any_value(n_results) as n_results,
-        arg_min(said.place, nearness) as place,
+        nullif(arg_min(said.place, nearness), '') as place,
         coalesce(lower(genre_asked::varchar), arg_min(said.genre, nearness)) as genre,
         min(case when said.date_text is not null then {
             'is_sourced': said.precedence > 0, 'misfit': genizah_misfit(said.year_from, said.year_to, first_asked, last_asked),

@@ -171,6 +171,30 @@ def test_a_fragments_people_are_the_corrected_ones(mart):
     assert mart.fragment(AS_TYPED).people.rows() == [("Hillel", "scribe"), ("Yefet", "scribe")]
 
 
+def test_unknown_removes_a_scribe_or_a_place_until_it_is_withdrawn(mart):
+    def said():
+        view, hits = mart.fragment(AS_TYPED), mart.search("house")
+        return [
+            *view.description["scribes", "place"].row(0),
+            view.people.height,
+            hits["place"].item(),
+            found(mart, person="Hillel", role="scribe"),
+            found(mart, place="Fustat"),
+            "scribes" in " ".join(mart.evidence(AS_TYPED, C)["words"].drop_nulls()),
+        ]
+
+    mart.correct(C, "scribes", "Hillel")
+    before = ["Ḥalfon; Hillel", "Fustat", 2, "Fustat", ["1", C], ["1"], True]
+    assert said() == before
+    for field in "scribes", "place":
+        mart.correct(AS_TYPED, field, "Unknown")
+    assert said() == [None, None, 0, None, [C], [], False]
+    assert found(mart, person="unknown", role="scribe") == found(mart, place="unknown") == []
+    for field in "scribes", "place":
+        mart.withdraw_correction(AS_TYPED, field)
+    assert said() == before
+
+
 def test_a_run_of_the_finder_is_due_after_a_correction_but_not_after_a_note(mart):
     state = "select run_id, is_stale from latest_runs where kind = 'find'"
     mart.note(A, "Seen.")
@@ -207,6 +231,7 @@ def test_the_latest_standing_correction_counts_in_every_mart(copy):
     [
         ("date", "last Tuesday", "gives no year"),
         ("date", "?", "says nothing"),
+        ("place", "n/a", "or `unknown`"),
         ("height", "18 x 12", "not one length"),
         ("height", "-3", "not one length"),
         ("height", "182", "Add its unit"),

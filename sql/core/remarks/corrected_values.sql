@@ -1,8 +1,13 @@
--- What the corrections in force say. A value that nobody has corrected is NULL. One row per corrected fragment.
+-- What the corrections in force say. A value that nobody has corrected is NULL, and names that were removed are empty.
+-- One row per corrected fragment.
 with cells as (
     select
         fragment_id, place, field,
-        if(field in ('authors', 'scribes', 'people', 'tags'), regexp_replace(value, '\s*\|\s*', '; ', 'g'), value) as value,
+        case
+            when field <> 'date' and json_exists(reading, 'no_' || field) then ''
+            when field in ('authors', 'scribes', 'people', 'tags') then regexp_replace(value, '\s*\|\s*', '; ', 'g')
+            else value
+        end as value,
         json_transform(reading, '{
             "height_cm": "double", "width_cm": "double", "leaf_width_cm": "double", "is_bifolio": "boolean",
             "n_lines": "double", "n_columns": "integer", "year_from": "integer", "year_to": "integer",

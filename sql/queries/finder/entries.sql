@@ -120,7 +120,7 @@ named as (
 renamed as (
     select fragment_id, list_distinct(list(role)) as roles, list_sort(list({
         'role': role, 'name': trim(name), 'name_key': null::varchar, 'usual_key': null::varchar, 'is_doubted': contains(name, '?')
-    })) as names
+    }) filter (name <> '')) as names
     from (select fragment_id, role, unnest(string_split(names, ';')) as name from corrected_names) as listed
     where $sources::varchar[] is null
     group by fragment_id
