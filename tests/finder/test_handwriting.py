@@ -8,6 +8,7 @@ from benchmarks.bench_signatures import write_mart
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.evidence.handwriting import N_NEIGHBOURS, PRIOR, Hands
 from genizah_mart.finder.ranking.ranker import DEPTH
+from genizah_mart.photographs import examine, given
 from genizah_mart.photographs.synthetic import BACKDROPS, Leaf, draw_photograph
 from tests.support import cli
 
@@ -51,6 +52,16 @@ def test_a_new_photograph_finds_its_scribe(mart, tmp_path):
     found = mart.find(photograph=new).head(3)
     assert [name[-3:] for name in found["classmark"]] == ["102"] * 3
     assert found["classmark"][0] in cli("find", "--photograph", new, "--mart", mart.path)
+
+
+def test_a_new_photograph_is_examined_once_until_its_file_changes(mart, tmp_path, monkeypatch):
+    examined = []
+    monkeypatch.setattr(given, "examine", lambda path: examined.append(path) or examine(path))
+    for hand in 1, 3:
+        draw_photograph(Leaf(hand, seed=9), "grey").save(new := tmp_path / "new.png")
+        best = mart.find(photograph=new)["classmark"][0]
+        assert best.endswith(f"10{hand}") and mart.like_letters(new, best)
+    assert examined == [new, new]
 
 
 def test_a_photograph_without_writing_is_refused(mart, tmp_path):

@@ -48,7 +48,7 @@ class Newcomer(NamedTuple):
             _check_script(self.transcription)
         if self == Newcomer():
             return None
-        # A terminal that is not in UTF-8 passes its bytes on as characters that nothing can store.
+        # Python keeps bytes that it could not decode as half characters, which nothing can store.
         readable = self.description and self.description.encode(errors="replace").decode()
         return self._replace(description=readable)
 

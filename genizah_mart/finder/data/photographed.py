@@ -4,13 +4,13 @@ from pathlib import Path
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.finder.data.newcomer import Newcomer
-from genizah_mart.photographs import examine
+from genizah_mart.photographs.given import examine_given
 from genizah_mart.support.progress import log
 
 
 def with_photograph(newcomer: Newcomer | None, path: Path) -> Newcomer:
     """The newcomer with its handwriting, and with the lines and size that the user did not give."""
-    measured, handwriting = examine(path)
+    measured, handwriting = examine_given(path)
     if not handwriting:
         cause = f"{path} shows no handwriting to compare: that takes a few lines of clear writing."
         if not newcomer:

@@ -228,9 +228,9 @@ class Extents(Family):
             "is_document": False if newcomer.is_copy else None,
         }
         if newcomer.photograph:
-            from genizah_mart.photographs import examine
+            from genizah_mart.photographs.given import examine_given
 
-            measured = examine(newcomer.photograph).measurements
+            measured = examine_given(newcomer.photograph).measurements
             given |= {edge: getattr(measured, edge) for edge in _EDGES}
         row = pl.DataFrame([dict.fromkeys(_RECORDED) | given], _RECORDED)
         sides = pl.DataFrame(

@@ -91,9 +91,10 @@ class Hands(Family):
     def with_newcomer(self, newcomer: Newcomer) -> Self:
         signatures = self.signatures
         if newcomer.photograph:
-            from genizah_mart.photographs import HandModel, examine
+            from genizah_mart.photographs import HandModel
+            from genizah_mart.photographs.given import examine_given
 
-            if sample := examine(newcomer.photograph).handwriting:
+            if sample := examine_given(newcomer.photograph).handwriting:
                 signature = HandModel.from_bytes(self.model.tobytes()).sign(sample)
                 signatures = np.vstack([signatures, signature.astype(np.float16)])
         return replace(self, signatures=signatures, starts=np.append(self.starts, len(signatures)))

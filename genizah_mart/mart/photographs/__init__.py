@@ -37,9 +37,10 @@ def like_letters_of(mart: Path, first: str | Path, second: str, n: int = 8) -> "
     Each is given by its id, but the first may be a photograph's file. There are no crops if either
     has no signature, or if both its file and the cache are gone.
     """
-    from genizah_mart.photographs import HandModel, examine, like_letters
+    from genizah_mart.photographs import HandModel, like_letters
+    from genizah_mart.photographs.given import examine_given
 
-    own = examine(first).handwriting if isinstance(first, Path) else None
+    own = examine_given(first).handwriting if isinstance(first, Path) else None
     asked: dict[str, object] = {"first": str(first), "second": second, "signature": None}
     with connect_warm(mart, live_logs=False) as connection:
         if own and (model := frame(connection, "finder/hand_model")).height:

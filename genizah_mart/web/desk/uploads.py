@@ -70,9 +70,9 @@ def _read(text: UploadedFile | None, picture: UploadedFile | None) -> Files:
 
 
 def _examined(path: Path) -> Face:
-    from genizah_mart.photographs import examine
+    from genizah_mart.photographs.given import examine_given
 
-    found = examine(path).measurements
+    found = examine_given(path).measurements
     if not found.n_pieces:
         raise GenizahError(f"No fragment was found in {path}. Lay it on a plain backdrop.")
     per_cm, origin = found.pixels_per_cm, "file" if found.pixels_per_cm else None
