@@ -170,6 +170,7 @@ def _tidy(text: str) -> str:
     text = re.sub(r"[\u0300-\u036fʿʾ‘’']", "", unicodedata.normalize("NFKD", plain(text))).lower()
     text = re.sub(r"[–—]", "-", " ".join(text.split()))
     text = re.sub(r"\[(\d+)\??\]|\((\d)\)(?=\d)", r"\1\2", text)
+    text = re.sub(r"\b\d{3,4} ?\+ ?\d{1,3} ?= ?", "", text)  # The working in "4800 + 151 = 4951".
     text = re.sub(r"^(?:from (\d{3,4})|(\d{3,4}) ?[-+])$", r"after \1\2", text)
     text = re.sub(r"^(?:by |- ?)(\d{3,4})$", r"before \1", text)
     text = re.sub(r"\b(\d{4})([/.])([01]\d)\2([0-3]\d)\b", r"\1-\3-\4", text)

@@ -59,6 +59,10 @@ CASES = {
         *("1..4 Sel.", "A deed.", [("", "", "A deed. Dating: ca. 1080 CE, as Levi died in 1090.")]),
         *((1080, 1080), []),
     ),
+    "a sum is read by its result": (
+        *("", "A deed.", [("", "", "A deed. Dated 2 Heshvan, 4800 + 151 = 4951 AM = 1190 CE.")]),
+        *((1190, 1190), []),
+    ),
     "a stated date comes before a guess": (
         *("", "A deed.", [("", "", "Dating: 12th century."), ("", "1108", "A deed.")]),
         *((1108, 1108), []),
