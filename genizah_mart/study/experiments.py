@@ -19,6 +19,9 @@ from genizah_mart.support.progress import track
 Job = tuple[TrialSetup, int]  # A trial, and the number of a repeat.
 Outcomes = dict[Job, Record]
 
+# With fewer, starting processes takes longer than they save.
+WORTH_PROCESSES_PAIRS = 100_000
+
 
 class PlacedTrial(NamedTuple):
     """A trial, and the place that its result takes in the tables."""
@@ -76,16 +79,18 @@ def run_all(
     theirs = [job for job in waiting if LEARNERS[job[0].classifier].is_reference]
     shared = share(bench)
 
-    def run(jobs: list[Job], n_jobs: int) -> Iterator[tuple[Record, Job]]:
-        results = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")(
+    def run(jobs: list[Job], n_jobs: int, workers: str) -> Iterator[tuple[Record, Job]]:
+        results = Parallel(n_jobs=n_jobs, prefer=workers, return_as="generator")(
             delayed(run_trial)(shared, trial, repeat, repeat == 1 and trial in readable)
             for trial, repeat in jobs
         )
         yield from zip(results, jobs, strict=True)
 
     # scikit-learn's ensembles empty and refill the process's warning filters as they work. Another
-    # thread can save the empty list and put it back for good, so here they run alone.
-    finished = chain(run(ours, -1), run(theirs, -1 if cluster_client() else 1))
+    # thread can save the empty list and put it back for good, so each has a process to itself.
+    n_pairs = max(len(pairs.is_join) for pairs in bench.pairs.values())
+    n_jobs = -1 if cluster_client() or n_pairs >= WORTH_PROCESSES_PAIRS else 1
+    finished = chain(run(ours, -1, "threads"), run(theirs, n_jobs, "processes"))
     for record, job in track(finished, f"Training and testing {len(waiting)} models", len(waiting)):
         outcomes[job] = saved.put(job, record)
     return outcomes

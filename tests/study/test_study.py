@@ -8,10 +8,12 @@ import warnings
 import numpy as np
 import pytest
 from sklearn import metrics
+from sklearn.ensemble import RandomForestClassifier
 
 from genizah_mart.errors import GenizahError
 from genizah_mart.mart.storage.reading import connect
 from genizah_mart.sources.synthetic import write_corpus
+from genizah_mart.study import experiments
 from genizah_mart.study.checkpoint import Checkpoint
 from genizah_mart.study.experiments import PlacedTrial, run_all
 from genizah_mart.study.pairs import read_pairs
@@ -53,6 +55,15 @@ def test_measures_equal_scikit_learns():
         assert [rejected, mistaken, missed, found] == pytest.approx(matrix.ravel(), abs=1e-9)
 
 
+def small_bench(mart):
+    with connect(mart) as connection:
+        pairs = read_pairs(connection, "corrected")
+    main = "corrected", "pair"
+    bench = Bench({main[0]: pairs}, {main: make_design(pairs, "pair", 6, 1)}, 1, 1, forest_size=3)
+    trials = [TrialSetup(*main, name, ("height_diff",)) for name in ("random_forest", "bagged")]
+    return bench, [PlacedTrial("comparison", "all", trial) for trial in trials]
+
+
 def test_trials_never_lose_the_warning_filters(synthetic_mart, tmp_path, monkeypatch, recwarn):
     """scikit-learn empties the filters for each tree. A pause there lets any other thread in."""
     reset, threads = warnings.resetwarnings, []
@@ -63,12 +74,7 @@ def test_trials_never_lose_the_warning_filters(synthetic_mart, tmp_path, monkeyp
         threads.append(threading.current_thread())
 
     monkeypatch.setattr(warnings, "resetwarnings", reset_slowly)
-    with connect(synthetic_mart) as connection:
-        pairs = read_pairs(connection, "corrected")
-    main = "corrected", "pair"
-    bench = Bench({main[0]: pairs}, {main: make_design(pairs, "pair", 6, 1)}, 1, 1, forest_size=3)
-    trials = [TrialSetup(*main, name, ("height_diff",)) for name in ("random_forest", "bagged")]
-    entries = [PlacedTrial("comparison", "all", trial) for trial in trials]
+    bench, entries = small_bench(synthetic_mart)
     before = list(warnings.filters)
 
     outcomes = run_all(bench, entries, 6, Checkpoint(tmp_path, "state", "settings"))
@@ -77,6 +83,18 @@ def test_trials_never_lose_the_warning_filters(synthetic_mart, tmp_path, monkeyp
     assert set(before) <= set(warnings.filters)
     assert set(threads) == {threading.current_thread()}
     assert len(outcomes) == 12
+
+
+def test_processes_give_the_same_results(synthetic_mart, tmp_path, monkeypatch):
+    def curves(name):
+        outcomes = run_all(bench, entries, 6, Checkpoint(tmp_path / name, "state", "settings"))
+        return {job: record["curve"] for job, record in outcomes.items()}
+
+    bench, entries = small_bench(synthetic_mart)
+    alone = curves("alone")
+    monkeypatch.setattr(experiments, "WORTH_PROCESSES_PAIRS", 0)
+    monkeypatch.setattr(RandomForestClassifier, "fit", None)  # In this process only.
+    assert curves("apart") == alone
 
 
 def test_every_classifier_beats_chance_on_all_features(studied_mart):
