@@ -179,8 +179,7 @@ class PairView:
     def evidence(self) -> pl.DataFrame | None:
         """What each family adds: as stored for a suggestion, or else `evidence_in_full`."""
         if self.suggestion:
-            key = {name: self.suggestion[name] for name in ("fragment_id", "candidate_id", "scope")}
-            return self.mart.query("pairs/evidence", **key)
+            return self.mart.query("pairs/evidence", pair=self.suggestion["pair"])
         return self.evidence_in_full
 
     @cached_property

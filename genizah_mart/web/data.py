@@ -41,7 +41,7 @@ def _cached(method: Method, *, is_live: bool = False) -> Method:
     def cached(mart: "_CachedMart", /, *arguments: object, **options: object) -> Any:
         key = tuple(mart.version) if is_live else mart.version.published
         answer = partial(method, mart, *arguments, **options)
-        return _kept((method.__name__, arguments, options), key, answer)
+        return _kept((method.__name__, repr(arguments), repr(options)), key, answer)
 
     return cast(Method, cached)
 

@@ -1,5 +1,5 @@
--- What each family adds to one stored suggestion, weightiest first. One row per family.
+-- What each family adds to the stored suggestion whose `pair` this is, weightiest first. One row per family.
 select family, contribution, words
-from candidate_evidence
-where fragment_id = $fragment_id and candidate_id = $candidate_id and scope = $scope
+from finder_evidence
+where pair = $pair
 order by contribution desc, family
