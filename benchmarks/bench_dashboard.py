@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.dashboard_client import empty_caches, serving, visit, visit_together
-from benchmarks.harness import SCRATCH, THESIS_IMAGES, Row, command, public_data, synthetic_mart
+from benchmarks.harness import THESIS_IMAGES, Row, command, synthetic_mart, whole_mart
 from genizah_mart.mart.storage.reading import connect
 
 N_USERS = 10
@@ -44,27 +44,9 @@ LARGEST_GROUP = (
 
 
 def run() -> Iterator[Row]:
-    yield from measure(analysed(whole_mart(), "study", "find"), "whole public mart")
+    yield from measure(analysed(whole_mart("dashboard"), "study", "find"), "whole public mart")
     mart = analysed(synthetic_mart(THESIS_IMAGES), "study", "find")
     yield from measure(mart, "thesis-sized synthetic")
-
-
-def whole_mart() -> Path:
-    files = {
-        "--tei": ["cambridge/*.tar.*z", "oxford/*.tar.*z"],
-        "--pgp": ["pgp/documents.csv"],
-        "--transcriptions": ["pgp/*.tar.*z"],
-        "--manifests": ["iiif/*.csv"],
-    }
-    flags = [
-        f"{flag}={path}"
-        for flag, patterns in files.items()
-        for pattern in patterns
-        for path in sorted(public_data().glob(pattern))
-    ]
-    mart = SCRATCH / "dashboard.duckdb"
-    command("refresh", "refresh", *flags, "--mart", mart)
-    return mart
 
 
 def analysed(mart: Path, *analyses: str) -> Path:

@@ -11,7 +11,8 @@ import polars as pl
 from splink import DuckDBAPI, Linker
 
 from benchmarks.harness import cambridge_mart
-from benchmarks.splink_finder import CATEGORIES, N_RULES, RULES, read_records, trained
+from benchmarks.splink_finder import CATEGORIES, N_RULES, RULES, trained
+from benchmarks.splink_records import read_records
 from genizah_mart.finder.evaluation.folds import RESERVED_FOLDS, Folds, queries, summarise
 from genizah_mart.finder.evaluation.run import read_folds
 from genizah_mart.mart.storage.reading import connect

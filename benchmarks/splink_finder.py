@@ -5,16 +5,12 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import polars as pl
-from duckdb import DuckDBPyConnection
 from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 from splink import comparison_level_library as levels
 from splink import comparison_library as library
 
-from genizah_mart.finder.data.gallery import read_gallery, read_knowledge
-from genizah_mart.finder.evidence import Names, Passages
-from genizah_mart.learning.threads import thread_map
+from benchmarks.splink_records import read_records
 from genizah_mart.mart.storage.reading import connect
 
 SIZES = ("height", "width", "leaf_width", "lines", "height_per_line")
@@ -74,32 +70,6 @@ with sides as (
 select fragment, scope, unnest(best)[2] as candidate, generate_subscripts(best, 1) as rank
 from lists
 """
-
-
-def read_records(connection: DuckDBPyConnection) -> pl.DataFrame:
-    """A row per fragment, with the words, names and passages that the finder reads in it."""
-    gallery = read_gallery(connection)
-    named, cited = thread_map(lambda family: family.load(connection, gallery), [Names, Passages])
-    names, runs, entries = named.bags["names"], cited.runs, np.arange(gallery.entries.height)
-    known = read_knowledge(connection, gallery).group[gallery.fragment]
-    inputs = {
-        "entries": gallery.entries.with_columns(
-            entry=entries, unique_id=gallery.fragment, known=known
-        ),
-        "words": gallery.words.select("term", entry="row"),
-        "names": pl.DataFrame({"entry": np.repeat(entries, names.lengths), "term": names.terms}),
-        "passages": pl.DataFrame(
-            {
-                "entry": np.repeat(entries, np.diff(runs.starts)),
-                "first": runs.first,
-                "last": runs.last,
-            }
-        ),
-    }
-    for name, rows in inputs.items():
-        connection.register(f"read_{name}", rows)
-    query = Path(__file__).with_name("splink_records.sql").read_text(encoding="utf-8")
-    return connection.sql(query).pl()
 
 
 def trained(records: pl.DataFrame, database: DuckDBAPI, retained: list[str]) -> Linker:

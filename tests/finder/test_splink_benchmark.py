@@ -1,11 +1,8 @@
 """The benchmark beside Splink reads the finder's own data, so it must follow changes to them."""
 
-import pytest
-
+from benchmarks.splink_records import read_records
 from genizah_mart.mart.storage.reading import connect
 from tests.support import cli
-
-pytest.importorskip("splink")
 
 RECORDS = """classmark,description,authors,height,width
 T-S 12.1,Letter of Nahray b. Nissim on flax; Genesis 9:1,Saadia,20,14
@@ -15,8 +12,6 @@ T-S 12.3,A poem,,12,9
 
 
 def test_splink_is_given_each_records_authors_words_and_passages(tmp_path, monkeypatch):
-    from benchmarks.splink_finder import read_records
-
     monkeypatch.chdir(tmp_path)
     (tmp_path / "own.csv").write_text(RECORDS)
     columns = "".join(f"{name} = '{name}'\n" for name in RECORDS.split()[0].split(","))
