@@ -19,8 +19,6 @@ INTRODUCTION = """\
 
 `make benchmarks` runs everything here and rewrites this page; `python -m benchmarks NAME` does one
 section. A peer runs beside us in the same run, on the same input. *Ratio* is its time over ours.
-Sections were run on different two-core machines, some twice as fast as others, so compare times
-only within a section.
 """
 
 
