@@ -31,6 +31,11 @@ def test_a_table_shows_markup_and_control_codes_as_text(synthetic_mart):
     assert "שלום [b]\\x1b" in cli("sql", AWKWARD, "--mart", synthetic_mart)
 
 
+def test_a_table_gives_only_the_size_of_a_blob(synthetic_mart):
+    printed = cli("sql", "select repeat('a', 5000)::blob as picture", "--mart", synthetic_mart)
+    assert printed.splitlines()[-1].strip() == "(5,000 bytes)"
+
+
 @pytest.mark.parametrize(
     ("query", "cause"),
     [

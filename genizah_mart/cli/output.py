@@ -101,6 +101,8 @@ def _print_table(columns: Sequence[str], rows: Rows, title: str) -> None:
 def _cell(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, bytes):
+        return f"({len(value):,} bytes)"
     return (
         f"{value:.6g}" if isinstance(value, float) and abs(value) < 1e5 else printable(str(value))
     )
