@@ -1,4 +1,4 @@
-"""A picture that a user asks about. Each step of the answer needs it, and one examines it."""
+"""A picture that a user asks about. Several steps of the answer need it, so it is examined once."""
 
 import hashlib
 from functools import lru_cache
